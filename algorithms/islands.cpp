@@ -1,0 +1,161 @@
+#include "algorithms/islands.h"
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include "algorithms/algorithm.h"
+#include "engine/search/local_search.h"
+#include "engine/search/mutant_hunt.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr std::size_t most_threads = 520;  // modules times islands, for the largest --jobs
+// Once every branch is covered, boundaries and faults get this many more executions.
+constexpr std::int64_t afterthought = 6000;
+// A module with few possible calls can leave an algorithm with nothing new to run.
+constexpr int most_idle_steps = 2000;
+
+class Island {
+ public:
+  Island(const Catalog& catalog, const Options& options, Executor& executor, Budget& budget,
+         SharedArchive* shared, std::size_t index, std::size_t count)
+      : search_(catalog, options, executor, budget,
+                static_cast<std::uint64_t>(options.seed) + index * 0x9e3779b97f4a7c15ULL, shared),
+        algorithm_(make_algorithm(search_)),
+        local_search_(search_),
+        hunt_(search_, index, count) {}
+
+  Harvest run() {
+    Harvest harvest;
+    try {
+      for (const Candidate& seed : search_.evaluate(search_.seed_tests())) {
+        search_.knowledge.remember(seed->test, seed->trace);
+        algorithm_->admit(seed);
+      }
+      harvest.reason = cover_and_kill();
+    } catch (const BudgetSpent&) {
+      harvest.reason = search_.budget.reason();
+    }
+    harvest.tests = found_tests(false);
+    harvest.failures = search_.archive.failures();
+    harvest.killers = hunt_.killers();
+    for (std::size_t mutant = 0; mutant < harvest.killers.size(); ++mutant) {
+      harvest.was_tried.push_back(hunt_.was_tried(mutant));
+    }
+    for (const int goal : search_.archive.active_goals()) {
+      harvest.near_misses.emplace(goal, search_.archive.nearest(goal));
+    }
+    return harvest;
+  }
+
+ private:
+  std::string cover_and_kill() {
+    if (search_.options.mutation && !search_.catalog.mutants.empty()) {
+      std::string reason = cover([&] { return search_.progress() < 1; });
+      kill();
+      if (!reason.empty()) return reason;
+      // Time that the mutants did not need goes back to the open goals.
+      reason = cover([&] { return search_.budget.progress() < 0.95; });
+      kill();
+      if (!reason.empty()) return reason;
+    }
+    return cover([] { return true; });
+  }
+
+  // Says why there is no point in going on, or nothing if `has_time` ended the search.
+  template <class HasTime>
+  std::string cover(const HasTime& has_time) {
+    const Archive& archive = search_.archive;
+    const bool tunes =
+        search_.options.local_search && algorithm_->has_archive() && algorithm_->is_guided();
+    for (int idle = 0; has_time();) {
+      if (search_.budget.is_spent()) throw BudgetSpent();
+      const std::int64_t before = search_.executions();
+      algorithm_->step();
+      idle = search_.executions() == before ? idle + 1 : 0;
+      for (const Candidate& migrant : search_.take_migrants()) algorithm_->admit(migrant);
+      if (const Candidate tuned = tunes ? local_search_.improve_one() : nullptr) {
+        algorithm_->admit(tuned);
+      }
+      const std::int64_t stalled = search_.executions_since_gain();
+      const bool is_exhausted = idle > most_idle_steps;
+      if (archive.covered_count() == archive.goal_count() &&
+          (stalled > afterthought || is_exhausted) && holds_all_goals()) {
+        return "covered";
+      }
+      const std::int64_t plateau = search_.budget.plateau();
+      if (is_exhausted || (plateau > 0 && stalled > plateau)) return "plateau";
+    }
+    return "";
+  }
+
+  bool holds_all_goals() {
+    if (algorithm_->has_archive()) return true;
+    Random unused(0);
+    Archive own(search_.catalog, unused);
+    for (const Candidate& test : algorithm_->suite()) own.offer(test);
+    return own.covered_count() == own.goal_count();
+  }
+
+  void kill() {
+    hunt_.enlist(found_tests(true));
+    for (std::size_t known = search_.archive.covered_goals().size(); hunt_.step();) {
+      if (search_.archive.covered_goals().size() == known) continue;
+      known = search_.archive.covered_goals().size();
+      hunt_.enlist(found_tests(false));
+    }
+  }
+
+  std::vector<Candidate> found_tests(bool with_others) {
+    if (!algorithm_->has_archive()) return algorithm_->suite();
+    std::vector<Candidate> tests;
+    for (const int goal : search_.archive.covered_goals()) {
+      tests.push_back(search_.archive.best(goal));
+      const std::vector<Candidate>& others = search_.archive.others(goal);
+      if (with_others) tests.insert(tests.end(), others.begin(), others.end());
+    }
+    return tests;
+  }
+
+  Search search_;
+  std::unique_ptr<Algorithm> algorithm_;
+  LocalSearch local_search_;
+  MutantHunt hunt_;
+};
+
+}  // namespace
+
+void run_in_parallel(std::size_t count, std::size_t width,
+                     const std::function<void(std::size_t)>& task) {
+  std::atomic<std::size_t> next = 0;
+  const auto drain = [&] {
+    for (std::size_t index = next++; index < count; index = next++) task(index);
+  };
+  width = std::min(width, count);
+  if (width <= 1) return drain();
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, most_threads);
+  tbb::task_arena arena(static_cast<int>(width));
+  arena.execute([&] {
+    tbb::task_group group;
+    for (std::size_t i = 1; i < width; ++i) group.run(drain);
+    group.run_and_wait(drain);
+  });
+}
+
+Harvest search_islands(const Catalog& catalog, const Options& options,
+                       std::span<Executor* const> executors, Budget& budget) {
+  const std::size_t count = executors.size();
+  SharedArchive shared(catalog.goals.size());
+  std::vector<Harvest> harvests(count);
+  run_in_parallel(count, count, [&](std::size_t index) {
+    SharedArchive* const neighbours = count > 1 ? &shared : nullptr;
+    harvests[index] =
+        Island(catalog, options, *executors[index], budget, neighbours, index, count).run();
+  });
+  for (std::size_t index = 1; index < count; ++index) harvests[0].merge(harvests[index]);
+  return std::move(harvests[0]);
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,94 @@
+#include "engine/finishing/findings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/finishing/shrinker.h"
+
+namespace gen_tests {
+namespace {
+
+std::string class_name(const std::string& marked) {
+  std::string name = marked.substr(marked.find_last_of(":.") + 1);
+  std::erase(name, '\2');
+  return name;
+}
+
+// Any code can be made to overflow or crawl by a huge number, or confused by a NaN.
+bool has_extreme_number(const Test& test, double largest) {
+  bool found = false;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) {
+      found |= part.is_number() && !(std::abs(part.number()) <= largest);
+    });
+  }
+  return found;
+}
+
+std::string kind_of(const Catalog& catalog, const Evaluated& failure) {
+  if (failure.trace.outcome == Outcome::Timeout) return "hang";
+  if (failure.trace.outcome == Outcome::Crashed) return "crash";
+  const bool is_contract = catalog.callable_of(failure.test.back()).role == Role::Contract;
+  return is_contract ? "contract" : class_name(failure.trace.error);
+}
+
+// Lower is likelier to be a fault. Zero means that it is not worth reporting: these errors are
+// how Python itself refuses a value, and callers expect them.
+int doubt_about(const std::string& kind) {
+  for (const char* expected : {"OverflowError", "MemoryError", "ValueError", "LookupError",
+                               "NotImplementedError", "StopIteration", "EOFError", "OSError"}) {
+    if (kind == expected) return 0;
+  }
+  for (const char* sure :
+       {"crash", "contract", "UnboundLocalError", "NameError", "AssertionError"}) {
+    if (kind == sure) return 1;
+  }
+  for (const char* likely : {"hang", "IndexError", "ZeroDivisionError", "AttributeError"}) {
+    if (kind == likely) return 2;
+  }
+  return kind == "TypeError" || kind == "KeyError" || kind == "RecursionError" ? 3 : 0;
+}
+
+}  // namespace
+
+std::vector<Finding> distil_findings(const Catalog& catalog, const std::vector<Candidate>& failures,
+                                     Runner& runner) {
+  std::vector<Finding> findings;
+  for (const Candidate& failure : failures) {
+    const Trace& seen = failure->trace;
+    const std::string kind = kind_of(catalog, *failure);
+    if (doubt_about(kind) == 0 || runner.is_past(1)) continue;
+    const int culprit = failure->test.back().callable();
+    const auto fails_alike = [&](const Test& test, const Trace& trace) {
+      return trace.outcome == seen.outcome && trace.error == seen.error &&
+             trace.failed_builder == no_index && trace.completed + 1 == test.size() &&
+             test.back().callable() == culprit &&
+             (seen.outcome != Outcome::Failed || trace.error_line == seen.error_line);
+    };
+    const Test test = shrink(catalog, failure->test, [&](const std::vector<Test>& versions) {
+      std::size_t i = 0;
+      while (i < versions.size() && !seen.clock_fired && !runner.is_past(1)) {
+        if (fails_alike(versions[i], runner.run({&versions[i]}))) return i;
+        ++i;
+      }
+      return versions.size();
+    });
+    const bool is_slow = kind == "hang" || kind == "RecursionError";
+    if (has_extreme_number(test, is_slow ? 100 : 1e6)) continue;
+    Trace trace = runner.run({.test = &test, .observe = true, .patient = true});
+    if (!fails_alike(test, trace)) continue;
+
+    const Callable& callable = catalog.callables[culprit];
+    const bool has_line = trace.error_line > 0 && kind != "hang";
+    const int line = has_line ? static_cast<int>(trace.error_line) : callable.line;
+    const bool is_known = std::ranges::any_of(
+        findings, [&](const Finding& other) { return other.kind == kind && other.line == line; });
+    if (!is_known) findings.push_back({{test, std::move(trace)}, callable.name, kind, line});
+  }
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::pair(doubt_about(finding.kind), finding.line);
+  });
+  return findings;
+}
+
+}  // namespace gen_tests

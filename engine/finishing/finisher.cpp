@@ -1,0 +1,200 @@
+#include "engine/finishing/finisher.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "engine/finishing/assertions.h"
+#include "engine/finishing/findings.h"
+#include "engine/finishing/shrinker.h"
+#include "engine/search/archive.h"
+#include "engine/search/kills.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr std::size_t heirs_to_try = 10;
+
+// A test, with the goals and the mutants that the suite relies on it for.
+struct Keeper {
+  Candidate observed;
+  std::vector<int> goals;
+  std::vector<int> mutants;
+};
+
+class Finisher {
+ public:
+  Finisher(const Catalog& catalog, Runner& runner) : catalog_(catalog), runner_(runner) {}
+
+  std::vector<Case> run(const Harvest& harvest) {
+    assign_duties(harvest);
+    drop_redundant(0.3);
+    // The most tangled tests gain the most, so they go first in case time runs out.
+    for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) simplify(*keeper);
+    drop_redundant(0.9);
+    return write_up();
+  }
+
+ private:
+  void assign_duties(const Harvest& harvest) {
+    Random unused(0);
+    Archive archive(catalog_, unused);
+    for (const Candidate& test : harvest.tests) archive.offer(test);
+    for (const Candidate& test : harvest.killers) {
+      if (test) archive.offer(test);
+    }
+    std::unordered_map<std::uint64_t, std::size_t> index_of;
+    const auto keeper_of = [&](const Candidate& candidate) -> Keeper& {
+      const auto [entry, is_new] = index_of.emplace(digest(candidate->test), keepers_.size());
+      if (is_new) keepers_.push_back({runner_.observe(candidate->test)});
+      return keepers_[entry->second];
+    };
+    for (const int goal : archive.covered_goals()) {
+      if (catalog_.goals[goal].kind == GoalKind::Boundary) continue;
+      Keeper& keeper = keeper_of(archive.best(goal));
+      if (keeper.observed->closes(goal)) keeper.goals.push_back(goal);
+    }
+    for (int mutant = 0; mutant < std::ssize(harvest.killers); ++mutant) {
+      if (harvest.killers[mutant]) keeper_of(harvest.killers[mutant]).mutants.push_back(mutant);
+    }
+    std::erase_if(keepers_, [](const Keeper& k) { return k.observed->grade() == Grade::Junk; });
+  }
+
+  bool is_killed_by(const Evaluated& test, int mutant) {
+    return test.trace.hits(catalog_.mutants[mutant].goal) &&
+           kills(test.trace, runner_.run({&test.test, mutant, true}));
+  }
+
+  template <class CanDo>
+  Keeper* find_heir(const Keeper& leaving, int goal, const CanDo& can_do) {
+    std::size_t tried = 0;
+    // Tests of the same callable come first: they are the likeliest to see the same fault.
+    for (const bool wants_same : {true, false}) {
+      for (Keeper& other : keepers_) {
+        const Evaluated& test = *other.observed;
+        const bool is_same =
+            test.test.back().callable() == leaving.observed->test.back().callable();
+        if (&other == &leaving || is_same != wants_same) continue;
+        if (test.grade() > leaving.observed->grade() || !test.closes(goal)) continue;
+        if (can_do(test)) return &other;
+        if (++tried == heirs_to_try) return nullptr;
+      }
+    }
+    return nullptr;
+  }
+
+  // Hands duties to other tests that can do them. True if none is left.
+  bool hand_over(Keeper& leaving, double time_share) {
+    const Callable& subject = catalog_.callable_of(leaving.observed->test.back());
+    std::vector<std::pair<std::vector<int>*, int>> moves;
+    for (const int goal : leaving.goals) {
+      // Each callable keeps a test of its own, even if others pass through it.
+      Keeper* heir = find_heir(leaving, goal, [&](const Evaluated& test) {
+        return goal != subject.entry_goal || &catalog_.callable_of(test.test.back()) == &subject;
+      });
+      if (heir == nullptr) return false;
+      moves.emplace_back(&heir->goals, goal);
+    }
+    for (const int mutant : leaving.mutants) {
+      if (runner_.is_past(time_share)) return false;
+      Keeper* heir = find_heir(leaving, catalog_.mutants[mutant].goal,
+                               [&](const Evaluated& test) { return is_killed_by(test, mutant); });
+      if (heir == nullptr) return false;
+      moves.emplace_back(&heir->mutants, mutant);
+    }
+    for (const auto& [duties, duty] : moves) duties->push_back(duty);
+    return true;
+  }
+
+  void drop_redundant(double time_share) {
+    std::ranges::stable_sort(keepers_, [](const Keeper& a, const Keeper& b) {
+      return is_better(*a.observed, *b.observed);
+    });
+    for (auto i = std::ssize(keepers_); i-- > 0;) {
+      if (hand_over(keepers_[i], time_share)) keepers_.erase(keepers_.begin() + i);
+    }
+  }
+
+  bool does_duties(Keeper& keeper, const Test& test, Trace trace) {
+    const Evaluated quick(test, std::move(trace));
+    const auto closes = [&](int goal) { return quick.closes(goal); };
+    const auto reaches = [&](int mutant) { return closes(catalog_.mutants[mutant].goal); };
+    if (quick.test.size() < test.size() || quick.grade() > keeper.observed->grade() ||
+        !std::ranges::all_of(keeper.goals, closes) ||
+        !std::ranges::all_of(keeper.mutants, reaches)) {
+      return false;
+    }
+    const Candidate observed = runner_.observe(test);
+    if (observed->grade() != quick.grade()) return false;
+    for (int& mutant : keeper.mutants) {
+      if (is_killed_by(*observed, mutant)) continue;
+      std::swap(mutant, keeper.mutants.front());  // it will likely reject the next version too
+      return false;
+    }
+    keeper.observed = observed;
+    return true;
+  }
+
+  void simplify(Keeper& keeper) {
+    if (runner_.is_past(0.75)) return;
+    shrink(catalog_, keeper.observed->test, [&](const std::vector<Test>& versions) {
+      if (runner_.is_past(0.75)) return versions.size();
+      std::vector<Trace> traces = runner_.run_all(versions);
+      for (std::size_t i = 0; i < versions.size() && !runner_.is_past(0.75); ++i) {
+        if (does_duties(keeper, versions[i], std::move(traces[i]))) return i;
+      }
+      return versions.size();
+    });
+  }
+
+  std::vector<Case> write_up() {
+    std::vector<Case> cases;
+    for (const Keeper& keeper : keepers_) {
+      Case test{keeper.observed->test, keeper.observed->trace};
+      test.is_odd = keeper.observed->grade() == Grade::Odd;
+      test.kills = keeper.mutants;
+      cases.push_back(std::move(test));
+    }
+    std::vector<std::vector<Trace>> on_mutants(cases.size());
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      for (const int mutant : cases[i].kills) {
+        if (!runner_.is_past(1.2))
+          on_mutants[i].push_back(runner_.run({&cases[i].test, mutant, true}));
+      }
+    }
+    // Another process has another pid and other addresses, which exposes facts about those.
+    runner_.refresh();
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      choose_assertions(cases[i], runner_.observe(cases[i].test)->trace, on_mutants[i]);
+    }
+    std::erase_if(cases, [](const Case& test) { return test.is_dropped; });
+    label(catalog_, cases);
+    std::ranges::stable_sort(cases, {}, [&](const Case& test) {
+      const Value* subject = &test.test.back();
+      while (catalog_.callable_of(*subject).role == Role::FollowUp &&
+             subject->items[0].kind == Kind::Ref) {
+        subject = &test.test[subject->items[0].statement()];
+      }
+      return std::tuple(catalog_.callable_of(*subject).line, subject->callable(),
+                        test.trace.outcome, complexity(test.test));
+    });
+    return cases;
+  }
+
+  const Catalog& catalog_;
+  Runner& runner_;
+  std::vector<Keeper> keepers_;  // best first
+};
+
+}  // namespace
+
+Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds) {
+  executor.want(std::vector<std::uint8_t>(catalog.goals.size()));
+  Suite suite;
+  Runner for_tests(executor, 0.75 * seconds);
+  suite.cases = Finisher(catalog, for_tests).run(harvest);
+  Runner for_findings(executor, 0.25 * seconds);
+  suite.findings = distil_findings(catalog, harvest.failures, for_findings);
+  return suite;
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/finishing/suite.h"
+#include "engine/model/executor.h"
+
+namespace gen_tests {
+
+// Turns a harvest into a small suite that keeps its coverage and its kills. Past `seconds` it
+// stops polishing, and hands over the remaining tests as they are.
+Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds);
+
+}  // namespace gen_tests

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+
+#include "engine/model/catalog.h"
+#include "engine/search/candidate.h"
+
+namespace gen_tests {
+
+// What a search hands to finishing, whichever algorithm ran.
+struct Harvest {
+  std::string reason;  // why the search ended
+  std::vector<Candidate> tests;
+  std::vector<Candidate> failures;
+  std::vector<Candidate> killers;        // by mutant; null for a survivor
+  std::vector<bool> was_tried;           // by mutant
+  std::map<int, Candidate> near_misses;  // by open goal at the edge of coverage; may be null
+
+  void merge(const Harvest& other) {
+    if (reason == "covered" || reason == "plateau") reason = other.reason;
+    tests.insert(tests.end(), other.tests.begin(), other.tests.end());
+    failures.insert(failures.end(), other.failures.begin(), other.failures.end());
+    for (std::size_t mutant = 0; mutant < killers.size(); ++mutant) {
+      if (!killers[mutant]) killers[mutant] = other.killers[mutant];
+      if (other.was_tried[mutant]) was_tried[mutant] = true;
+    }
+    std::erase_if(near_misses,
+                  [&](const auto& miss) { return !other.near_misses.contains(miss.first); });
+  }
+};
+
+}  // namespace gen_tests

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/model/executor.h"
+#include "engine/search/budget.h"
+#include "engine/search/candidate.h"
+
+namespace gen_tests {
+
+// Runs tests for the finishing steps, which have their own allowance of time.
+class Runner {
+ public:
+  Runner(Executor& executor, double seconds) : executor_(executor), seconds_(seconds) {}
+
+  // True once `share` of the allowance has passed.
+  bool is_past(double share) const { return watch_.seconds() > share * seconds_; }
+  void refresh() { executor_.refresh(); }
+
+  Trace run(const Job& job) { return std::move(executor_.run({&job, 1})[0]); }
+  Candidate observe(const Test& test) {
+    return std::make_shared<Evaluated>(test, run({.test = &test, .observe = true}));
+  }
+  std::vector<Trace> run_all(const std::vector<Test>& tests) {
+    std::vector<Job> jobs;
+    jobs.reserve(tests.size());
+    for (const Test& test : tests) jobs.push_back({&test});
+    return executor_.run(jobs);
+  }
+
+ private:
+  Executor& executor_;
+  Stopwatch watch_;
+  double seconds_;
+};
+
+}  // namespace gen_tests

@@ -1,0 +1,157 @@
+#include "engine/finishing/shrinker.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "engine/model/edits.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr int most_passes = 4;
+
+struct Node {
+  Value* value = nullptr;
+  bool is_optional = false;
+};
+
+void list_nodes(const Catalog& catalog, Value& parent, std::vector<Node>& nodes) {
+  for (std::size_t i = 0; i < parent.items.size(); ++i) {
+    Value& item = parent.items[i];
+    if (item.pinned || item.kind == Kind::Omitted) continue;
+    nodes.push_back(
+        {&item, parent.kind == Kind::Call && catalog.callable_of(parent).parameters[i].optional});
+    list_nodes(catalog, item, nodes);
+  }
+}
+
+std::vector<Node> nodes_of(const Catalog& catalog, Test& test) {
+  std::vector<Node> nodes;
+  for (Value& statement : test) list_nodes(catalog, statement, nodes);
+  return nodes;
+}
+
+void simpler_numbers(const Value& value, std::vector<Value>& into) {
+  const double number = std::isfinite(value.number()) ? value.number() : 0;
+  const double magnitude = std::pow(10, std::floor(std::log10(std::abs(number) + 1)));
+  for (const double other :
+       {0.0, 1.0, 2.0, 3.0, -1.0, 0.5, 1.5, 10.0, -number, std::round(number),
+        std::trunc(number / 10), std::trunc(number / 2), std::round(number / magnitude) * magnitude,
+        std::round(number * 10) / 10, std::round(number * 1000) / 1000}) {
+    into.push_back(value.kind == Kind::Int ? Value::of_int(std::llround(other))
+                                           : Value::of_float(other + 0.0));
+  }
+}
+
+void simpler_texts(const Value& value, std::vector<Value>& into) {
+  const std::string& text = value.text;
+  const auto add = [&](std::string other) {
+    into.push_back(Value::of_text(std::move(other), value.kind));
+  };
+  for (const char* plain : {"a", "b", "1", "ab", ""}) add(plain);
+  for (std::size_t span = text.size() / 2; span > 0 && into.size() < 48; span /= 2) {
+    for (std::size_t at = 0; at < text.size() && into.size() < 48; at += span) {
+      add(std::string(text).erase(at, span));
+    }
+  }
+  std::string plain = text;
+  std::ranges::replace_if(
+      plain, [](char c) { return (c < ' ' && c != '\n') || c > '~'; }, 'a');
+  add(plain);
+}
+
+// Plain values of the slot's better shapes, in place of an odd or a complex one.
+void plainer_kinds(const Catalog& catalog, const Value& value, std::vector<Value>& into) {
+  const std::vector<Shape>& shapes = catalog.slots[value.slot].shapes;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const bool is_simple = value.is_number() || value.is_text() || value.kind <= Kind::Bool;
+    if (shapes[i].fit > value.fit || (shapes[i].fit == value.fit && is_simple)) continue;
+    const auto add = [&](Value plain) {
+      plain.slot = value.slot;
+      plain.shape = static_cast<std::int16_t>(i);
+      plain.fit = shapes[i].fit;
+      into.push_back(std::move(plain));
+    };
+    if (shapes[i].kind == ShapeKind::Bool) add(Value::of_bool(true));
+    if (shapes[i].kind == ShapeKind::Int) add(Value::of_int(1));
+    if (shapes[i].kind == ShapeKind::Float) add(Value::of_float(1));
+    if (shapes[i].kind == ShapeKind::Str) add(Value::of_text("a"));
+  }
+}
+
+std::vector<Value> simpler_values(const Catalog& catalog, const Node& node) {
+  const Value& value = *node.value;
+  const Shape* shape = catalog.shape_of(value);
+  std::vector<Value> contents;
+  if (node.is_optional) contents.emplace_back();
+  if (shape == nullptr || shape->kind != ShapeKind::Choice) {
+    if (value.is_number()) simpler_numbers(value, contents);
+    if (value.is_text()) simpler_texts(value, contents);
+  }
+  const bool is_fixed = shape != nullptr && shape->kind >= ShapeKind::Row;
+  const auto stride = static_cast<std::ptrdiff_t>(value.stride());
+  for (std::ptrdiff_t at = 0; value.is_collection() && at < std::ssize(value.items); at += stride) {
+    if (is_fixed && (shape->kind != ShapeKind::Record || value.fit == Fit::Declared)) break;
+    Value& shorter = contents.emplace_back(value);
+    shorter.items.erase(shorter.items.begin() + at, shorter.items.begin() + at + stride);
+  }
+  std::vector<Value> simpler;
+  for (Value& other : contents) simpler.emplace_back(value).assign_contents(std::move(other));
+  if (value.slot != no_index) plainer_kinds(catalog, value, simpler);
+  for (Value& other : simpler) tidy(other);
+  const std::uint32_t now = complexity(value);
+  std::erase_if(simpler, [&](const Value& other) { return complexity(other) >= now; });
+  std::ranges::stable_sort(simpler, {}, [](const Value& other) { return complexity(other); });
+  simpler.erase(std::unique(simpler.begin(), simpler.end(), same_contents), simpler.end());
+  return simpler;
+}
+
+bool take_first(Test& test, std::vector<Test> versions, const Judge& judge) {
+  const std::size_t accepted = versions.empty() ? 0 : judge(versions);
+  if (accepted >= versions.size()) return false;
+  test = std::move(versions[accepted]);
+  return true;
+}
+
+bool drop_a_statement(const Catalog& catalog, Test& test, const Judge& judge) {
+  std::vector<Test> versions;
+  for (std::size_t i = test.size(); i-- > 0;) {
+    Test shorter = test;
+    remove_statement(shorter, i);
+    if (!shorter.empty() && catalog.callable_of(shorter.back()).role != Role::Setup) {
+      versions.push_back(std::move(shorter));
+    }
+  }
+  return take_first(test, std::move(versions), judge);
+}
+
+bool simplify_node(const Catalog& catalog, Test& test, std::size_t index, const Judge& judge) {
+  const std::vector<Node> nodes = nodes_of(catalog, test);
+  if (index >= nodes.size()) return false;
+  std::vector<Test> versions;
+  for (Value& simpler : simpler_values(catalog, nodes[index])) {
+    Test& version = versions.emplace_back(test);
+    *nodes_of(catalog, version)[index].value = std::move(simpler);
+    for (Value& statement : version) tidy(statement);
+  }
+  return take_first(test, std::move(versions), judge);
+}
+
+}  // namespace
+
+Test shrink(const Catalog& catalog, Test test, const Judge& judge) {
+  for (int pass = 0; pass < most_passes; ++pass) {
+    const std::uint32_t before = complexity(test);
+    while (drop_a_statement(catalog, test, judge)) {
+    }
+    for (std::size_t index = 0; index < nodes_of(catalog, test).size(); ++index) {
+      while (simplify_node(catalog, test, index, judge)) {
+      }
+    }
+    if (complexity(test) == before) break;
+  }
+  return test;
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/finishing/harvest.h"
+
+namespace gen_tests {
+
+// One test as it will be written.
+struct Case {
+  Test test;
+  Trace trace;                      // its facts are the ones to assert
+  std::vector<Fact> spare_facts;    // in case all of those prove unstable
+  std::vector<std::string> labels;  // the conditions that set it apart, most telling first
+  std::vector<int> kills;
+  bool is_odd = false;
+  bool is_dropped = false;
+};
+
+struct Finding {
+  Case reproducer;
+  std::string function;
+  std::string kind;  // an exception's name, `hang`, `crash` or `contract`
+  int line = 0;
+};
+
+struct Suite {
+  std::vector<Case> cases;
+  std::vector<Finding> findings;
+
+  // The assertion of `fact` failed in a real run. It is weakened or removed, in this case and
+  // wherever the same thing is asserted of the same callable. With no fact, the case is dropped.
+  void reject(std::size_t index, int fact);
+};
+
+}  // namespace gen_tests

@@ -1,0 +1,161 @@
+#include "engine/inputs/test_factory.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/model/edits.h"
+
+namespace gen_tests {
+
+TestFactory::TestFactory(const Catalog& catalog, const Options& options, const Knowledge& knowledge,
+                         ValueFactory& values, Random& random)
+    : catalog_(catalog),
+      options_(options),
+      knowledge_(knowledge),
+      values_(values),
+      random_(random),
+      members_(catalog.types.size()),
+      weight_of_(catalog.callables.size()) {
+  for (int index = 0; index < std::ssize(catalog.callables); ++index) {
+    const Callable& callable = catalog.callables[index];
+    if (callable.role == Role::Builder || callable.role == Role::Setup) continue;
+    if (callable.role != Role::FollowUp) targets_.push_back(index);
+    for (int type = 0; callable.has_receiver && type < std::ssize(members_); ++type) {
+      if (catalog.is_a(type, receiver_type(index))) members_[type].push_back(index);
+    }
+  }
+  reweigh({}, false);
+}
+
+int TestFactory::receiver_type(int callable) const {
+  const Callable& described = catalog_.callables[callable];
+  if (!described.has_receiver) return no_index;
+  return catalog_.slots[described.parameters[0].slot].shapes[0].target;
+}
+
+void TestFactory::reweigh(std::span<const int> open, bool allow_private) {
+  for (int index = 0; index < std::ssize(weight_of_); ++index) {
+    const Callable& callable = catalog_.callables[index];
+    const bool is_known = !open.empty() && callable.entry_goal != no_index;
+    const int open_goals = is_known ? open[callable.entry_goal] : 0;
+    double weight = callable.role == Role::Contract ? 0.4 : 1;
+    if (options_.learning) {
+      weight *= 1 + 2 * std::sqrt(std::min(open_goals, 25));
+      weight /= std::sqrt(std::max(knowledge_.callable(index).microseconds / 50, 1.0));
+    }
+    if (callable.role == Role::Private) weight *= allow_private && open_goals > 0 ? 0.5 : 0;
+    weight_of_[index] = knowledge_.is_resting(index) ? weight * 1e-4 : weight;
+  }
+  running_total_.clear();
+  double total = 0;
+  for (const int target : targets_) running_total_.push_back(total += weight_of_[target]);
+}
+
+int TestFactory::pick_target() {
+  const double point = random_.unit() * running_total_.back();
+  const auto found = std::upper_bound(running_total_.begin(), running_total_.end(), point);
+  return found == running_total_.end() ? random_.pick(targets_)
+                                       : targets_[found - running_total_.begin()];
+}
+
+int TestFactory::pick_member(int type) {
+  std::vector<double> weights;
+  weights.reserve(members_[type].size());
+  for (const int member : members_[type]) weights.push_back(weight_of_[member]);
+  if (std::ranges::max(weights) == 0) return pick_target();
+  return members_[type][random_.weighted(weights)];
+}
+
+Test TestFactory::random_test() {
+  Test test;
+  insert_call(test, 0);
+  for (auto calls = options_.initial_test_length; calls > 1; --calls) {
+    // Calls that share no object seldom affect each other.
+    const bool has_object = std::ranges::any_of(test, [&](const Value& statement) {
+      return statement.type != no_index && !members_[statement.type].empty();
+    });
+    if (random_.chance(has_object ? 0.5 : 0.1)) insert_call(test, test.size());
+  }
+  return test;
+}
+
+void TestFactory::insert_call(Test& test, std::size_t position) {
+  int type = no_index;
+  for (std::size_t i = 0; i < position; ++i) {
+    const int result = test[i].type;
+    if (result != no_index && !members_[result].empty() &&
+        (type == no_index || random_.chance(0.6))) {
+      type = result;
+    }
+  }
+  insert_call(test, position,
+              type != no_index && random_.chance(0.8) ? pick_member(type) : pick_target());
+}
+
+void TestFactory::insert_call(Test& test, std::size_t position, int callable) {
+  const int type = receiver_type(callable);
+  std::optional<std::size_t> receiver;
+  if (type != no_index) {
+    receiver = values_.find_instance(type, {test, position, callable});
+    if (!receiver) {
+      if (auto made = values_.make_instance(type, {test, position, callable})) {
+        if (!catalog_.is_a(made->type, type)) made->type = type;
+        if (catalog_.callable_of(*made).role == Role::Private) made->fit = Fit::Odd;
+        insert_statement(test, position, std::move(*made));
+        receiver = position++;
+      }
+    }
+  }
+  Value call = values_.make_call(callable, {test, position, callable});
+  if (receiver) {
+    call.items[0].assign_contents(Value::ref(*receiver));
+    call.items[0].fit = Fit::Declared;
+  }
+  insert_statement(test, position, std::move(call));
+  add_needs(test, callable);
+}
+
+void TestFactory::add_needs(Test& test, int callable) {
+  const std::vector<Need>& needs = knowledge_.callable(callable).needs;
+  for (const Need& need : needs) {
+    if (random_.chance(std::min(0.7, 1.5 / static_cast<double>(needs.size())))) {
+      add_setup(test, need, callable);
+    }
+  }
+}
+
+void TestFactory::add_setup(Test& test, const Need& need, int owner) {
+  const bool has_key = need.key.kind != Kind::None;
+  // Set-ups that share a name are alternatives for one part of the world.
+  for (std::size_t i = test.size(); i-- > 0;) {
+    const Callable& present = catalog_.callable_of(test[i]);
+    if (present.role == Role::Setup && present.name == catalog_.callables[need.setup].name &&
+        (!has_key || same_contents(test[i].items[0], need.key))) {
+      remove_statement(test, i);
+    }
+  }
+  Value setup = values_.make_call(need.setup, {test, 0, owner});
+  if (has_key && !setup.items.empty()) {
+    setup.items[0] = need.key;
+    setup.items[0].pinned = true;
+  }
+  insert_statement(test, 0, std::move(setup));
+}
+
+void TestFactory::adopt(Test& test) const {
+  for (Value& statement : test) {
+    walk(statement, [&](Value& part) {
+      if (part.kind != Kind::Call) return;
+      const Callable& callable = catalog_.callable_of(part);
+      part.type = callable.result_type;
+      for (std::size_t i = 0; i < part.items.size(); ++i) {
+        values_.adopt(part.items[i], callable.parameters[i].slot);
+      }
+    });
+    // People wrote these values, so they are plausible whatever we had guessed.
+    walk(statement, [](Value& part) { part.fit = std::min(part.fit, Fit::Likely); });
+    if (catalog_.callable_of(statement).role == Role::Private) statement.fit = Fit::Odd;
+  }
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,344 @@
+#include "engine/inputs/value_factory.h"
+
+#include <algorithm>
+
+namespace gen_tests {
+namespace {
+
+// Past the first depth, calls and collections become rare; past the second, values are None.
+constexpr int shallow_depth = 3;
+constexpr int deepest = 7;
+
+bool is_nested(ShapeKind kind) { return kind >= ShapeKind::List && kind != ShapeKind::Choice; }
+
+int child_slot(const Shape& shape, const Value& collection, std::size_t item) {
+  if (shape.kind == ShapeKind::Record) {
+    if (item % 2 == 0) return no_index;
+    for (std::size_t i = 0; i < shape.values.size(); ++i) {
+      if (same_contents(shape.values[i], collection.items[item - 1])) return shape.children[i];
+    }
+    return no_index;
+  }
+  return shape.children.empty() ? no_index : shape.children[item % shape.children.size()];
+}
+
+}  // namespace
+
+Scalars ValueFactory::scalars(int slot, const Place& place) {
+  Pools pools;
+  if (options_.constants) {
+    if (slot != no_index) pools[0] = catalog_.slots[slot].constants;
+    pools[2] = catalog_.callables[place.owner].constants;
+    pools[3] = catalog_.constants;
+  }
+  pools[1] = knowledge_.callable(place.owner).samples;
+  pools[4] = knowledge_.results();
+  return {random_, pools};
+}
+
+bool ValueFactory::suits(const Shape& shape, const Value& value) const {
+  switch (shape.kind) {
+    case ShapeKind::None:
+      return value.kind == Kind::None;
+    case ShapeKind::Bool:
+      return value.kind == Kind::Bool;
+    case ShapeKind::Int:
+      return value.kind == Kind::Int && (shape.low >= shape.high || (value.integer >= shape.low &&
+                                                                     value.integer <= shape.high));
+    case ShapeKind::Float:
+      return value.is_number();
+    case ShapeKind::Str:
+    case ShapeKind::Lines:
+      return value.kind == Kind::Str;
+    case ShapeKind::Bytes:
+      return value.kind == Kind::Bytes;
+    case ShapeKind::List:
+    case ShapeKind::Matrix:
+      return value.kind == Kind::List;
+    case ShapeKind::Tuple:
+      return value.kind == Kind::Tuple;
+    case ShapeKind::Row:
+      return value.kind == Kind::Tuple && value.items.size() == shape.children.size();
+    case ShapeKind::Set:
+      return value.kind == Kind::Set;
+    case ShapeKind::Dict:
+    case ShapeKind::Record:
+      return value.kind == Kind::Dict;
+    case ShapeKind::Choice:
+      return std::ranges::any_of(shape.values,
+                                 [&](const Value& other) { return same_contents(value, other); });
+    case ShapeKind::Object:
+      return value.kind == Kind::Call &&
+             catalog_.is_a(knowledge_.callable(value.callable()).result_type, shape.target);
+    case ShapeKind::Recipe:
+      return value.kind == Kind::Call && value.callable() == shape.target;
+  }
+  return false;
+}
+
+bool ValueFactory::adopt(Value& value, int slot) const {
+  const std::vector<Shape>& shapes = catalog_.slots[slot].shapes;
+  const Shape* best = nullptr;
+  for (const Shape& shape : shapes) {
+    if (suits(shape, value) && (best == nullptr || shape.fit < best->fit)) best = &shape;
+  }
+  value.slot = slot;
+  value.shape = static_cast<std::int16_t>(best == nullptr ? no_index : best - shapes.data());
+  value.fit = best == nullptr ? Fit::Odd : best->fit;
+  if (best == nullptr) return false;
+  for (std::size_t i = 0; value.is_collection() && i < value.items.size(); ++i) {
+    const int child = child_slot(*best, value, i);
+    if (child != no_index) {
+      adopt(value.items[i], child);
+    } else if (best->kind == ShapeKind::Matrix) {
+      value.fit = std::max(value.fit, Fit::Guessed);
+    }
+  }
+  return true;
+}
+
+std::optional<Value> ValueFactory::copy_from_test(int slot, const Place& place) {
+  const Value* chosen = nullptr;
+  std::size_t seen = 0;
+  for (const Value& statement : place.test) {
+    for (const Value& argument : statement.items) {
+      walk(argument, [&](const Value& part) {
+        if (part.kind > Kind::Bool && part.kind != Kind::Ref && random_.below(++seen) == 0) {
+          chosen = &part;
+        }
+      });
+    }
+  }
+  if (chosen == nullptr || has_references(*chosen)) return std::nullopt;
+  Value copy = *chosen;
+  copy.pinned = false;
+  if (!adopt(copy, slot) || worst_fit(copy) == Fit::Odd) return std::nullopt;
+  return copy;
+}
+
+Value ValueFactory::make(int slot, const Place& place) {
+  const Slot& described = catalog_.slots[slot];
+  const SlotKnowledge& known = knowledge_.slot(slot);
+  if (place.depth > deepest) {
+    Value none = Value::of(Kind::None);
+    adopt(none, slot);
+    return none;
+  }
+  const double roll = random_.unit();
+  if (roll < 0.15) {
+    if (!known.accepted.empty()) return random_.pick(known.accepted);
+  } else if (roll < 0.3) {
+    if (auto copy = copy_from_test(slot, place)) return std::move(*copy);
+  } else if (roll < 0.45 && options_.constants && !described.constants.empty()) {
+    Value constant = random_.pick(described.constants);
+    if (adopt(constant, slot)) return constant;
+  }
+  weights_.clear();
+  for (std::size_t i = 0; i < described.shapes.size(); ++i) {
+    const Shape& shape = described.shapes[i];
+    const bool too_deep = place.depth > shallow_depth && is_nested(shape.kind);
+    weights_.push_back(shape.weight * known.shapes[i].weight() * (too_deep ? 0.02 : 1));
+  }
+  return make_shape(slot, random_.weighted(weights_), place);
+}
+
+Value ValueFactory::make_shape(int slot, std::size_t shape, const Place& place) {
+  const Shape& chosen = catalog_.slots[slot].shapes[shape];
+  Value value = make_contents(chosen, slot, place);
+  value.slot = slot;
+  value.shape = static_cast<std::int16_t>(shape);
+  const bool is_missing = chosen.kind == ShapeKind::Object && value.kind == Kind::None;
+  const bool is_private =
+      value.kind == Kind::Call && catalog_.callable_of(value).role == Role::Private;
+  value.fit = is_missing || is_private ? Fit::Odd : chosen.fit;
+  return value;
+}
+
+Value ValueFactory::make_contents(const Shape& shape, int slot, const Place& place) {
+  switch (shape.kind) {
+    case ShapeKind::None:
+      break;
+    case ShapeKind::Bool:
+      return Value::of_bool(random_.chance(0.5));
+    case ShapeKind::Int: {
+      const std::int64_t number = scalars(slot, place).integer();
+      const bool outside = shape.low < shape.high && (number < shape.low || number > shape.high);
+      return Value::of_int(outside ? random_.between(shape.low, shape.high) : number);
+    }
+    case ShapeKind::Float:
+      return Value::of_float(scalars(slot, place).real());
+    case ShapeKind::Str:
+      return Value::of_text(scalars(slot, place).text());
+    case ShapeKind::Bytes:
+      return Value::of_text(scalars(slot, place).text(), Kind::Bytes);
+    case ShapeKind::Lines:
+      return Value::of_text(scalars(slot, place).lines());
+    case ShapeKind::List:
+      return make_collection(Kind::List, shape, place);
+    case ShapeKind::Tuple:
+    case ShapeKind::Row:
+      return make_collection(Kind::Tuple, shape, place);
+    case ShapeKind::Set:
+      return make_collection(Kind::Set, shape, place);
+    case ShapeKind::Dict:
+    case ShapeKind::Record:
+      return make_collection(Kind::Dict, shape, place);
+    case ShapeKind::Matrix:
+      return make_matrix(shape);
+    case ShapeKind::Choice:
+      return random_.pick(shape.values);
+    case ShapeKind::Object:
+      if (const auto earlier = find_instance(shape.target, place); earlier && random_.chance(0.4)) {
+        return Value::ref(*earlier);
+      }
+      if (auto call = make_instance(shape.target, place.deeper())) return std::move(*call);
+      break;
+    case ShapeKind::Recipe:
+      return make_call(shape.target, place.deeper());
+  }
+  return Value::of(Kind::None);
+}
+
+Value ValueFactory::make_collection(Kind kind, const Shape& shape, const Place& place) {
+  Value collection = Value::of(kind);
+  if (shape.kind == ShapeKind::Row || shape.kind == ShapeKind::Record) {
+    for (std::size_t i = 0; i < shape.children.size(); ++i) {
+      if (shape.kind == ShapeKind::Record) {
+        if (static_cast<std::int64_t>(i) >= shape.low && random_.chance(0.3)) continue;
+        collection.items.push_back(shape.values[i]);
+        collection.items.back().pinned = true;
+      }
+      collection.items.push_back(make(shape.children[i], place.deeper()));
+    }
+    return collection;
+  }
+  constexpr std::array sizes{0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6};
+  const int size = std::min(random_.pick(sizes), place.depth > 1 ? 2 : 6);
+  // Real collections are mostly of one type, so later elements follow the first.
+  const bool is_uniform = random_.chance(0.9);
+  for (int element = 0; element < size; ++element) {
+    for (std::size_t i = 0; i < shape.children.size(); ++i) {
+      const int first = element > 0 && is_uniform ? collection.items[i].shape : no_index;
+      collection.items.push_back(first == no_index
+                                     ? make(shape.children[i], place.deeper())
+                                     : make_shape(shape.children[i], first, place.deeper()));
+    }
+  }
+  return collection;
+}
+
+Value ValueFactory::make_matrix(const Shape& shape) {
+  enum Structure { Identity, Diagonal, Symmetric, Dense };
+  const std::int64_t rows = shape.low < 0 ? random_.between(1, 4) : shape.low;
+  const std::int64_t columns = shape.high < 0 ? random_.between(0, 5) : shape.high;
+  const auto structure = rows == columns ? random_.between(Identity, Dense) : +Dense;
+  const bool is_whole = random_.chance(0.5);
+  const bool is_zero = random_.chance(0.04);
+  constexpr std::array scales{1.0, 1.0, 2.0, 10.0};
+  const double divisor = random_.pick(scales);
+  Value matrix = Value::of(Kind::List);
+  for (std::int64_t r = 0; r < std::max<std::int64_t>(rows, 1); ++r) {
+    Value row = Value::of(Kind::List);
+    for (std::int64_t c = 0; c < columns; ++c) {
+      std::int64_t entry = r == c ? random_.between(1, 4) : random_.between(-1, 3);
+      if (is_zero || (structure <= Diagonal && r != c)) entry = 0;
+      if (structure == Identity && r == c) entry = 1;
+      if (structure == Symmetric && c < r) {
+        row.items.push_back(matrix.items[c].items[r]);
+      } else {
+        row.items.push_back(is_whole ? Value::of_int(entry)
+                                     : Value::of_float(static_cast<double>(entry) / divisor));
+      }
+    }
+    if (rows == 0) return row;
+    matrix.items.push_back(std::move(row));
+  }
+  return matrix;
+}
+
+void ValueFactory::add_element(Value& collection, const Place& place) {
+  const Shape* shape = catalog_.shape_of(collection);
+  const bool knows_elements = shape != nullptr && shape->kind >= ShapeKind::List &&
+                              shape->kind <= ShapeKind::Dict &&
+                              shape->children.size() == collection.stride();
+  const std::size_t size = collection.length();
+  const std::size_t model = size == 0 ? 0 : random_.below(size) * collection.stride();
+  for (std::size_t i = 0; i < collection.stride(); ++i) {
+    const Value* like = size == 0 ? nullptr : &collection.items[model + i];
+    Value element;
+    if (like != nullptr && like->shape != no_index && random_.chance(0.7)) {
+      element = make_shape(like->slot, like->shape, place.deeper());
+    } else if (like != nullptr && (!knows_elements || random_.chance(0.5))) {
+      element = *like;
+      if (element.is_number()) scalars(no_index, place).edit_number(element, 2);
+    } else {
+      element = make(knows_elements ? shape->children[i] : catalog_.any_slot, place.deeper());
+    }
+    collection.items.push_back(std::move(element));
+  }
+}
+
+std::optional<std::size_t> ValueFactory::find_instance(int type, const Place& place) {
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < place.position; ++i) {
+    // Later results are likelier, which makes chains of calls.
+    if (catalog_.is_a(place.test[i].type, type) && (!found || random_.chance(0.6))) found = i;
+  }
+  return found;
+}
+
+std::optional<Value> ValueFactory::make_instance(int type, const Place& place) {
+  const std::vector<int>& producers = knowledge_.producers(type);
+  if (producers.empty()) return std::nullopt;
+  const std::size_t builders = catalog_.types[type].builders.size();
+  weights_.clear();
+  for (std::size_t i = 0; i < producers.size(); ++i) {
+    const Callable& producer = catalog_.callables[producers[i]];
+    double weight = i < builders ? 1 : 0.5 / static_cast<double>(producers.size() - builders);
+    if (producer.has_receiver) weight *= place.depth > 1 ? 0.001 : 0.4;
+    if (producer.role == Role::Private) weight *= 0.02;
+    weights_.push_back(weight * (0.1 + knowledge_.callable(producers[i]).merit.weight()));
+  }
+  const int producer = producers[random_.weighted(weights_)];
+  const std::vector<Value>& accepted = knowledge_.callable(producer).accepted;
+  if (accepted.empty() || random_.chance(0.4)) return make_call(producer, place);
+  Value call = random_.pick(accepted);
+  call.slot = call.shape = no_index;
+  call.fit = Fit::Declared;
+  return call;
+}
+
+Value ValueFactory::make_call(int callable, const Place& place) {
+  const Callable& described = catalog_.callables[callable];
+  const bool has_own_constants = described.role == Role::Target || described.role == Role::Private;
+  const Place inside{place.test, place.position, has_own_constants ? callable : place.owner,
+                     place.depth};
+  const auto optional = std::ranges::count_if(described.parameters, &Parameter::optional);
+  const double given = random_.chance(0.15)
+                           ? 0.7
+                           : std::min(0.45, 1.5 / static_cast<double>(std::max(optional, 1L)));
+  Value call = Value::call(callable);
+  call.type = knowledge_.callable(callable).result_type;
+  call.fit = described.role == Role::Private ? Fit::Odd : Fit::Declared;
+  call.items.reserve(described.parameters.size());
+  for (const Parameter& parameter : described.parameters) {
+    Value argument;
+    argument.slot = parameter.slot;
+    if (!parameter.optional || random_.chance(given)) {
+      // Now and then two arguments are alike, which chance alone would seldom give.
+      if (!call.items.empty() && random_.chance(0.1)) argument = random_.pick(call.items);
+      const bool is_alike = argument.kind > Kind::Bool && adopt(argument, parameter.slot) &&
+                            worst_fit(argument) != Fit::Odd;
+      if (!is_alike) argument = make(parameter.slot, inside);
+    }
+    if (parameter.passing == Passing::Star && !argument.items.empty()) {
+      for (Value& earlier : call.items) {
+        if (earlier.kind == Kind::Omitted) earlier = make(earlier.slot, inside);
+      }
+    }
+    call.items.push_back(std::move(argument));
+  }
+  return call;
+}
+
+}  // namespace gen_tests

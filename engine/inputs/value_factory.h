@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/inputs/knowledge.h"
+#include "engine/inputs/scalars.h"
+
+namespace gen_tests {
+
+// Where in a test a value is needed.
+struct Place {
+  const Test& test;
+  std::size_t position;  // references must point before this statement
+  int owner;             // the callable whose constants apply
+  int depth = 0;
+
+  Place deeper() const { return {test, position, owner, depth + 1}; }
+};
+
+// Draws values from the shapes of a slot, by their weights and what has been learned.
+class ValueFactory {
+ public:
+  ValueFactory(const Catalog& catalog, const Options& options, const Knowledge& knowledge,
+               Random& random)
+      : catalog_(catalog), options_(options), knowledge_(knowledge), random_(random) {}
+
+  Value make(int slot, const Place& place);
+  Value make_shape(int slot, std::size_t shape, const Place& place);
+  Value make_call(int callable, const Place& place);
+  // A call that gives an instance of `type`, if any is known.
+  std::optional<Value> make_instance(int type, const Place& place);
+  // An earlier statement whose result is a `type`.
+  std::optional<std::size_t> find_instance(int type, const Place& place);
+  void add_element(Value& collection, const Place& place);
+
+  // Places a value from elsewhere in `slot`. False if no shape there has its kind.
+  bool adopt(Value& value, int slot) const;
+  Scalars scalars(int slot, const Place& place);
+
+ private:
+  Value make_contents(const Shape& shape, int slot, const Place& place);
+  Value make_collection(Kind kind, const Shape& shape, const Place& place);
+  Value make_matrix(const Shape& shape);
+  std::optional<Value> copy_from_test(int slot, const Place& place);
+  bool suits(const Shape& shape, const Value& value) const;
+
+  const Catalog& catalog_;
+  const Options& options_;
+  const Knowledge& knowledge_;
+  Random& random_;
+  std::vector<double> weights_;
+};
+
+}  // namespace gen_tests

@@ -1,0 +1,52 @@
+#include "engine/model/catalog.h"
+
+#include <algorithm>
+
+namespace gen_tests {
+
+bool Catalog::is_a(int type, int base) const {
+  return type != no_index && std::ranges::count(types[type].bases, base) > 0;
+}
+
+const Shape* Catalog::shape_of(const Value& value) const {
+  if (value.slot == no_index || value.shape == no_index) return nullptr;
+  return &slots[value.slot].shapes[value.shape];
+}
+
+std::vector<Argument> bind_arguments(const Callable& callable, const Value& call) {
+  const auto& parameters = callable.parameters;
+  bool has_extras = false;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    has_extras |= parameters[i].passing == Passing::Star && !call.items[i].items.empty();
+  }
+  std::vector<Argument> arguments;
+  arguments.reserve(parameters.size());
+  bool by_position = true;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Parameter& parameter = parameters[i];
+    const Value& value = call.items[i];
+    if (value.kind == Kind::Omitted) {
+      by_position = false;
+    } else if (parameter.passing == Passing::Star) {
+      if (!by_position) continue;
+      for (const Value& item : value.items) arguments.push_back({&item, nullptr, i});
+    } else if (parameter.passing == Passing::DoubleStar) {
+      for (std::size_t k = 0; k + 1 < value.items.size(); k += 2) {
+        const Value& key = value.items[k];
+        const bool taken = std::ranges::any_of(
+            parameters, [&](const Parameter& other) { return other.name == key.text; });
+        if (key.kind == Kind::Str && !taken) {
+          arguments.push_back({&value.items[k + 1], &key.text, i});
+        }
+      }
+    } else if (parameter.passing == Passing::Positional) {
+      if (by_position) arguments.push_back({&value, nullptr, i});
+    } else {
+      by_position &= parameter.passing == Passing::Either && (!parameter.optional || has_extras);
+      arguments.push_back({&value, by_position ? nullptr : &parameter.name, i});
+    }
+  }
+  return arguments;
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,145 @@
+// What the zygote found in a module, as plain data. Everything refers to the rest by index.
+//
+// Python source in the catalog and in facts carries marks, which the writer resolves:
+//   \1module:name\2   an importable name       \1:name\2    a helper in `Catalog::helpers`
+//   \1$name\2         a hole or a variable     \1!name\2    a pytest fixture
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/model/value.h"
+
+namespace gen_tests {
+
+enum class ShapeKind : std::uint8_t {
+  None,
+  Bool,
+  Int,
+  Float,
+  Str,
+  Bytes,
+  Lines,   // the text of a file
+  List,    // children: the element's slot
+  Tuple,   // likewise
+  Set,     // likewise
+  Dict,    // children: key and value
+  Row,     // a tuple with one child for each position
+  Record,  // a dictionary with the keys in `values`, one child each
+  Matrix,  // `low` rows (0: a vector) of `high` numbers; -1 leaves a size open
+  Choice,  // one of `values`
+  Object,  // an instance of the type `target`
+  Recipe,  // a call of the callable `target`
+};
+
+struct Shape {
+  ShapeKind kind = ShapeKind::None;
+  Fit fit = Fit::Declared;
+  double weight = 1;
+  int target = no_index;
+  std::int64_t low = 0;  // for integers, a range that applies if low < high
+  std::int64_t high = 0;
+  std::vector<int> children;
+  std::vector<Value> values;
+};
+
+// A place where a value is needed: a parameter, or an element inside one.
+struct Slot {
+  std::vector<Shape> shapes;
+  std::vector<Value> constants;  // what the code compares this value with, or passes for it
+};
+
+enum class Passing : std::uint8_t { Positional, Either, Keyword, Star, DoubleStar };
+
+struct Parameter {
+  std::string name;
+  Passing passing = Passing::Either;
+  bool optional = false;
+  int slot = no_index;
+};
+
+enum class Form : std::uint8_t {
+  Function,    // source(arguments)
+  Method,      // receiver.source(arguments)
+  Expression,  // source, with a hole for each parameter
+  Statement,   // likewise, but it has no result
+  With,        // enters and leaves its one argument
+};
+
+enum class Role : std::uint8_t {
+  Target,    // public code under test
+  Private,   // called only once public calls stop gaining
+  FollowUp,  // uses a result, such as a returned closure
+  Builder,   // makes an argument
+  Setup,     // prepares the world: a file, a variable, a mock
+  Contract,  // asserts a law of Python's data model
+};
+
+struct Callable {
+  std::string name;          // as reported: `Account.withdraw`
+  std::string words;         // for test names: `account_withdraw`
+  std::string action_words;  // the same without its class: `withdraw`
+  std::string variable;      // a name for its result, if it has a better one than its type's
+  std::string source;
+  Form form = Form::Function;
+  Role role = Role::Target;
+  bool has_receiver = false;
+  int result_type = no_index;
+  int entry_goal = no_index;
+  int line = 0;
+  std::vector<Parameter> parameters;
+  std::vector<Value> constants;
+};
+
+struct Type {
+  std::string variable;
+  std::vector<int> bases;     // every type that this one can stand in for, itself included
+  std::vector<int> builders;  // callables that are known to make one
+};
+
+enum class GoalKind : std::uint8_t { Statement, Branch, Boundary };
+
+struct Goal {
+  GoalKind kind = GoalKind::Statement;
+  int line = 0;
+  int entry = 0;             // the first goal of the function that holds this one
+  std::vector<int> parents;  // control gets here through any one of these; all are earlier
+  std::string label;         // for test names: `amount_exceeds_balance`
+  std::string condition;     // for people: `amount > balance is true`
+};
+
+struct Mutant {
+  int goal = 0;  // its statement
+  int line = 0;
+  std::string change;
+};
+
+struct Catalog {
+  std::vector<Callable> callables;
+  std::vector<Slot> slots;
+  std::vector<Type> types;
+  std::vector<Goal> goals;
+  std::vector<Mutant> mutants;
+  std::vector<Value> constants;
+  std::vector<Test> seeds;
+  std::map<std::string, std::string> helpers;  // definitions that a test file may need
+  int any_slot = no_index;                     // for elements that belong to no known shape
+  int range_builder = no_index;                // `list(range(n))`
+
+  bool is_a(int type, int base) const;
+  const Callable& callable_of(const Value& call) const { return callables[call.statement()]; }
+  const Shape* shape_of(const Value& value) const;
+};
+
+// One argument as Python receives it. The worker and the writer share this, so that the
+// written call is the one that ran.
+struct Argument {
+  const Value* value;
+  const std::string* keyword;  // null if passed by position
+  std::size_t parameter;
+};
+std::vector<Argument> bind_arguments(const Callable& callable, const Value& call);
+
+}  // namespace gen_tests

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/model/value.h"
+
+namespace gen_tests {
+
+// How the last statement that ran ended.
+enum class Outcome : std::uint8_t {
+  Returned,
+  Raised,  // on purpose
+  Failed,  // incidentally
+  Timeout,
+  Crashed,
+  Forbidden,  // reached for something that its own mocks do not contain
+};
+
+// What had to be done to a call's result to get a value out of it.
+enum class Wrap : std::uint8_t { None, List, Prefix, Await, AsyncList };
+inline constexpr int iterator_prefix = 12;
+
+struct Reach {
+  std::uint32_t goal = 0;
+  std::uint16_t statement = 0;  // the first to come this close
+  std::uint16_t count = 0;      // how often the goal's condition was evaluated
+  double distance = 0;          // 0 if the goal was hit
+};
+
+struct StatementResult {
+  std::int32_t type = no_index;
+  Wrap wrap = Wrap::None;
+};
+
+enum class HintKind : std::uint8_t {
+  Replace,  // a comparison saw `seen` where `wanted` would have turned it
+  Member,   // a collection of `seen` elements lacked `wanted`
+  Longer,   // a sequence was too short
+  Sample,   // `wanted` matches a pattern or format that the call used, or is its result
+  Need,     // the set-up callable `seen` applies, with `wanted` as its first argument
+};
+
+struct Hint {
+  HintKind kind = HintKind::Replace;
+  std::int32_t goal = no_index;
+  Value seen;
+  Value wanted;
+};
+
+enum class FactKind : std::uint8_t {
+  Main,     // asserted unless there are many
+  Extra,    // asserted if it kills a mutant, or if nothing else can be
+  Context,  // a `with` item around the last call, such as `pytest.raises(...)`
+  Effect,   // no assertion: `subject` names a part of the world that the test touched
+};
+
+// Something that holds after a test's last statement, as marked Python source.
+struct Fact {
+  FactKind kind = FactKind::Main;
+  std::string subject;
+  std::string text;
+  std::string fallback;  // a weaker form, for when `text` proves unstable
+};
+
+struct Trace {
+  Outcome outcome = Outcome::Returned;
+  bool wrong_type = false;   // the exception was a TypeError or an AttributeError
+  bool clock_fired = false;  // so this trace may not repeat
+  std::uint32_t completed = 0;
+  std::int32_t failed_builder = no_index;  // set if an argument could not even be built
+  std::uint32_t steps = 0;
+  std::uint32_t error_line = 0;
+  std::uint64_t nanoseconds = 0;
+  std::string error;           // the exception's class, as marked source
+  std::vector<Reach> reached;  // sorted by goal
+  std::vector<StatementResult> results;
+  std::vector<Hint> hints;
+  std::vector<Fact> facts;
+
+  const Reach* find(int goal) const;
+  bool hits(int goal) const;
+  bool can_be_written() const { return outcome == Outcome::Returned || outcome == Outcome::Raised; }
+};
+
+}  // namespace gen_tests

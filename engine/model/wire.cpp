@@ -1,0 +1,179 @@
+#include "engine/model/wire.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr int deepest_value = 64;
+
+void require(bool holds) {
+  if (!holds) throw WireError("message out of range");
+}
+
+bool is_index_or_none(std::int64_t index, std::size_t size) {
+  return index >= no_index && index < static_cast<std::int64_t>(size);
+}
+
+bool is_plain(const Value& value) {
+  bool plain = true;
+  walk(value, [&](const Value& part) {
+    plain &= part.kind <= Kind::Dict && part.items.size() % part.stride() == 0;
+  });
+  return plain;
+}
+
+}  // namespace
+
+void WireWriter::put_text(std::string_view text) {
+  put_count(text.size());
+  put_bytes(text.data(), text.size());
+}
+
+void WireWriter::put_value(const Value& value) {
+  put(value.kind);
+  if (value.kind == Kind::Float) {
+    put(value.real);
+  } else if (value.is_text() || value.kind == Kind::Source) {
+    put_text(value.text);
+  } else if (value.kind > Kind::None && !value.is_collection()) {
+    put(value.integer);
+  }
+  if (value.is_collection() || value.kind == Kind::Call) {
+    put_count(value.items.size());
+    for (const Value& item : value.items) put_value(item);
+  }
+}
+
+void WireWriter::put_job(const Job& job) {
+  put(job.mutant);
+  put(job.observe);
+  put(job.curious);
+  put(job.patient);
+  put_count(job.test->size());
+  for (const Value& statement : *job.test) put_value(statement);
+}
+
+void WireWriter::put_trace(const Trace& trace) {
+  put(trace.outcome);
+  put(trace.wrong_type);
+  put(trace.clock_fired);
+  put(trace.completed);
+  put(trace.failed_builder);
+  put(trace.steps);
+  put(trace.error_line);
+  put(trace.nanoseconds);
+  put_text(trace.error);
+  put_count(trace.reached.size());
+  put_bytes(trace.reached.data(), trace.reached.size() * sizeof(Reach));
+  put_count(trace.results.size());
+  for (const StatementResult& result : trace.results) {
+    put(result.type);
+    put(result.wrap);
+  }
+  put_count(trace.hints.size());
+  for (const Hint& hint : trace.hints) {
+    put(hint.kind);
+    put(hint.goal);
+    put_value(hint.seen);
+    put_value(hint.wanted);
+  }
+  put_count(trace.facts.size());
+  for (const Fact& fact : trace.facts) {
+    put(fact.kind);
+    put_text(fact.subject);
+    put_text(fact.text);
+    put_text(fact.fallback);
+  }
+}
+
+std::size_t WireReader::get_count() {
+  const auto count = get<std::uint32_t>();
+  require(count <= rest_.size());
+  return count;
+}
+
+template <class Enum>
+Enum WireReader::get_enum(Enum last) {
+  const auto code = get<std::uint8_t>();
+  require(code <= static_cast<std::uint8_t>(last));
+  return static_cast<Enum>(code);
+}
+
+Value WireReader::get_value(int depth) {
+  require(depth < deepest_value);
+  Value value;
+  value.kind = get_enum(Kind::Source);
+  if (value.kind == Kind::Float) {
+    value.real = get<double>();
+  } else if (value.is_text() || value.kind == Kind::Source) {
+    value.text = get_text();
+  } else if (value.kind > Kind::None && !value.is_collection()) {
+    value.integer = get<std::int64_t>();
+  }
+  if (value.is_collection() || value.kind == Kind::Call) {
+    value.items.resize(get_count());
+    for (Value& item : value.items) item = get_value(depth + 1);
+  }
+  return value;
+}
+
+Job WireReader::get_job(Test& test) {
+  Job job{&test, get<std::int32_t>(), get_flag(), get_flag(), get_flag()};
+  test.resize(get_count());
+  for (Value& statement : test) statement = get_value();
+  return job;
+}
+
+Hint WireReader::get_hint(const Catalog& catalog) {
+  Hint hint{get_enum(HintKind::Need), get<std::int32_t>(), get_value(), get_value()};
+  require(is_index_or_none(hint.goal, catalog.goals.size()));
+  require(is_plain(hint.seen) && is_plain(hint.wanted));
+  if (hint.kind == HintKind::Need) {
+    require(hint.seen.integer >= 0 && hint.seen.statement() < catalog.callables.size());
+    require(catalog.callable_of(hint.seen).role == Role::Setup);
+  }
+  return hint;
+}
+
+Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
+  Trace trace;
+  trace.outcome = get_enum(Outcome::Forbidden);
+  trace.wrong_type = get_flag();
+  trace.clock_fired = get_flag();
+  trace.completed = get<std::uint32_t>();
+  require(trace.outcome == Outcome::Returned ? trace.completed == test.size()
+                                             : trace.completed < test.size());
+  trace.failed_builder = get<std::int32_t>();
+  require(is_index_or_none(trace.failed_builder, catalog.callables.size()));
+  trace.steps = get<std::uint32_t>();
+  trace.error_line = get<std::uint32_t>();
+  trace.nanoseconds = get<std::uint64_t>();
+  trace.error = get_text();
+
+  trace.reached.resize(get_count());
+  std::int64_t previous = no_index;
+  for (Reach& reach : trace.reached) {
+    reach = get<Reach>();
+    require(reach.goal > previous && reach.goal < catalog.goals.size());
+    require(reach.statement <= trace.completed && reach.statement < test.size());
+    require(reach.distance >= 0);
+    previous = reach.goal;
+  }
+  trace.results.resize(get_count());
+  require(trace.results.size() <= test.size());
+  for (StatementResult& result : trace.results) {
+    result = {get<std::int32_t>(), get_enum(Wrap::AsyncList)};
+    require(is_index_or_none(result.type, catalog.types.size()));
+  }
+  trace.hints.resize(get_count());
+  for (Hint& hint : trace.hints) hint = get_hint(catalog);
+  trace.facts.resize(get_count());
+  for (Fact& fact : trace.facts) {
+    fact.kind = get_enum(FactKind::Effect);
+    fact.subject = get_text();
+    fact.text = get_text();
+    fact.fallback = get_text();
+  }
+  return trace;
+}
+
+}  // namespace gen_tests

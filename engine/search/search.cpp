@@ -1,0 +1,195 @@
+#include "engine/search/search.h"
+
+#include <algorithm>
+
+namespace gen_tests {
+namespace {
+
+constexpr std::int64_t executions_per_worker = 50'000;
+constexpr std::int64_t executions_per_stock = 400;
+constexpr std::int64_t public_patience = 15'000;
+constexpr std::size_t most_migrants = 200;
+
+}  // namespace
+
+Search::Search(const Catalog& module, Options settings, Executor& executor, Budget& limits,
+               std::uint64_t seed, SharedArchive* shared)
+    : catalog(module),
+      options(std::move(settings)),
+      budget(limits),
+      random(seed),
+      knowledge(catalog, options, random),
+      values(catalog, options, knowledge, random),
+      tests(catalog, options, knowledge, values, random),
+      mutator(catalog, options, knowledge, values, tests, random),
+      archive(catalog, random),
+      fitness(catalog.goals),
+      executor_(executor),
+      shared_(shared),
+      calls_of_(catalog.callables.size()) {
+  take_stock();
+}
+
+double Search::progress() const {
+  const bool keeps_share = options.mutation && !catalog.mutants.empty();
+  return std::min(budget.progress() / (keeps_share ? 1 - options.mutation_share : 1), 1.0);
+}
+
+void Search::want_all_distances() {
+  wants_all_ = true;
+  take_stock();
+}
+
+std::vector<Trace> Search::run_some(std::span<const Job> jobs) {
+  std::vector<Trace> traces;
+  traces.reserve(jobs.size());
+  while (traces.size() < jobs.size()) {
+    const std::size_t count = budget.claim(std::min(chunk_, jobs.size() - traces.size()));
+    if (count == 0) break;
+    const Stopwatch watch;
+    for (Trace& trace : executor_.run(jobs.subspan(traces.size(), count))) {
+      if (trace.clock_fired) budget.note_clock_fired();
+      const auto is_need = [](const Hint& hint) { return hint.kind == HintKind::Need; };
+      if (trace.outcome == Outcome::Forbidden && std::ranges::none_of(trace.hints, is_need)) {
+        budget.note_blocked();
+      }
+      traces.push_back(std::move(trace));
+    }
+    executions_ += static_cast<std::int64_t>(count);
+    // Slow code gets small chunks, so that the budget is checked often enough.
+    const double seconds = watch.seconds();
+    if (seconds > 0.1) chunk_ = std::max<std::size_t>(chunk_ / 4, 1);
+    if (seconds < 0.02) chunk_ = std::min<std::size_t>(chunk_ * 2, 256);
+  }
+  return traces;
+}
+
+std::vector<Trace> Search::run(std::span<const Job> jobs) {
+  std::vector<Trace> traces = run_some(jobs);
+  if (traces.size() < jobs.size()) throw BudgetSpent();
+  return traces;
+}
+
+std::vector<Candidate> Search::evaluate(std::vector<Test> batch, bool observe) {
+  if (executions_ - last_refresh_ > executions_per_worker && !observe) {
+    executor_.refresh();
+    last_refresh_ = executions_;
+  }
+  std::vector<Job> jobs;
+  jobs.reserve(batch.size());
+  for (Test& test : batch) {
+    mutator.repair(test);
+    const int calls = ++calls_of_[test.back().callable()];
+    const bool curious = options.patterns && calls % (calls < 200 ? 8 : 256) == 1;
+    jobs.push_back({.test = &test, .observe = observe, .curious = curious});
+  }
+  std::vector<Trace> traces = run_some(jobs);
+  std::vector<Candidate> results;
+  results.reserve(traces.size());
+  for (std::size_t i = 0; i < traces.size(); ++i) {
+    results.push_back(std::make_shared<Evaluated>(std::move(batch[i]), std::move(traces[i])));
+    knowledge.learn(results.back()->test, results.back()->trace);
+  }
+  confirm(results, observe);
+  for (const Candidate& candidate : results) record(candidate);
+  if (archive.covered_goals().size() != known_covered_ ||
+      executions_ - last_stock_ > executions_per_stock) {
+    take_stock();
+  }
+  if (results.size() < batch.size()) throw BudgetSpent();
+  return results;
+}
+
+// A first cover may be owed to state that an earlier test left, so it runs again in a new worker.
+void Search::confirm(std::vector<Candidate>& results, bool observe) {
+  std::vector<Job> jobs;
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (!archive.would_cover_more(*results[i])) continue;
+    jobs.push_back({.test = &results[i]->test, .observe = observe, .curious = options.patterns});
+    positions.push_back(i);
+  }
+  if (jobs.empty()) return;
+  executor_.refresh();
+  last_refresh_ = executions_;
+  std::vector<Trace> traces = run_some(jobs);
+  for (std::size_t i = 0; i < traces.size(); ++i) {
+    Candidate& result = results[positions[i]];
+    result = std::make_shared<Evaluated>(result->test, std::move(traces[i]));
+    knowledge.learn(result->test, result->trace);
+  }
+}
+
+void Search::record(const Candidate& candidate) {
+  const std::size_t before = archive.covered_goals().size();
+  const int counted_before = archive.covered_count();
+  archive.offer(candidate);
+  if (archive.covered_goals().size() == before) return;
+  if (archive.covered_count() > counted_before) last_gain_ = executions_;
+  knowledge.remember(candidate->test, candidate->trace);
+  if (shared_ != nullptr) outbox_.push_back(candidate);
+}
+
+void Search::take_stock() {
+  if (shared_ != nullptr) {
+    for (const Candidate& migrant : shared_->trade(outbox_, shared_cursor_)) {
+      if (!archive.would_cover_more(*migrant)) continue;
+      knowledge.learn(migrant->test, migrant->trace);
+      record(migrant);
+      random.keep(migrants_, migrant, most_migrants);
+    }
+  }
+  std::vector<std::uint8_t> wanted(catalog.goals.size(), wants_all_ ? 1 : 0);
+  std::vector<int> open_by_entry(catalog.goals.size());
+  for (const int goal : archive.open_goals()) {
+    wanted[goal] = 1;
+    const Goal& open = catalog.goals[goal];
+    open_by_entry[open.entry] += open.kind == GoalKind::Boundary ? 0 : 1;
+  }
+  executor_.want(wanted);
+  allows_private_ |= executions_since_gain() > public_patience || progress() > 0.6;
+  tests.reweigh(open_by_entry, allows_private_ && options.private_calls);
+  budget.note_coverage(archive.covered_count());
+  known_covered_ = archive.covered_goals().size();
+  last_stock_ = executions_;
+}
+
+Test Search::offspring(const Evaluated& parent, int goal) {
+  Test test = parent.test;
+  mutator.mutate(test, parent.trace.hints, goal);
+  return test;
+}
+
+Test Search::offspring_of_archive(std::span<const int> active) {
+  const auto covering = [&](int goal) -> const Candidate& {
+    const std::vector<Candidate>& others = archive.others(goal);
+    return others.empty() || random.chance(0.3) ? archive.best(goal) : random.pick(others);
+  };
+  const std::vector<int>& covered = archive.covered_goals();
+  if (!active.empty() && random.chance(0.6)) {
+    const int goal = random.pick(active);
+    if (archive.nearest(goal) && random.chance(0.5)) return offspring(*archive.nearest(goal), goal);
+    const std::vector<int>& parents = catalog.goals[goal].parents;
+    if (const int parent = parents.empty() ? no_index : random.pick(parents);
+        parent != no_index && archive.is_covered(parent)) {
+      return offspring(*covering(parent), goal);
+    }
+  }
+  if (covered.empty()) return tests.random_test();
+  // Goals covered late are the hard ones, and their tests hold the rarest values and states.
+  const std::size_t first = random.below(covered.size());
+  const Evaluated& parent = *covering(covered[std::max(first, random.below(covered.size()))]);
+  if (random.chance(0.5)) return offspring(parent);
+  Test test = parent.test;
+  test.resize(std::min<std::size_t>(test.size(), parent.trace.completed));
+  tests.insert_call(test, test.size());
+  return test;
+}
+
+std::vector<Test> Search::seed_tests() {
+  std::vector<Test> seeds = options.seeds ? catalog.seeds : std::vector<Test>();
+  for (Test& seed : seeds) tests.adopt(seed);
+  return seeds;
+}
+
+}  // namespace gen_tests

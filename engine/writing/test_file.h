@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/finishing/suite.h"
+#include "engine/writing/imports.h"
+
+namespace gen_tests {
+
+struct TestFile {
+  std::string text;  // empty if there is no test
+  // For each test function, the cases in its rows. A plain function has one.
+  std::map<std::string, std::vector<std::size_t>> rows;
+  std::map<int, int> fact_at_line;
+};
+
+TestFile write_tests(const Catalog& catalog, const Suite& suite, const FileContext& context);
+TestFile write_findings(const Catalog& catalog, const Suite& suite, const FileContext& context);
+
+}  // namespace gen_tests
