@@ -1,0 +1,28 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+file(GLOB bridge_sources CONFIGURE_DEPENDS bindings/*.cpp pool/*.cpp probes/*.cpp sandbox/*.cpp
+     worker/*.cpp)
+pybind11_add_module(_native MODULE NO_EXTRAS ${bridge_sources})
+target_link_libraries(_native PRIVATE core)
+# An RPATH, unlike a RUNPATH, is searched before LD_LIBRARY_PATH, which clusters often set.
+target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
+set_target_properties(_native PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+install(TARGETS _native LIBRARY DESTINATION gen_tests)
+
+add_library(later_clock MODULE preload/later_clock.cpp)
+target_link_libraries(later_clock PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(later_clock PRIVATE LINKER:--as-needed)
+install(TARGETS later_clock LIBRARY DESTINATION gen_tests/lib)
+
+# The wheel carries its shared libraries, each under the name that the loader asks for.
+foreach(library TBB::tbb ${YAML_CPP})
+  get_target_property(kind ${library} TYPE)
+  if(kind STREQUAL "SHARED_LIBRARY")
+    get_target_property(location ${library} LOCATION)
+    file(REAL_PATH ${location} real_location)
+    install(FILES ${real_location} DESTINATION gen_tests/lib
+            RENAME $<TARGET_SONAME_FILE_NAME:${library}>)
+  endif()
+endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs/ DESTINATION gen_tests/presets)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include "engine/model/catalog.h"
+
+namespace gen_tests {
+
+// From the plain data that `subject/catalog.py` builds.
+Catalog read_catalog(const pybind11::dict& data);
+
+void bind_session(pybind11::module_& module);
+void bind_subject(pybind11::module_& module);
+
+}  // namespace gen_tests

@@ -1,0 +1,1 @@
+"""gen-tests writes pytest suites for Python code. Its interface is the `gen-tests` command."""

@@ -1,0 +1,5 @@
+import sys
+
+from gen_tests.cli import main
+
+sys.exit(main())

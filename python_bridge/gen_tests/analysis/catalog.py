@@ -1,0 +1,73 @@
+"""Runs the analysis of one imported module, and gives its result as plain data."""
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.analysis.builder import Builder
+from gen_tests.analysis.callables import Callables
+from gen_tests.analysis.constructors import Constructors
+from gen_tests.analysis.project import Project
+from gen_tests.analysis.seeds import Seeds
+from gen_tests.analysis.shapes import Shapes
+from gen_tests.instrument.exclusions import Exclusions
+from gen_tests.instrument.goals import Goals
+from gen_tests.observe.sources import Sources
+from gen_tests.subject.loader import read_source
+from gen_tests.subject.mutants import Mutant, find_mutants
+from gen_tests.world.mocks import UnknownNameError, find_by_name
+from gen_tests.world.world import World
+
+
+@dataclass
+class Analysis:
+    project: Project
+    builder: Builder
+    sources: Sources
+    mutants: list[Mutant]
+    rest: dict[str, Any]
+
+    def as_data(self) -> dict[str, Any]:
+        builder, mutants = self.builder, self.mutants
+        return self.rest | {
+            "callables": [
+                vars(record) | {"parameters": list(map(vars, record.parameters))}
+                for record in builder.callables
+            ],
+            "slots": [vars(s) | {"shapes": list(map(vars, s.shapes))} for s in builder.slots],
+            "types": list(map(vars, builder.types)),
+            "mutants": [{"goal": m.goal, "line": m.line, "change": m.describe()} for m in mutants],
+            "helpers": builder.naming.helpers,
+        }
+
+
+def analyse(
+    project: Project, goals: Goals, exclusions: Exclusions, options: _native.Options, world: World
+) -> Analysis:
+    builder = Builder(project.naming)
+    sources = Sources(project)
+    shapes = Shapes(project, builder, sources, options)
+    mocked = world.add_setups(shapes, options.mock)
+    callables = Callables(shapes, goals, exclusions, {id(original) for original in mocked})
+    for name in options.factory:
+        owner, attribute = find_by_name(name, project, "--factory")
+        source = project.naming.in_module(owner, attribute)
+        record = callables.add_function(getattr(owner, attribute), name, source, None, True)
+        if record is None or record.result_type < 0:
+            raise UnknownNameError(f"--factory {name}: annotate the class that it returns")
+    callables.add_targets()
+    any_slot = shapes.untyped_element()
+    constructors = Constructors(shapes, callables)
+    constructors.complete()
+    seeds = Seeds(shapes, callables.methods)
+    rest = {
+        "seeds": seeds.collect(constructors.foreign_classes) if options.seeds else [],
+        "goals": list(map(vars, goals.all)),
+        "constants": callables.constants.of_module(),
+        "any_slot": any_slot,
+        "range_builder": shapes.recipes.range_builder,
+    }
+    # Mutants edit their tree in place, so they get one of their own.
+    mutants = find_mutants(ast.parse(read_source(project.path)), goals) if options.mutation else []
+    return Analysis(project, builder, sources, mutants, rest)

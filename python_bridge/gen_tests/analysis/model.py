@@ -1,0 +1,101 @@
+"""The catalog's records, as `engine/model/catalog.h` defines them."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+Kind = IntEnum(
+    "Kind", "OMITTED NONE BOOL INT FLOAT STR BYTES LIST TUPLE SET DICT REF CALL", start=0
+)
+Fit = IntEnum("Fit", "DECLARED LIKELY GUESSED ODD", start=0)
+Passing = IntEnum("Passing", "POSITIONAL EITHER KEYWORD STAR DOUBLE_STAR", start=0)
+Form = IntEnum("Form", "FUNCTION METHOD EXPRESSION STATEMENT WITH", start=0)
+Role = IntEnum("Role", "TARGET PRIVATE FOLLOW_UP BUILDER SETUP CONTRACT", start=0)
+ShapeKind = IntEnum(
+    "ShapeKind",
+    "NONE BOOL INT FLOAT STR BYTES LINES LIST TUPLE SET DICT ROW RECORD MATRIX CHOICE OBJECT RECIPE",
+    start=0,
+)
+
+Value = tuple[Kind, Any, tuple[Any, ...]]  # kind, payload, items
+OMITTED: Value = (Kind.OMITTED, 0, ())
+LONGEST_TEXT = 300
+MOST_ITEMS = 24
+COLLECTIONS = {list: Kind.LIST, tuple: Kind.TUPLE, set: Kind.SET, dict: Kind.DICT}
+
+
+@dataclass
+class Shape:
+    kind: ShapeKind
+    fit: Fit = Fit.DECLARED
+    weight: float = 1
+    target: int = -1
+    low: int = 0
+    high: int = 0
+    children: list[int] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)
+
+
+@dataclass
+class Slot:
+    shapes: list[Shape]
+    constants: list[Value] = field(default_factory=list)
+
+
+@dataclass
+class Parameter:
+    name: str
+    slot: int
+    passing: Passing = Passing.POSITIONAL
+    optional: bool = False
+
+
+@dataclass
+class Callable:
+    name: str
+    source: str
+    form: Form
+    role: Role
+    parameters: list[Parameter] = field(default_factory=list)
+    words: str = ""
+    action_words: str = ""
+    variable: str = ""
+    has_receiver: bool = False
+    result_type: int = -1
+    entry_goal: int = -1
+    line: int = 0
+    constants: list[Value] = field(default_factory=list)
+
+
+@dataclass
+class Type:
+    variable: str
+    bases: list[int] = field(default_factory=list)
+    builders: list[int] = field(default_factory=list)
+
+
+def to_value(plain: Any, depth: int = 0) -> Value | None:
+    """None if it is not small built-in data."""
+    kind = type(plain)
+    if plain is None:
+        return Kind.NONE, 0, ()
+    if kind is bool or (kind is int and abs(plain) < 2**62):
+        return Kind.BOOL if kind is bool else Kind.INT, int(plain), ()
+    if kind is float:
+        return Kind.FLOAT, plain, ()
+    if kind is str and len(plain) <= LONGEST_TEXT:
+        return Kind.STR, plain, ()
+    if kind is bytes and len(plain) <= LONGEST_TEXT:
+        return Kind.BYTES, plain.decode("latin-1"), ()
+    if kind not in COLLECTIONS or len(plain) > MOST_ITEMS or depth > 5:
+        return None
+    members = [part for pair in plain.items() for part in pair] if kind is dict else plain
+    items = [to_value(member, depth + 1) for member in members]
+    if None in items:
+        return None
+    return COLLECTIONS[kind], 0, tuple(sorted(items, key=repr) if kind is set else items)
+
+
+def to_values(plains: Any) -> list[Value]:
+    """Those that can be converted, each once."""
+    return list(dict.fromkeys(value for plain in plains if (value := to_value(plain))))

@@ -1,0 +1,44 @@
+"""The goals of a module, in the order in which they are found."""
+
+import ast
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+MOST_PARENTS = 8
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+class GoalKind(IntEnum):
+    STATEMENT = 0
+    BRANCH = 1
+    BOUNDARY = 2
+
+
+@dataclass
+class Goal:
+    kind: GoalKind
+    line: int
+    entry: int
+    parents: list[int]
+    label: str = ""
+    condition: str = ""
+
+
+@dataclass
+class Goals:
+    all: list[Goal] = field(default_factory=list)
+    of_statement: dict[tuple[int, int], int] = field(default_factory=dict)
+    entry_of_function: dict[int, int] = field(default_factory=dict)  # by first line
+    entry: int = 0  # of the function that is being instrumented
+
+    def add(
+        self, kind: GoalKind, at: ast.AST, parents: list[int], label: str = "", condition: str = ""
+    ) -> int:
+        line = getattr(at, "lineno", 0)
+        self.all.append(Goal(kind, line, self.entry, parents[-MOST_PARENTS:], label, condition))
+        return len(self.all) - 1
+
+
+def first_line(node: Function) -> int:
+    """The line that the function's code object reports."""
+    return min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])

@@ -1,0 +1,24 @@
+"""Marks stand for names in Python source until the writer resolves them.
+
+`engine/model/catalog.h` lists their forms. No written literal holds a raw control character,
+so a mark cannot be confused with the user's text.
+"""
+
+import re
+
+MARK = re.compile("\1([^\1\2]*)\2")
+SHORTHAND = re.compile(r"<<([^<>\s]+)>>")
+
+
+def mark(contents: str) -> str:
+    return f"\1{contents}\2"
+
+
+def marked(template: str) -> str:
+    """Expand the shorthand of our own templates: `<<math:>>.pi`, `<<!tmp_path>>`, `<<$0>>`."""
+    return SHORTHAND.sub(lambda found: mark(found[1]), template)
+
+
+def plain(source: str) -> str:
+    """For messages."""
+    return MARK.sub(lambda found: found[1].strip(":").rpartition(":")[2], source)

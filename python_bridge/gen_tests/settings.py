@@ -1,0 +1,179 @@
+"""Reads options from `pyproject.toml`, a preset, a YAML file and flags. Later ones win."""
+
+import argparse
+import codecs
+import contextlib
+import math
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+from gen_tests import _native
+from gen_tests.errors import UserError
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+PRESETS = Path(_native.__file__).with_name("presets")
+LARGEST_CONFIG = 1 << 20
+EXAMPLES = """examples:
+  gen-tests shop/cart.py                   write tests/generated/test_shop_cart.py
+  gen-tests src --budget 20                every module under src, 20 seconds each
+  gen-tests shop.cart --algo mio --seed 7  a dotted name, and another algorithm
+  gen-tests study.py --mock study.simulate never run the slow function
+
+Generating tests runs your code, in a sandbox. --help-all lists every option. Each can also
+be set in YAML, or under [tool.gen-tests] in pyproject.toml."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See gen-tests --help.")
+
+
+def _parser(show_all: bool) -> _Parser:
+    parser = _Parser(
+        prog="gen-tests",
+        usage="gen-tests TARGET... [options]",
+        description="Write a pytest suite for Python code.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("targets", nargs="*", metavar="TARGET", help="a file, a folder or a dotted module name")
+    add("--help-all", action="store_true", help="show every option")
+    add("--version", action="store_true", help="show the version")
+    add("--config", metavar="FILE", help="read options from a YAML file")
+    add("--preset", metavar="NAME", help=f"start from a set of options: {', '.join(_presets())}")
+    groups: dict[str, Any] = {"main": parser}
+    for name, group, text, default in _native.Options().describe():
+        if group not in groups:
+            groups[group] = parser.add_argument_group(group) if show_all else parser
+        if name == "algo":
+            text += f": {', '.join(_native.algorithm_names())}"
+        if default:
+            text += f" (default: {round(default, 3) if isinstance(default, float) else default})"
+        details: dict[str, Any] = {"metavar": "N" if isinstance(default, int | float) else "TEXT"}
+        if isinstance(default, bool):
+            details = {"action": argparse.BooleanOptionalAction}
+        elif isinstance(default, list):
+            details = {"action": "append", "metavar": "NAME"}
+        shown = text if show_all or group == "main" else argparse.SUPPRESS
+        flag = "--" + name.replace("_", "-")
+        groups[group].add_argument(flag, default=argparse.SUPPRESS, **details).help = shown
+    return parser
+
+
+def _presets() -> list[str]:
+    return ["default", *sorted(file.stem for file in PRESETS.glob("*.yaml"))]
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    parser = _parser(show_all="--help-all" in words)
+    arguments, unknown = parser.parse_known_intermixed_args(words)
+    if unknown:
+        flag = unknown[0].partition("=")[0]
+        advice = _native.suggestion(flag, list(parser._option_string_actions))
+        raise UserError(f"unknown option {flag}{advice or '. See gen-tests --help-all.'}")
+    if arguments.help_all:
+        parser.print_help()
+        parser.exit()
+    if not arguments.targets and not arguments.version:
+        parser.error("name a file, a folder or a module, as in: gen-tests shop/cart.py")
+    return arguments
+
+
+def words_of(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
+
+
+@contextlib.contextmanager
+def _reading(origin: object) -> Iterator[None]:
+    prefix = f"{origin}: " if origin else ""
+    try:
+        yield
+    except (_native.OptionError, tomllib.TOMLDecodeError) as error:
+        raise UserError(f"{prefix}{error}") from None
+    except OSError as error:
+        raise UserError(f"{prefix}cannot read it ({error.strerror})") from None
+    except RecursionError:
+        raise UserError(f"{prefix}it nests too deeply") from None
+
+
+def _read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(LARGEST_CONFIG + 1)
+    if len(data) > LARGEST_CONFIG:
+        raise UserError(f"{path}: a configuration file may be at most 1 MB")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _project_table() -> tuple[Path | None, dict[str, Any]]:
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (path := folder / "pyproject.toml").is_file():
+            with _reading(path):
+                text = _read_text(path)
+                tools = tomllib.loads(text).get("tool", {}) if "gen-tests" in text else {}
+            table = tools.get("gen-tests", {})
+            if not isinstance(table, dict) or any(isinstance(v, dict) for v in table.values()):
+                raise UserError(f"{path}: [tool.gen-tests] takes only lines like budget = 20")
+            for key in table.keys() & {"out", "report"}:
+                table[key] = os.path.relpath(folder / str(table[key]))
+            return path, table
+    return None, {}
+
+
+def load_options(arguments: argparse.Namespace) -> _native.Options:
+    options = _native.Options()
+    project_file, table = _project_table()
+    project_preset = str(table.pop("preset", "default"))
+    with _reading(project_file):
+        _load_preset(options, project_preset if arguments.preset is None else "default")
+        for key, value in table.items():
+            options.set(key, words_of(value))
+    _load_preset(options, arguments.preset or "default")
+    if arguments.config:
+        with _reading(arguments.config):
+            options.load_yaml(_read_text(Path(arguments.config)))
+    with _reading(None):
+        for name, *_ in options.describe():
+            if name in arguments:
+                options.set(name, words_of(getattr(arguments, name)))
+        options.check()
+    return options
+
+
+def _load_preset(options: _native.Options, name: str) -> None:
+    if name not in _presets():
+        raise UserError(f"there is no preset '{name}'; choose from {', '.join(_presets())}")
+    if name != "default":
+        options.load_yaml((PRESETS / f"{name}.yaml").read_text())
+
+
+def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
+    """The fewest that the affinity mask, the cgroup's quota and Slurm allow."""
+    limits = [len(os.sched_getaffinity(0))]
+    with contextlib.suppress(KeyError, ValueError):
+        limits.append(int(os.environ["SLURM_CPUS_PER_TASK"]))
+    folders = [cgroups]
+    with contextlib.suppress(OSError, IndexError):
+        own = cgroups / Path("/proc/self/cgroup").read_text().split("0::/")[1].split("\n")[0]
+        folders += [own, *own.parents]
+    quotas = [[folder / "cpu.max"] for folder in folders]
+    quotas.append([cgroups / "cpu" / f"cpu.cfs_{part}_us" for part in ("quota", "period")])
+    for files in quotas:
+        with contextlib.suppress(OSError, ValueError):
+            quota, period = map(int, " ".join(file.read_text() for file in files).split())
+            limits.append(math.ceil(quota / period))
+    return min(limit for limit in limits if limit > 0)

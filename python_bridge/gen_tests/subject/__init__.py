@@ -1,0 +1,1 @@
+"""The confined processes that import and run the code under test."""

@@ -1,0 +1,143 @@
+"""Samples the regular expressions and date formats that a call meets, in its callees too."""
+
+import importlib
+import random
+import re
+import string
+import sys
+from datetime import datetime
+from types import FrameType
+from typing import Any
+
+from gen_tests import _native
+
+PARSER: Any = importlib.import_module("re._parser" if sys.version_info >= (3, 11) else "sre_parse")
+MATCHING = {"match", "fullmatch", "search", "findall", "finditer", "sub", "subn", "split"}
+ALPHABET = "abcxyzABC0123456789 -_.,:/+=\n"
+CATEGORIES = {
+    "DIGIT": string.digits,
+    "SPACE": " \n\t",
+    "WORD": string.ascii_letters + "0123456789_",
+}
+MOST_PATTERNS = 6
+LONGEST_SAMPLE = 200
+
+
+class RegexSampler:
+    """Walks the parse tree. Look-arounds are ignored, so not every sample matches."""
+
+    def __init__(self, chance: random.Random) -> None:
+        self._chance = chance
+        self._trees: dict[re.Pattern[Any], Any] = {}
+        self._groups: dict[int, str] = {}
+        self._optional_rate = 0.5
+
+    def sample(self, pattern: re.Pattern[Any]) -> str | bytes:
+        if pattern not in self._trees:
+            self._trees[pattern] = PARSER.parse(pattern.pattern, pattern.flags)
+        self._groups = {}
+        self._optional_rate = self._chance.choice((0.15, 0.5, 0.5, 0.85))
+        text = self._sequence(self._trees[pattern])[:LONGEST_SAMPLE]
+        return text if isinstance(pattern.pattern, str) else text.encode("latin-1", "ignore")
+
+    def _sequence(self, items: Any) -> str:
+        return "".join([self._item(str(code), argument) for code, argument in items])
+
+    def _item(self, code: str, argument: Any) -> str:
+        chance = self._chance
+        if code == "LITERAL":
+            return chr(argument)
+        if code in ("ANY", "NOT_LITERAL"):
+            return chance.choice([c for c in "aab1 " if ord(c) != argument])
+        if code == "IN":
+            return self._member(argument)
+        if code == "BRANCH":
+            return self._sequence(chance.choice(argument[1]))
+        if code == "SUBPATTERN":
+            self._groups[argument[0]] = self._sequence(argument[3])
+            return self._groups[argument[0]]
+        if code.endswith("_REPEAT"):
+            low, high, body = argument
+            count = min(low, LONGEST_SAMPLE)
+            while count < high and chance.random() < (0.3 if count else self._optional_rate):
+                count += 1
+            return "".join([self._sequence(body) for _ in range(count)])
+        if code == "GROUPREF":
+            return self._groups.get(argument, "")
+        if code == "GROUPREF_EXISTS":
+            return self._sequence(argument[1 if argument[0] in self._groups else 2] or ())
+        return self._sequence(argument) if code == "ATOMIC_GROUP" else ""
+
+    def _member(self, items: Any) -> str:
+        if str(items[0][0]) == "NEGATE":
+            allowed = [c for c in ALPHABET if not any(_holds(item, c) for item in items[1:])]
+            return self._chance.choice(allowed[: self._chance.choice((3, 99))] or ["é"])
+        code, argument = item = self._chance.choice(items)
+        if str(code) == "LITERAL":
+            return chr(argument)
+        if str(code) == "RANGE":
+            low, high = argument
+            return chr(self._chance.randint(low, min(high, low + self._chance.choice((2, 25)))))
+        allowed = [c for c in "1203a4b56789A \n-" if _holds(item, c)]
+        return self._chance.choice(allowed[: self._chance.choice((1, 3, 99))] or ["a"])
+
+
+def _holds(item: Any, character: str) -> bool:
+    code, argument = item
+    if str(code) == "LITERAL":
+        return bool(ord(character) == argument)
+    if str(code) == "RANGE":
+        return bool(argument[0] <= ord(character) <= argument[1])
+    name = str(argument)
+    return (character in CATEGORIES.get(name.rpartition("_")[2], "")) != ("_NOT_" in name)
+
+
+class PatternSpy:
+    """A profile function, switched on for a few executions only."""
+
+    def __init__(self) -> None:
+        self._chance = random.Random(0)
+        self._sampler = RegexSampler(self._chance)
+        self._seen: set[object] = set()
+
+    def start(self, seed: int) -> None:
+        self._chance.seed(seed)
+        self._seen.clear()
+        sys.setprofile(self._notice)
+
+    def stop(self) -> None:
+        sys.setprofile(None)
+
+    def _notice(self, frame: FrameType, event: str, function: Any) -> None:
+        if event == "c_call":
+            name = function.__name__
+            if name in MATCHING and isinstance(function.__self__, re.Pattern):
+                if self._is_new(function.__self__, frame):
+                    self._offer(frame, [self._sampler.sample(function.__self__) for _ in range(3)])
+            elif name == "fromisoformat" and self._is_new(name, frame):
+                moment = self._moment()
+                self._offer(frame, [str(moment.date()), str(moment.time()), moment.isoformat()])
+        elif event == "call" and frame.f_code.co_name == "_strptime":
+            layout = frame.f_locals.get("format")
+            is_usable = isinstance(layout, str) and layout.isprintable()
+            if is_usable and self._is_new(layout, frame):
+                self._offer(frame, [self._moment().strftime(str(layout))])
+
+    def _is_new(self, subject: object, frame: FrameType) -> bool:
+        is_noise = str(frame.f_globals.get("__name__")).startswith(("gen_tests.", "json."))
+        if is_noise or subject in self._seen or len(self._seen) >= MOST_PATTERNS:
+            return False
+        self._seen.add(subject)
+        return _native.is_recording()
+
+    def _moment(self) -> datetime:
+        pick = self._chance.randint
+        return datetime(pick(1999, 2030), pick(1, 12), pick(1, 28), pick(0, 23), 15 * pick(0, 3))
+
+    def _offer(self, frame: FrameType, samples: list[Any]) -> None:
+        for sample in samples:
+            _native.offer_sample(sample)
+        # The text that was matched is most likely one of the caller's variables.
+        texts = [value for value in frame.f_locals.values() if type(value) is type(samples[0])]
+        if texts:
+            _native.offer_replacement(self._chance.choice(texts), samples[0])

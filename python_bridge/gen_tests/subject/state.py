@@ -1,0 +1,112 @@
+"""Finds the state that a module keeps between calls, so that no test leaks into the next."""
+
+import enum
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.analysis.project import Project
+from gen_tests.marks import marked
+from gen_tests.observe.sources import Sources
+
+MOST_HOLDERS = 400
+DEEPEST = 5
+WIDEST = 64
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Where a written test can reach a piece of state. With no name, it cannot."""
+
+    owner_source: str
+    name: str
+    value: Any
+
+    def reset_line(self, initial: str | None, is_copied: bool) -> str:
+        present = f"{self.owner_source}.{self.name}"
+        value = initial or (marked("<<copy:>>.deepcopy(") + present + ")" if is_copied else present)
+        return marked("<<!monkeypatch>>.") + f'setattr({self.owner_source}, "{self.name}", {value})'
+
+
+class ModuleState:
+    def __init__(self, project: Project, sources: Sources) -> None:
+        self._project, self._sources = project, sources
+        self._holders: list[Any] = []
+        self._reset_lines: list[Callable[[], Iterable[str]]] = []
+        self._seen: set[int] = set()
+        self.cache_clearers: list[Callable[[], None]] = []
+        for module in project.close_modules():
+            self._add_namespace(module, project.naming.of_module(module), vars(module), 0)
+        self.guard = _native.StateGuard(self._holders)
+
+    def reset_lines(self) -> Iterator[str]:
+        """Fixture statements for the state that the present test has changed."""
+        for index in self.guard.changed():
+            yield from self._reset_lines[index]()
+
+    def _hold(self, holder: Any, lines: Callable[[], Iterable[str]]) -> None:
+        self._holders.append(holder)
+        self._reset_lines.append(lines)
+
+    def _add_namespace(self, owner: Any, source: str, holder: Any, depth: int) -> None:
+        initial = dict(vars(owner))
+
+        def lines() -> Iterator[str]:
+            for name, value in initial.items():
+                if vars(owner).get(name) is not value and not name.startswith("__"):
+                    literal = self._sources.plain_literal(value, 60)
+                    yield Attribute(source, name, value).reset_line(literal, is_copied=False)
+
+        self._hold(holder, lines)
+        for name, value in initial.items():
+            if not (name.startswith("__") and name.endswith("__")) or callable(value):
+                self._visit(value, Attribute(source, name, value), depth + 1)
+
+    def _visit(self, value: Any, root: Attribute, depth: int) -> None:
+        kind = type(value)
+        if issubclass(kind, str | bytes | int | float | ModuleType | enum.Enum | enum.EnumMeta):
+            return
+        if id(value) in self._seen or depth > DEEPEST or len(self._holders) >= MOST_HOLDERS:
+            return
+        self._seen.add(id(value))
+        if issubclass(kind, type):
+            if self._project.owns(value) and (source := self._project.naming.of(value)):
+                self._add_namespace(value, source, value, depth)
+        elif kind.__name__ == "_lru_cache_wrapper":
+            self.cache_clearers.append(value.cache_clear)
+        elif kind in (staticmethod, classmethod):
+            self._visit(value.__func__, root, depth)
+        elif kind is FunctionType:
+            self._visit_function(value, root, depth)
+        elif issubclass(kind, dict | list | set | tuple | CellType):
+            self._visit_container(value, root, depth)
+        elif self._project.owns(kind) and isinstance(getattr(value, "__dict__", None), dict):
+            self._visit(value.__dict__, root, depth)
+
+    def _visit_function(self, function: FunctionType, root: Attribute, depth: int) -> None:
+        if not self._project.owns(function):
+            return
+        source = f"{root.owner_source}.{root.name}"
+        for name in ("__defaults__", "__kwdefaults__", "__dict__"):
+            if value := getattr(function, name):
+                reachable = name if root.value is function else ""
+                self._visit(value, Attribute(source, reachable, value), depth)
+        for cell in function.__closure__ or ():
+            self._visit(cell, Attribute(source, "", None), depth + 1)
+
+    def _visit_container(self, container: Any, root: Attribute, depth: int) -> None:
+        if not isinstance(container, tuple):
+            literal = self._sources.plain_literal(root.value, 60)
+            lines = [root.reset_line(literal, is_copied=True)] if root.name else []
+            self._hold(container, lambda: lines)
+        if isinstance(container, CellType):
+            try:
+                members = [container.cell_contents]
+            except ValueError:
+                members = []
+        else:
+            members = list(dict.values(container) if isinstance(container, dict) else container)
+        for member in members if len(members) <= WIDEST else ():
+            self._visit(member, root, depth + 1)

@@ -1,0 +1,140 @@
+"""Confines itself, imports the target once, and forks a supervisor for each channel.
+
+It writes one JSON reply to the main process: the catalog, or why the import failed. Each
+supervisor then forks a worker, and another whenever that one ends.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import signal
+import sys
+import traceback
+from typing import Any, NoReturn
+
+from gen_tests import _native
+from gen_tests.analysis.catalog import analyse
+from gen_tests.analysis.project import Project
+from gen_tests.instrument.exclusions import Exclusions
+from gen_tests.stages import Stage
+from gen_tests.subject.loader import InstrumentingLoader, read_source
+from gen_tests.subject.runtime import Runtime
+from gen_tests.world.mocks import UnknownNameError
+from gen_tests.world.world import World
+
+
+class Zygote:
+    def __init__(self, job: dict[str, Any]) -> None:
+        self._job = job
+        self._options = _native.Options()
+        for name, words in job["options"].items():
+            self._options.set(name, words)
+        self._channels = _native.Channels(job["islands"], job["channels"])
+        self._world = World(job["scratch"])
+
+    def prepare(self) -> dict[str, Any]:
+        job, options, world = self._job, self._options, self._world
+        path = job["path"]
+        exclusions = Exclusions(read_source(path), job["module"], options.include, options.exclude)
+        loader = InstrumentingLoader(job["module"], path, exclusions, options.boundary_goals)
+        sys.path[:0] = job["roots"]
+        sys.argv = [path]
+        world.begin_import()
+        try:
+            module = loader.load()
+        except BaseException as error:
+            return {"import_error": _describe(error, path), "blocked": world.guard.blocked}
+        blocked, harms = list(world.guard.blocked), list(world.guard.harms)
+        os.write(job["reply"], b"\n")  # the import is over, and so is its time limit
+        project = Project(module, path, job["roots"], job["location"], job["test_files"])
+        try:
+            analysis = analyse(project, loader.goals, exclusions, options, world)
+        except UnknownNameError as error:
+            return {"usage_error": str(error)}
+        world.end_import(project)
+        self._runtime = Runtime(analysis, world)
+        catalog = analysis.as_data()
+        self._catalog = _native.Catalog(catalog)
+        return {
+            "catalog": catalog,
+            "blocked": blocked,
+            "harms": harms,
+            "mocked": world.mocked,
+            "fixture_lines": world.fixture_lines,
+            "uses_sets": project.uses_sets(),
+            "local_packages": project.local_packages(),
+        }
+
+    def serve(self) -> NoReturn:
+        gc.freeze()
+        gc.disable()  # workers collect between tests, so no finaliser runs in the wrong one
+        for index in range(self._job["islands"]):
+            if _fork() == 0:
+                self._supervise(index)
+        os.wait()
+        os._exit(1)
+
+    def _supervise(self, index: int) -> NoReturn:
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+        while True:
+            worker = _fork()
+            if worker == 0:
+                self._work(index)
+            for name in _native.supervise(self._channels, index, worker).split():
+                with contextlib.suppress(BaseException):
+                    importlib.import_module(name.decode())
+            gc.freeze()
+
+    def _work(self, index: int) -> NoReturn:
+        os.dup2(1, 2)
+        _native.confine(self._job["layer"], Stage.WORKER, self._job["scratch"])
+        _native.limit_resources(self._options.memory_limit_mb)
+        self._world.enter(index, lambda name: _native.note_import(self._channels, index, name))
+        for reset in self._runtime.resets:
+            reset()
+        signal.signal(signal.SIGALRM, _native.on_tick)
+        _native.work(self._channels, index, self._catalog, self._options, self._runtime)
+
+
+def _fork() -> int:
+    parent = os.getpid()
+    child = os.fork()
+    if child == 0:
+        _follow(parent)
+    return child
+
+
+def _follow(parent: int) -> None:
+    _native.die_with_parent()
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def _describe(error: BaseException, path: str) -> dict[str, Any]:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == path]
+    return {
+        "text": traceback.format_exception_only(error)[-1].strip()[:300],
+        "line": lines[0] if lines else None,
+        "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
+        "exits": isinstance(error, SystemExit | EOFError),
+    }
+
+
+def main() -> None:
+    job = json.loads(sys.argv[1])
+    zygote = Zygote(job)
+    _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
+    _follow(job["parent"])
+    reply = zygote.prepare()
+    with open(job["reply"], "w") as pipe:
+        pipe.write(json.dumps(reply))
+    if "catalog" in reply:
+        zygote.serve()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

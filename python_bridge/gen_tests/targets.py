@@ -1,0 +1,193 @@
+"""From what the user typed to modules, without importing any of them."""
+
+import ast
+import contextlib
+import importlib.machinery
+import importlib.util
+import keyword
+import os
+import re
+import subprocess
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from gen_tests import _native
+from gen_tests.errors import UserError
+
+LARGEST_SOURCE = 4 << 20
+DEEPEST_NESTING = 150
+PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
+SKIPPED_FOLDERS = {"__pycache__", "node_modules", "site-packages", "build", "dist"}
+TEST_FOLDERS = {"test", "tests"}
+SKIPPED_FILES = re.compile(r"(setup|conftest|__main__|noxfile|tests?|test_.*|.*_test)\.py")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    path: Path
+    roots: tuple[Path, ...] = ()  # folders to import from that are not on the usual path
+    alias: str = ""  # if set, no `import` statement can name it, and it is loaded under this name
+
+
+def project_root(start: Path) -> Path:
+    here = Path.cwd()
+    for folder in (start, *start.parents):
+        if folder == here or any((folder / marker).exists() for marker in PROJECT_MARKERS):
+            return folder
+    return start
+
+
+def walk(folder: Path, skipped: set[str]) -> Iterator[Path]:
+    """Python files, leaving out hidden folders and virtual environments."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".") and name not in skipped
+            if not any(os.path.exists(f"{parent}/{name}/{m}") for m in ("pyvenv.cfg", "conda-meta"))
+        )
+        yield from (Path(parent, name) for name in sorted(files) if name.endswith(".py"))
+
+
+def find_targets(words: list[str]) -> list[Target]:
+    targets = []
+    for word in words:
+        path = Path(os.path.abspath(word))
+        if os.path.isdir(path):
+            targets += [_of_file(file) for file in _modules_in(path, word)]
+        elif os.path.isfile(path):
+            if path.suffix != ".py":
+                raise UserError(f"{word} is not a Python file: its name must end in .py")
+            parse(path)
+            targets.append(_of_file(path))
+        else:
+            targets.append(_of_name(word))
+    return list({target.path: target for target in targets}.values())
+
+
+def parse(path: Path) -> ast.Module:
+    shown = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else path
+    too_deep = f"{shown} nests more than {DEEPEST_NESTING} levels deep; split the expression"
+    try:
+        if path.stat().st_size > LARGEST_SOURCE:
+            raise UserError(f"{shown} is larger than the limit of 4 MB; split the module")
+        source = path.read_bytes()
+        if source.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise UserError(
+                f"{shown} is saved as UTF-16, which Python cannot run; save it as UTF-8"
+            )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(importlib.util.decode_source(source), str(path))
+            level: list[ast.AST] = [tree]
+            for _ in range(DEEPEST_NESTING):
+                level = [child for node in level for child in ast.iter_child_nodes(node)]
+            if level:
+                raise UserError(too_deep)
+            compile(tree, str(path), "exec", dont_inherit=True)
+    except OSError as error:
+        raise UserError(f"cannot read {shown}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{shown} is not UTF-8; save it as such, or add a coding line") from None
+    except (SyntaxError, ValueError) as error:
+        line = f", line {error.lineno}" if getattr(error, "lineno", None) else ""  # type: ignore[union-attr]
+        version = "Python {}.{}".format(*sys.version_info)
+        cause = getattr(error, "msg", error)
+        raise UserError(f"{shown}{line}: syntax error for {version}: {cause}") from None
+    except (RecursionError, MemoryError):
+        raise UserError(too_deep) from None
+    return tree
+
+
+def _modules_in(folder: Path, word: str) -> list[Path]:
+    files = walk(folder, SKIPPED_FOLDERS | TEST_FOLDERS)
+    kept = [file for file in files if not SKIPPED_FILES.fullmatch(file.name) and file.is_file()]
+    with contextlib.suppress(OSError):
+        listing = b"\0".join(map(os.fsencode, kept))
+        command = ["git", "-c", "core.fsmonitor=", "check-ignore", "-z", "--stdin"]
+        answer = subprocess.run(command, cwd=folder, input=listing, capture_output=True).stdout
+        ignored = set(answer.split(b"\0"))
+        kept = [file for file in kept if os.fsencode(file) not in ignored]
+    if not kept:
+        raise UserError(f"{word} holds no Python modules, apart from tests and ignored files")
+    return [file for file in kept if file.name != "__init__.py" or file.stat().st_size] or kept
+
+
+def _is_importable(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
+
+
+def _import_root(path: Path) -> Path:
+    root = path.parent
+    while (root / "__init__.py").is_file() and _is_importable(root.name):
+        root = root.parent
+    project = project_root(root)
+    above = [root, *root.parents][: len(root.relative_to(project).parts)]
+    for folder in above:
+        if folder.name == "src" and all(map(_is_importable, root.relative_to(folder).parts)):
+            return folder
+    # A folder with no `__init__.py` is a namespace package if the module's imports say so.
+    text = ""
+    with contextlib.suppress(OSError):
+        text = path.read_bytes()[:LARGEST_SOURCE].decode("latin-1")
+    dots = max(map(len, re.findall(r"^\s*from\s+(\.+)", text, re.MULTILINE)), default=0)
+    for folder in above:
+        is_named = re.search(rf"^\s*(from|import)\s+{re.escape(folder.name)}\b", text, re.MULTILINE)
+        is_shadowed = (folder / f"{folder.name}.py").exists() or (folder / folder.name).exists()
+        if (is_named and not is_shadowed) or dots > len(path.relative_to(root).parts) - 1:
+            root = folder.parent
+    return root
+
+
+def _of_file(path: Path) -> Target:
+    path = path.parent.resolve() / path.name
+    root = _import_root(path)
+    parts = path.relative_to(root).with_suffix("").parts
+    parts = parts[:-1] if parts[-1] == "__init__" and parts[1:] else parts
+    project = project_root(root)
+    roots = [root, *(folder for folder in (project / "src", project) if folder.is_dir())]
+    typed = {os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(":") if p}
+    usual = {os.path.realpath(entry) for entry in sys.path[1:] if entry not in typed}
+    extra = () if str(root) in usual else tuple(dict.fromkeys(roots))
+    name = ".".join(parts)
+    is_hidden = name in sys.stdlib_module_names | {"gen_tests", "pytest", "coverage"} and extra
+    if all(map(_is_importable, parts)) and not (is_hidden and path.stem != "__init__"):
+        return Target(name, path, extra)
+    alias = re.sub(r"\W", "_", parts[-1], flags=re.ASCII)
+    is_free = _is_importable(alias) and alias not in sys.stdlib_module_names and not is_hidden
+    return Target(name, path, extra, alias if is_free else f"local_{alias}")
+
+
+def _of_name(word: str) -> Target:
+    parts = word.split(".")
+    if word.endswith(".py") or not all(part.isidentifier() for part in parts):
+        folder = os.path.dirname(word)
+        near = [str(Path(folder, file.name)) for file in Path(folder or ".").glob("*.py")]
+        raise UserError(f"there is no file or folder {word}{_native.suggestion(word, near)}")
+    local = [str(Path.cwd()), str(Path.cwd() / "src")]
+    search, spec = local + sys.path[1:], None
+    for index, part in enumerate(parts):
+        spec = importlib.machinery.PathFinder.find_spec(part, search)
+        if spec is None and index == 0:
+            with contextlib.suppress(ImportError, ValueError):
+                spec = importlib.util.find_spec(part)  # editable installs have their own finders
+        if spec is None:
+            raise UserError(
+                f"there is no file, folder or module {word}. Modules are looked for here, in src, "
+                f"and in the environment of {sys.executable}"
+            )
+        search = list(spec.submodule_search_locations or [])
+    if spec is None or not (spec.origin or "").endswith(".py"):
+        raise UserError(f"{word} has no Python source of its own; name one of its modules")
+    path = Path(str(spec.origin)).resolve()
+    parse(path)
+    root = path.parents[len(parts) - (path.stem != "__init__")]
+    found = _of_file(path)
+    if found.name == word:
+        return found
+    is_installed = root.name.endswith("-packages")
+    return Target(word, path, () if is_installed else (root,))

@@ -1,0 +1,216 @@
+"""Gives each test an empty world, and records which parts of it the test touched.
+
+The search learns from `need` hints which set-ups a callable wants. Effect facts become the
+lines of the written file's autouse fixture.
+"""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.analysis.project import Project
+from gen_tests.analysis.shapes import Shapes
+from gen_tests.marks import mark, marked
+from gen_tests.observe.facts import Describer, Fact, FactKind
+from gen_tests.observe.sources import quoted
+from gen_tests.world import clocks, effects, stand_ins, streams
+from gen_tests.world.guard import SYSTEM_DATA, Guard
+from gen_tests.world.helpers import HELPERS
+from gen_tests.world.mocks import Mocks
+from gen_tests.world.setups import FIXTURE_LINES, add_setups
+
+FILE_WORDS = {"open", "pathlib", "shutil", "tempfile", "sqlite3", "listdir", "makedirs", "glob"}
+LAUNCH_WORDS = {"subprocess", "system", "popen", "socket", "urlopen", "requests", "smtplib"}
+KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND")
+
+
+class World:
+    def __init__(self, scratch: str) -> None:
+        self.scratch = self.folder = scratch
+        self.guard = Guard(scratch)
+        self.fixture_lines: list[str] = []
+        self.reseeders: list[Callable[[], None]] = []
+        self.mocked: list[str] = []
+        self._patches = stand_ins.Patches()
+        self._lines = {part: list(map(marked, lines)) for part, lines in FIXTURE_LINES.items()}
+        self._warnings: list[type] = []
+        self._variables_read: set[str] = set()
+        self._environment: dict[str, str] = {}
+        self._environment_before: dict[str, str] = {}
+        self._files_before: effects.Files = {}
+        self._out, self._err = streams.Output(), streams.Output()
+
+    def begin_import(self) -> None:
+        warnings.simplefilter("ignore")
+        self.guard.install()
+
+    def add_setups(self, shapes: Shapes, named: list[str]) -> list[Any]:
+        """Returns the originals of the named mocks."""
+        self._project, self._sources = shapes.project, shapes.sources
+        shapes.project.naming.helpers.update(HELPERS)
+        shapes.project.naming.stand_ins.update(stand_ins.by_mark(self._patches))
+        self._setups = add_setups(shapes)
+        mocks = Mocks(shapes)
+        chosen = [mocks.named(name) for name in named]
+        self._mocks = [mock for mock in mocks.standard() if mock.name not in named] + chosen
+        self.mocked = [mock.name for mock in self._mocks]
+        return [getattr(mock.owner, mock.attribute) for mock in chosen]
+
+    def end_import(self, project: Project) -> None:
+        guard, naming = self.guard, project.naming
+        guard.is_importing = False
+        folders = {sys.prefix, sys.base_prefix, os.path.dirname(project.path), *sys.path}
+        folders -= {"", "/", "/usr", self.scratch}
+        guard.readable = (*(f"{folder}/" for folder in folders), *SYSTEM_DATA)
+        guard.on_missing_file = self._need_file
+        guard.on_fixed_path = self._need_fixed_file
+        self._fixed_paths = project.fixed_paths()
+        for mock in self._mocks:
+            setattr(mock.owner, mock.attribute, streams.tripwire(mock.setups))
+        naming.stand_ins[":fixed_now"] = self._noting("now", naming.evaluate(mark(":fixed_now")))
+        for pin, value in [(pin, naming.evaluate(pin.source)) for pin in clocks.find_pins(project)]:
+            noting = value if pin.clock == "now" else self._noting(pin.clock, value)
+            setattr(pin.owner, pin.name, noting)
+            self._lines.setdefault(pin.clock, []).append(pin.line)
+        self.fixture_lines = clocks.seeding_lines(project)
+        self.reseeders = [naming.function(line, 0, True) for line in self.fixture_lines]
+        if project.own_words & (FILE_WORDS | LAUNCH_WORDS):
+            self.fixture_lines += self._lines["files"]
+        if project.own_words & LAUNCH_WORDS:
+            self.fixture_lines += self._lines["launches"]
+
+    def _noting(self, part: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def noted(*args: Any, **kwargs: Any) -> Any:
+            self.guard.touch(part)
+            return function(*args, **kwargs)
+
+        return noted
+
+    def enter(self, index: int, on_import: Callable[[str], None]) -> None:
+        """Called in each new worker."""
+        guard = self.guard
+        self.folder = guard.folder = tempfile.tempdir = f"{self.scratch}/work{index}"
+        guard.on_import = on_import
+        # The user's variables may hold secrets, which must never end up in an assertion.
+        self._environment = {n: os.environ[n] for n in KEPT_VARIABLES if n in os.environ}
+        self._environment["HOME"] = self.folder
+        streams.watch_environment(self._note_variable)
+        os.stat, os.lstat = guard.watching(os.stat), guard.watching(os.lstat)
+        os.closerange = os.dup2 = streams.tripwire([])
+        sys.stdin = streams.unset_input(self._setups["input"])
+        sys.argv = streams.unset_arguments(self._setups["arguments"])
+        sys.unraisablehook = threading.excepthook = lambda _: None
+        warnings.simplefilter("always")
+        warnings.showwarning = self._note_warning
+        self._threads = threading.active_count()
+        guard.touched |= {"files", "environment"}
+        self.reset()
+
+    def reset(self) -> bool:
+        """False if this worker cannot be made clean again."""
+        touched = self.guard.touched
+        self.undo_patches()
+        sys.stdout, sys.stderr = self._out, self._err
+        self._out.clear()
+        self._err.clear()
+        self._warnings.clear()
+        self._variables_read.clear()
+        if "files" in touched:
+            self._empty_folder()
+        if "environment" in touched:
+            for name in list(os.environ):
+                del os.environ[name]
+            os.environ.update(self._environment)
+        is_clean = not self._has_stray_threads()
+        touched.clear()
+        return is_clean
+
+    def undo_patches(self) -> None:
+        self._patches.undo()
+
+    def _has_stray_threads(self) -> bool:
+        return "threads" in self.guard.touched and threading.active_count() > self._threads
+
+    def _empty_folder(self) -> None:
+        with contextlib.suppress(OSError):
+            if not os.access(self.folder, os.F_OK):
+                os.mkdir(self.folder)
+            for entry in list(os.scandir(self.folder)):
+                if entry.is_dir(follow_symlinks=False):
+                    shutil.rmtree(entry.path)
+                else:
+                    os.unlink(entry.path)
+            os.chdir(self.folder)
+
+    def _need_file(self, name: str) -> None:
+        if name and name.isprintable() and len(name) < 60:
+            _native.need(self._setups["file"][0], name)
+
+    def _need_fixed_file(self, path: str) -> bool:
+        """Only for a path that the code itself names, and not one that the search made up."""
+        is_fixed = path.startswith(self._fixed_paths) and not self.folder.startswith(path)
+        for setup in self._setups["fixed_file"] if is_fixed else ():
+            _native.need(setup, path)
+        return is_fixed
+
+    def _note_variable(self, name: str, reader: str) -> None:
+        is_ours = name in self._environment
+        if not is_ours and self._project.owns_file(reader) and str(name).isidentifier():
+            self.guard.touch("variables")
+            self._variables_read.add(name)
+            _native.need(self._setups["variable"][0], name)
+
+    def _note_warning(self, message: Any, category: type, *_: Any, **__: Any) -> None:
+        if not _native.is_recording() or category is ResourceWarning:
+            return
+        self._warnings.append(category)
+        # numpy's complaints about arithmetic mean that the input was nonsense.
+        (_native.forbid if "encountered in" in str(message) else _native.warn)()
+
+    def before_call(self) -> None:
+        touched = self.guard.touched
+        self._files_before = effects.read_files(self.folder) if "files" in touched else {}
+        is_changed = "environment" in touched
+        self._environment_before = dict(os.environ) if is_changed else self._environment
+
+    def facts(self, describer: Describer, setups: list[Any]) -> list[Fact] | None:
+        """None if the test cannot be written safely. `setups` has an entry for each statement."""
+        if self._has_stray_threads() or len(set(self._warnings)) > 1:
+            return None
+        has_output = self._out.tell() or self._err.tell()
+        if not (self.guard.touched or has_output or self._warnings or self._patches.are_active()):
+            return []
+        facts = list(self._changes(describer, setups))
+        lines = [line for part in sorted(self.guard.touched) for line in self._lines.get(part, ())]
+        lines += [
+            marked("<<!monkeypatch>>") + f".delenv({quoted(name)}, raising=False)"
+            for name in sorted(self._variables_read & self._project.close_texts)
+        ]
+        return facts + [Fact(FactKind.EFFECT, line, line) for line in lines]
+
+    def _changes(self, describer: Describer, setups: list[Any]) -> Iterator[Fact]:
+        if self._warnings:
+            category = self._project.naming.of_nearest(self._warnings[0])
+            yield Fact(FactKind.CONTEXT, "warns", marked("<<pytest:>>.warns(") + f"{category})")
+        captured = marked("<<!capsys>>.readouterr()")
+        # Reading the capture empties it, so one assertion is all there can be.
+        if self._out.tell():
+            yield next(describer.describe(f"{captured}.out", self._out.getvalue(), 1))
+        elif self._err.tell() and "stderr" in self._project.own_words:
+            yield next(describer.describe(f"{captured}.err", self._err.getvalue(), 1))
+        if "files" in self.guard.touched:
+            after = effects.read_files(self.folder)
+            yield from effects.file_facts(self._files_before, after, describer)
+        if "environment" in self.guard.touched:
+            for name, value in sorted(os.environ.items() - self._environment_before.items())[:3]:
+                subject = marked("<<os:>>.environ[") + f"{quoted(name)}]"
+                yield from describer.describe(subject, value, 1)
+        for index, made in enumerate(setups):
+            yield from effects.mock_facts(mark(f"$s{index}"), made, describer, self._sources)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <vector>
+
+namespace gen_tests {
+
+// Puts the module's dictionaries, lists, sets, classes and closure cells back as they were after
+// the import. Checking is by identity of contents, so it costs nanoseconds an entry.
+class StateGuard {
+ public:
+  explicit StateGuard(const pybind11::list& holders);
+
+  std::vector<std::size_t> changed() const;
+  void restore();
+
+ private:
+  struct Snapshot {
+    pybind11::object holder;
+    pybind11::object contents;  // the holder itself, or a class's dictionary
+    pybind11::object copy;
+    std::vector<PyObject*> parts;  // owned by `copy`
+  };
+  static bool is_intact(const Snapshot& snapshot);
+
+  std::vector<Snapshot> snapshots_;
+};
+
+}  // namespace gen_tests
