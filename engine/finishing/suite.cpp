@@ -1,6 +1,7 @@
 #include "engine/finishing/suite.h"
 
 #include <algorithm>
+#include <set>
 
 namespace gen_tests {
 namespace {
@@ -23,25 +24,32 @@ void weaken(Case& test, const std::string& subject) {
   test.spare_facts.erase(test.spare_facts.begin());
 }
 
+// A whole result may be unstable for one input only. A field or an order seldom is.
+bool is_general(const Fact& fact) {
+  return fact.subject.find('.') != std::string::npos || fact.fallback.starts_with("sorted(");
+}
+
 }  // namespace
 
-void Suite::reject(std::size_t index, int fact) {
-  Case& failed = cases[index];
-  if (fact == no_index || fact >= std::ssize(failed.trace.facts)) {
-    failed.is_dropped = true;
-    return;
+void Suite::reject(const std::vector<std::pair<std::size_t, int>>& failures) {
+  std::set<std::pair<std::size_t, std::string>> unstable;
+  for (const auto& [index, place] : failures) {
+    Case& failed = cases.at(index);
+    if (place == no_index || place >= std::ssize(failed.trace.facts)) {
+      failed.is_dropped = true;
+      continue;
+    }
+    const Fact& fact = failed.trace.facts[place];
+    unstable.emplace(index, fact.subject);
+    for (std::size_t i = 0; i < cases.size() && is_general(fact); ++i) {
+      const auto same = std::ranges::find(cases[i].trace.facts, fact.subject, &Fact::subject);
+      if (same != cases[i].trace.facts.end() && is_general(*same) &&
+          cases[i].test.back().callable() == failed.test.back().callable()) {
+        unstable.emplace(i, fact.subject);
+      }
+    }
   }
-  const Fact unstable = failed.trace.facts[fact];
-  // A whole result may be unstable for one input only. A field or an order seldom is.
-  const bool is_general =
-      unstable.subject.find('.') != std::string::npos || unstable.fallback.starts_with("sorted(");
-  for (Case& other : cases) {
-    const auto same = std::ranges::find(other.trace.facts, unstable.subject, &Fact::subject);
-    const bool is_alike = is_general && same != other.trace.facts.end() &&
-                          other.test.back().callable() == failed.test.back().callable() &&
-                          same->fallback.empty() == unstable.fallback.empty();
-    if (&other == &failed || is_alike) weaken(other, unstable.subject);
-  }
+  for (const auto& [index, subject] : unstable) weaken(cases[index], subject);
 }
 
 }  // namespace gen_tests

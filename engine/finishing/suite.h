@@ -26,9 +26,9 @@ struct Suite {
   std::vector<Case> cases;
   std::vector<Finding> findings;
 
-  // The assertion of `fact` failed in a real run. It is weakened or removed, in this case and
-  // wherever the same thing is asserted of the same callable. With no fact, the case is dropped.
-  void reject(std::size_t index, int fact);
+  // Each failure in a real run names a case and one of its facts. That assertion is weakened or
+  // removed, also wherever the same is asserted of the same callable. With no fact, the case goes.
+  void reject(const std::vector<std::pair<std::size_t, int>>& failures);
 };
 
 }  // namespace gen_tests

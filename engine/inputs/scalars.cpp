@@ -41,6 +41,11 @@ constexpr std::string_view decimal_digits = "0123456789";
 
 }  // namespace
 
+void swap_case(char& letter) {
+  const auto code = static_cast<unsigned char>(letter);
+  letter = static_cast<char>(std::isupper(code) != 0 ? std::tolower(code) : std::toupper(code));
+}
+
 void set_number(Value& value, double number) {
   if (value.kind == Kind::Float) {
     value.real = number;
@@ -201,9 +206,7 @@ void Scalars::edit_text(std::string& text) {
   } else if (roll < 0.7) {
     text.insert(random_.chance(0.5) ? at : text.size(), 1, random_.pick(symbols));
   } else if (roll < 0.76) {
-    const auto letter = static_cast<unsigned char>(text[at]);
-    text[at] =
-        static_cast<char>(std::isupper(letter) != 0 ? std::tolower(letter) : std::toupper(letter));
+    swap_case(text[at]);
   } else if (roll < 0.79) {
     text.insert(at, text.substr(at, span));
   } else if (roll < (text.find('\n') == std::string::npos ? 0.95 : 0.83)) {

@@ -40,6 +40,8 @@ class Scalars {
   Pools pools_;
 };
 
+void swap_case(char& letter);
+
 // Stores `number` as the value's own kind allows, rounding and bounding an integer.
 void set_number(Value& value, double number);
 

@@ -116,6 +116,30 @@ std::optional<Value> ValueFactory::copy_from_test(int slot, const Place& place) 
   return copy;
 }
 
+// One small change, so that two values are nearly but not quite equal.
+void ValueFactory::nudge(Value& value, const Place& place) {
+  Value* chosen = nullptr;
+  std::size_t seen = 0;
+  walk(value, [&](Value& part) {
+    const Shape* shape = catalog_.shape_of(part);
+    const bool is_free = !part.pinned && (shape == nullptr || shape->kind != ShapeKind::Choice);
+    const bool can_grow = part.is_collection() && (shape == nullptr || shape->kind < ShapeKind::Row);
+    if (is_free && (part.is_number() || part.is_text() || can_grow) && random_.below(++seen) == 0) {
+      chosen = &part;
+    }
+  });
+  if (chosen == nullptr) return;
+  if (chosen->is_number()) {
+    set_number(*chosen, chosen->number() + random_.sign());
+  } else if (chosen->is_collection()) {
+    add_element(*chosen, place.deeper());
+  } else if (!chosen->text.empty() && random_.chance(0.4)) {
+    swap_case(random_.pick(chosen->text));
+  } else {
+    scalars(chosen->slot, place).edit_text(chosen->text);
+  }
+}
+
 Value ValueFactory::make(int slot, const Place& place) {
   const Slot& described = catalog_.slots[slot];
   const SlotKnowledge& known = knowledge_.slot(slot);
@@ -188,8 +212,13 @@ Value ValueFactory::make_contents(const Shape& shape, int slot, const Place& pla
     case ShapeKind::Choice:
       return random_.pick(shape.values);
     case ShapeKind::Object:
-      if (const auto earlier = find_instance(shape.target, place); earlier && random_.chance(0.4)) {
-        return Value::ref(*earlier);
+      if (const auto earlier = find_instance(shape.target, place); earlier && random_.chance(0.55)) {
+        Value copy = place.test[*earlier];
+        if (random_.chance(0.5) || catalog_.callable_of(copy).has_receiver) {
+          return Value::ref(*earlier);
+        }
+        if (random_.chance(0.7)) nudge(copy, place);
+        return copy;
       }
       if (auto call = make_instance(shape.target, place.deeper())) return std::move(*call);
       break;
@@ -330,6 +359,7 @@ Value ValueFactory::make_call(int callable, const Place& place) {
       const bool is_alike = argument.kind > Kind::Bool && adopt(argument, parameter.slot) &&
                             worst_fit(argument) != Fit::Odd;
       if (!is_alike) argument = make(parameter.slot, inside);
+      if (is_alike && random_.chance(0.6)) nudge(argument, inside);
     }
     if (parameter.passing == Passing::Star && !argument.items.empty()) {
       for (Value& earlier : call.items) {

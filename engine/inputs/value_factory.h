@@ -42,6 +42,7 @@ class ValueFactory {
   Value make_collection(Kind kind, const Shape& shape, const Place& place);
   Value make_matrix(const Shape& shape);
   std::optional<Value> copy_from_test(int slot, const Place& place);
+  void nudge(Value& value, const Place& place);
   bool suits(const Shape& shape, const Value& value) const;
 
   const Catalog& catalog_;

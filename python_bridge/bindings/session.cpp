@@ -43,7 +43,7 @@ class Session {
     const TestFile file = (findings ? write_findings : write_tests)(catalog_, suite_, context);
     return py::make_tuple(file.text, file.rows, file.fact_at_line);
   }
-  void reject(std::size_t test, int fact) { suite_.reject(test, fact); }
+  void reject(const std::vector<std::pair<std::size_t, int>>& failures) { suite_.reject(failures); }
   void reject_finding(std::size_t index) { suite_.findings.at(index).reproducer.is_dropped = true; }
 
   py::dict summary() const {

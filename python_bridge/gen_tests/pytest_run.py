@@ -42,6 +42,7 @@ class Reporter:
         if self._job["reverse"]:
             items.reverse()
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: Any) -> None:
         row = max(item.callspec.indices.values()) if hasattr(item, "callspec") else 0
         self.send(event="start", file=item.path.name, name=item.originalname, row=row)

@@ -47,26 +47,25 @@ class Verifier:
         result = Verified()
         pending = [2, *(EXTRA_HASH_SEEDS if self.uses_sets else ()), 1]
         for round_number in range(MOST_ROUNDS):
-            result.tests, *places = self.session.write(self.context, False)
+            result.tests, rows, fact_at_line = self.session.write(self.context, False)
             result.findings, finding_rows, _ = self.session.write(self.context, True)
             failures = self._run_until_failure(pending, result)
             if not failures:
                 return result
+            rejected = []
             for (file, name, row), line in failures.items():
                 result.unsafe += line < 0
                 result.unstable += line >= 0 and file == self.destination.tests.name
                 if file == self.destination.findings.name:
                     self.session.reject_finding(finding_rows[name][row])
                 else:
-                    self._reject(places, name, row, line if round_number < GENTLE_ROUNDS else 0)
+                    fact = fact_at_line.get(line, -1) if round_number < GENTLE_ROUNDS else -1
+                    rejected.append((rows[name][row], fact))
+            self.session.reject(rejected)
         raise UserError(
             f"the tests of {self.target.name} keep failing under pytest, so none were written. "
             "Leave out its least predictable functions with --exclude, or replace them with --mock."
         )
-
-    def _reject(self, places: list[Any], name: str, row: int, line: int) -> None:
-        rows, fact_at_line = places
-        self.session.reject(rows[name][row], fact_at_line.get(line, -1))
 
     def _run_until_failure(self, pending: list[int], result: Verified) -> dict[Any, int]:
         """The run with coverage is last, so that it measures the file that gets written."""

@@ -12,7 +12,6 @@ constexpr time_t shift_seconds = ((365 + 184) * 24 + 7) * 3600L + 1234;
 }  // namespace
 
 #pragma GCC visibility push(default)
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 extern "C" int clock_gettime(clockid_t clock, timespec* now) noexcept {
   using Function = int (*)(clockid_t, timespec*);
   static const auto real = reinterpret_cast<Function>(dlsym(RTLD_NEXT, "clock_gettime"));
@@ -34,5 +33,4 @@ extern "C" time_t time(time_t* copy) noexcept {
   if (copy != nullptr) *copy = now.tv_sec;
   return now.tv_sec;
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility pop

@@ -33,7 +33,7 @@ fs::path path_of(const seccomp_data& call, PathArguments arguments) {
   std::error_code ignored;
   const fs::path base = fs::read_symlink(
       folder == AT_FDCWD ? "/proc/self/cwd" : "/proc/self/fd/" + std::to_string(folder), ignored);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the caller is a thread of this process
+  // The caller is a thread of this process, so its pointers are ours too.
   const auto* name = arguments.path == no_argument
                          ? nullptr
                          : reinterpret_cast<const char*>(call.args[arguments.path]);

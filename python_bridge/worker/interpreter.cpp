@@ -160,7 +160,7 @@ py::object Interpreter::consume(py::object result, Wrap& wrap) {
 }
 
 py::object Interpreter::take_exception(Trace& trace) {
-  PyObject* parts[3] = {};  // NOLINT(modernize-avoid-c-arrays): filled by the C API
+  PyObject* parts[3] = {};
   PyErr_Fetch(&parts[0], &parts[1], &parts[2]);
   PyErr_NormalizeException(&parts[0], &parts[1], &parts[2]);
   const py::object type = steal(parts[0]);

@@ -1,0 +1,67 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+COMMAND = [sys.executable, "-P" if sys.version_info >= (3, 11) else "-B", "-m", "gen_tests"]
+
+
+class Project:
+    """A user's project in a temporary folder, driven through the command line."""
+
+    def __init__(self, root):
+        self.root = root
+        self.report_path = root.parent / "report.json"
+        root.mkdir()
+
+    def write(self, name, source):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(source if isinstance(source, bytes) else textwrap.dedent(source).encode())
+        return path
+
+    def start(self, *words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([*COMMAND, *words], cwd=self.root, **pipes, **options)
+
+    def run(self, *words, environment=None, **options):
+        process = self.start(*words, env=os.environ | (environment or {}), **options)
+        out, err = process.communicate(timeout=200)
+        assert "Traceback" not in err
+        return subprocess.CompletedProcess(words, process.returncode, out, err)
+
+    def generate(self, *words, executions=6000, **options):
+        """Generate with a fixed seed and count, check that the suite passes, and give its entry."""
+        fixed = ["--seed", "1", "--jobs", "1", "--max-executions", str(executions)]
+        done = self.run(*fixed, "--report", str(self.report_path), *words, **options)
+        assert done.returncode == 0, done.stderr
+        passed = self.pytest()
+        assert passed.returncode == 0, passed.stdout
+        return self.report()["modules"][0]
+
+    def generate_for(self, source, *words, **options):
+        self.write("subject.py", source)
+        return self.generate("subject.py", *words, **options)
+
+    def report(self):
+        return json.loads(self.report_path.read_text())
+
+    def pytest(self):
+        command = [sys.executable, "-I", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+        return subprocess.run(command, cwd=self.root, capture_output=True, text=True, timeout=100)
+
+    def tests(self):
+        return "".join(f.read_text() for f in sorted(self.root.glob("tests/generated/test_*.py")))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "my project")
+
+
+@pytest.fixture
+def sign():
+    return "def sign(n: int) -> int:\n    if n < 0:\n        return -1\n    return 1\n"

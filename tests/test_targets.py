@@ -1,0 +1,79 @@
+import subprocess
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("path", "target", "module"),
+    [
+        ("src/shop/cart.py", "src/shop/cart.py", "shop.cart"),
+        ("src/shop/cart.py", "shop.cart", "shop.cart"),
+        ("tools/fix-names.py", "tools/fix-names.py", "fix-names"),
+        ("calendar.py", "calendar.py", "calendar"),
+        ("json.py", "json.py", "json"),
+        ("packaging/sizes.py", "packaging", "sizes"),
+    ],
+)
+def test_layouts(project, sign, path, target, module):
+    project.write(path, sign)
+    entry = project.generate(target, executions=500)
+    assert (entry["module"], entry["coverage"]) == (module, 100)
+    assert str(project.root) not in project.tests()
+
+
+def test_namespace_package_with_relative_import(project):
+    project.write("acme/rates.py", "LIMIT = 70\n")
+    project.write("acme/fees.py", "from .rates import LIMIT\ndef high(n: int): return n > LIMIT\n")
+    assert project.generate("acme/fees.py")["module"] == "acme.fees"
+
+
+def test_module_that_the_tool_itself_has_loaded(project):
+    assert project.generate("textwrap", executions=3000)["coverage"] > 60
+
+
+def test_folder_skips_what_is_not_the_projects_code(project, sign):
+    for name in ("a.py", "pkg/b.py", "setup.py", "conftest.py", "pkg/__main__.py", "made/c.py"):
+        project.write(name, sign)
+    project.write("tests/helpers.py", sign)
+    project.write("env/pyvenv.cfg", "")
+    project.write("env/d.py", sign)
+    project.write(".gitignore", "made/\n")
+    subprocess.run(["git", "init", "-q"], cwd=project.root, check=True)
+    project.generate(".", "--jobs", "2", executions=300)
+    assert [entry["module"] for entry in project.report()["modules"]] == ["a", "b"]
+
+
+def test_existing_test_file_of_the_same_name_still_runs(project, sign):
+    project.write("tests/test_subject.py", "def test_theirs():\n    assert 1 + 1 == 2\n")
+    entry = project.generate_for(sign, executions=300)
+    assert f"{entry['tests'] + 1} passed" in project.pytest().stdout
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda text: b"\xef\xbb\xbf" + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("    ", "\t").encode(),
+        lambda text: b"# coding: latin-1\n" + text.encode("latin-1"),
+    ],
+    ids=["bom", "crlf", "tabs", "latin-1"],
+)
+def test_source_as_people_save_it(project, encode):
+    source = 'def hot(drink: str):\n    if drink == "café":\n        return 1\n    return 0\n'
+    assert project.generate_for(encode(source), executions=500)["coverage"] == 100
+
+
+def test_rerun_replaces_our_file_but_never_an_edited_one(project, sign):
+    project.generate_for(sign, executions=300)
+    written = project.root / "tests/generated/test_subject.py"
+    written.write_text(written.read_text().replace("import pytest", "import  pytest"))
+    assert project.generate("subject.py", executions=300)["files"] == [
+        "tests/generated/test_subject.py"
+    ]
+    edited = written.read_text() + "# mine\n"
+    written.write_text(edited)
+    assert project.generate("subject.py", executions=300)["files"] == [
+        "tests/generated/test_subject_generated.py"
+    ]
+    assert written.read_text() == edited
