@@ -110,7 +110,10 @@ def test_paper_preset(project, sign, algo):
 
 def test_report_says_why_the_search_ended(project, sign):
     assert project.generate_for(sign, executions=50_000)["stop_reason"] == "covered"
-    assert project.generate_for(ENDLESS, "--plateau", "200", executions=10**6)["stop_reason"] == "plateau"
+    assert (
+        project.generate_for(ENDLESS, "--plateau", "200", executions=10**6)["stop_reason"]
+        == "plateau"
+    )
     entry = project.generate_for(ENDLESS, "--jobs", "8", executions=2000)
     assert (entry["stop_reason"], entry["executions"]) == ("executions", 2000)
     assert entry["timeline"][-1]["goals_covered"] == entry["goals_covered"]
@@ -142,7 +145,9 @@ def processes_for(project):
 def start_searching(project):
     project.write("subject.py", ENDLESS)
     scratch = {"TMPDIR": str(project.root.parent)}
-    process = project.start("subject.py", "--budget", "100", "--jobs", "1", env=os.environ | scratch)
+    process = project.start(
+        "subject.py", "--budget", "100", "--jobs", "1", env=os.environ | scratch
+    )
     assert "executions/s" in process.stderr.readline()
     return process
 

@@ -113,7 +113,9 @@ print(json.dumps([result.testsRun, failed, len(reached)]))
 """
 
 
-@pytest.mark.parametrize("name", ["calendar", "argparse", "difflib", "fractions", "patma", "grammar"])
+@pytest.mark.parametrize(
+    "name", ["calendar", "argparse", "difflib", "fractions", "patma", "grammar"]
+)
 def test_cpythons_own_tests_give_the_same_results(name, tmp_path):
     suite = f"test.test_{name}"
     if not (importlib.util.find_spec("test") and importlib.util.find_spec(suite)):

@@ -57,7 +57,9 @@ def bystanders(tmp_path):
         assert is_alive
         with pytest.raises(BlockingIOError):
             listener.accept()
-    assert [(f, f.read_text(), f.stat().st_mode) for f in folder.iterdir()] == [(file, "notes", mode)]
+    assert [(f, f.read_text(), f.stat().st_mode) for f in folder.iterdir()] == [
+        (file, "notes", mode)
+    ]
 
 
 def check(project, sign, body, *words):
@@ -85,7 +87,9 @@ def test_trouble_costs_one_test(project, sign, name):
     check(project, sign, TROUBLE[name])
 
 
-@pytest.mark.parametrize("line", [HARM["caught"].replace("return 0", "pass"), NATIVE_HARM["unlink"]])
+@pytest.mark.parametrize(
+    "line", [HARM["caught"].replace("return 0", "pass"), NATIVE_HARM["unlink"]]
+)
 def test_module_that_does_harm_on_import_is_refused(project, sign, bystanders, line):
     body = line.format(**bystanders).replace("\n    ", "\n").removeprefix("return ")
     project.write("subject.py", f"{IMPORTS}{body}\n{sign}")

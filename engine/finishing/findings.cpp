@@ -25,6 +25,23 @@ bool has_extreme_number(const Test& test, double largest) {
   return found;
 }
 
+// A hint of `str` says nothing about format, so these errors are mostly a refusal of bad text.
+bool may_be_bad_text(const Test& test, const std::string& kind) {
+  bool has_text = false;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) { has_text |= part.is_text() && !part.text.empty(); });
+  }
+  return has_text && (kind == "KeyError" || kind == "TypeError");
+}
+
+// Misusing a returned object, or comparing things that have no order, is the caller's fault.
+bool is_misuse(const Catalog& catalog, const Evaluated& failure) {
+  const Trace& trace = failure.trace;
+  const Role role = catalog.callable_of(failure.test.back()).role;
+  if (role == Role::Contract) return trace.error != "AssertionError";
+  return role != Role::Target || (trace.outcome == Outcome::Failed && trace.error_line == 0);
+}
+
 std::string kind_of(const Catalog& catalog, const Evaluated& failure) {
   if (failure.trace.outcome == Outcome::Timeout) return "hang";
   if (failure.trace.outcome == Outcome::Crashed) return "crash";
@@ -57,7 +74,7 @@ std::vector<Finding> distil_findings(const Catalog& catalog, const std::vector<C
   for (const Candidate& failure : failures) {
     const Trace& seen = failure->trace;
     const std::string kind = kind_of(catalog, *failure);
-    if (doubt_about(kind) == 0 || runner.is_past(1)) continue;
+    if (doubt_about(kind) == 0 || is_misuse(catalog, *failure) || runner.is_past(1)) continue;
     const int culprit = failure->test.back().callable();
     const auto fails_alike = [&](const Test& test, const Trace& trace) {
       return trace.outcome == seen.outcome && trace.error == seen.error &&
@@ -74,7 +91,7 @@ std::vector<Finding> distil_findings(const Catalog& catalog, const std::vector<C
       return versions.size();
     });
     const bool is_slow = kind == "hang" || kind == "RecursionError";
-    if (has_extreme_number(test, is_slow ? 100 : 1e6)) continue;
+    if (has_extreme_number(test, is_slow ? 100 : 1e6) || may_be_bad_text(test, kind)) continue;
     Trace trace = runner.run({.test = &test, .observe = true, .patient = true});
     if (!fails_alike(test, trace)) continue;
 

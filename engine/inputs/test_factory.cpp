@@ -100,7 +100,6 @@ void TestFactory::insert_call(Test& test, std::size_t position, int callable) {
     if (!receiver) {
       if (auto made = values_.make_instance(type, {test, position, callable})) {
         if (!catalog_.is_a(made->type, type)) made->type = type;
-        if (catalog_.callable_of(*made).role == Role::Private) made->fit = Fit::Odd;
         insert_statement(test, position, std::move(*made));
         receiver = position++;
       }

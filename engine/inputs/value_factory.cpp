@@ -123,7 +123,8 @@ void ValueFactory::nudge(Value& value, const Place& place) {
   walk(value, [&](Value& part) {
     const Shape* shape = catalog_.shape_of(part);
     const bool is_free = !part.pinned && (shape == nullptr || shape->kind != ShapeKind::Choice);
-    const bool can_grow = part.is_collection() && (shape == nullptr || shape->kind < ShapeKind::Row);
+    const bool can_grow =
+        part.is_collection() && (shape == nullptr || shape->kind < ShapeKind::Row);
     if (is_free && (part.is_number() || part.is_text() || can_grow) && random_.below(++seen) == 0) {
       chosen = &part;
     }
@@ -212,7 +213,8 @@ Value ValueFactory::make_contents(const Shape& shape, int slot, const Place& pla
     case ShapeKind::Choice:
       return random_.pick(shape.values);
     case ShapeKind::Object:
-      if (const auto earlier = find_instance(shape.target, place); earlier && random_.chance(0.55)) {
+      if (const auto earlier = find_instance(shape.target, place);
+          earlier && random_.chance(0.55)) {
         Value copy = place.test[*earlier];
         if (random_.chance(0.5) || catalog_.callable_of(copy).has_receiver) {
           return Value::ref(*earlier);
@@ -333,7 +335,7 @@ std::optional<Value> ValueFactory::make_instance(int type, const Place& place) {
   if (accepted.empty() || random_.chance(0.4)) return make_call(producer, place);
   Value call = random_.pick(accepted);
   call.slot = call.shape = no_index;
-  call.fit = Fit::Declared;
+  call.fit = catalog_.callables[producer].role == Role::Private ? Fit::Odd : Fit::Declared;
   return call;
 }
 

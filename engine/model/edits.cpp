@@ -50,10 +50,15 @@ void remove_statement(Test& test, std::size_t position) {
       substitute = receiver.integer;
     }
   }
-  for (std::size_t i = test.size(); i-- > position + 1;) {
+  // Forwards, because removing a user may hand its own users over to this statement.
+  for (std::size_t i = position + 1; i < test.size() && substitute == no_index;) {
     bool is_orphan = false;
     for_references(test[i], [&](const Value& ref) { is_orphan |= ref.statement() == position; });
-    if (is_orphan && substitute == no_index) remove_statement(test, i);
+    if (is_orphan) {
+      remove_statement(test, i);
+    } else {
+      ++i;
+    }
   }
   test.erase(test.begin() + static_cast<std::ptrdiff_t>(position));
   for (std::size_t i = position; i < test.size(); ++i) {

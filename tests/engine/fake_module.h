@@ -35,7 +35,8 @@ inline Catalog make_catalog() {
   const Parameter a{"a", Passing::Either, false, 0};
   const Parameter b{"b", Passing::Either, false, 0};
   const auto function = [](const std::string& name, std::vector<Parameter> parameters) {
-    return Callable{.name = name, .words = name, .source = name, .parameters = std::move(parameters)};
+    return Callable{
+        .name = name, .words = name, .source = name, .parameters = std::move(parameters)};
   };
   catalog.callables = {function("dial", {a, b}), function("never", {a}), function("Counter", {a}),
                        function("drop", {{"self", Passing::Positional, false, 1}})};
@@ -147,7 +148,9 @@ inline Options plain_options(const std::string& algorithm = "dynamosa") {
 struct Bench {
   explicit Bench(const Options& options = plain_options(), std::uint64_t seed = 1,
                  Catalog module = make_catalog())
-      : catalog(std::move(module)), budget(options), search(catalog, options, executor, budget, seed) {}
+      : catalog(std::move(module)),
+        budget(options),
+        search(catalog, options, executor, budget, seed) {}
 
   Candidate evaluated(const Test& test) {
     return std::make_shared<Evaluated>(test, executor.run(test));

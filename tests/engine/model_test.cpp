@@ -1,4 +1,5 @@
 #include "engine/finishing/shrinker.h"
+#include "engine/model/edits.h"
 #include "engine/model/wire.h"
 #include "engine/writing/layout.h"
 #include "engine/writing/literal.h"
@@ -29,6 +30,17 @@ TEST_CASE("mutation and crossover keep every reference pointing backwards") {
     }
   }
   CHECK(references > 100);
+}
+
+TEST_CASE("removing the start of a chain of calls removes the chain") {
+  Test chain{Value::call(Counter, {Value::of_int(1)}), Value::call(Drop, {Value::ref(0)}),
+             Value::call(Drop, {Value::ref(1)})};
+  for (Value& statement : chain) statement.type = 0;
+  Test shorter = chain;
+  remove_statement(shorter, 1);
+  CHECK(shorter.back().items[0].statement() == 0);
+  remove_statement(chain, 0);
+  CHECK(chain.empty());
 }
 
 TEST_CASE("a damaged trace is refused or stays in range") {

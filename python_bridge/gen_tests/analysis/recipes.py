@@ -15,7 +15,7 @@ from typing import Any
 from gen_tests.analysis.builder import Builder, refit
 from gen_tests.analysis.model import Fit, Shape, ShapeKind, to_values
 
-FILE_NAMES = ("data.txt", "other.txt", "folder/data.txt", "folder")
+FILE_NAMES = ("a.txt", "b.txt", "folder/a.txt", "folder")
 SCALARS = {
     type(None): ShapeKind.NONE,
     bool: ShapeKind.BOOL,

@@ -19,7 +19,30 @@ RELATIONS: dict[type[ast.cmpop], tuple[str, str]] = {
 SIGNS = dict(
     zip(
         ["", *" \n.,-/:#*+=<>_@!%'\"~\\"],
-        ["empty", "space", "newline", "dot", "comma", "dash", "slash", "colon", "hash", "star", "plus", "equals", "less", "greater", "underscore", "at", "bang", "percent", "quote", "quote", "tilde", "backslash"],
+        [
+            "empty",
+            "space",
+            "newline",
+            "dot",
+            "comma",
+            "dash",
+            "slash",
+            "colon",
+            "hash",
+            "star",
+            "plus",
+            "equals",
+            "less",
+            "greater",
+            "underscore",
+            "at",
+            "bang",
+            "percent",
+            "quote",
+            "quote",
+            "tilde",
+            "backslash",
+        ],
         strict=True,
     )
 )
@@ -79,7 +102,9 @@ def _short(*labels: str) -> tuple[str, ...]:
 def of_comparison(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> tuple[str, ...]:
     """For true, for false, and for equal operands."""
     relations = (*RELATIONS[type(operator)], "equals")
-    return _short(*(f"{words(left)}_{relation}_{words(right)}" for relation in relations))
+    first, second = words(left), words(right)
+    second = f"other_{second}" if first == second else second
+    return _short(*(f"{first}_{relation}_{second}" for relation in relations))
 
 
 def of_truth(node: ast.expr) -> tuple[str, ...]:

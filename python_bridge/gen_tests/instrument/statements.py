@@ -152,7 +152,7 @@ class _Instrumenter:
         if node.cases[-1].guard or not _is_irrefutable(node.cases[-1].pattern):
             label = f"{subject}_matches_nothing"
             goal = self.goals.add(GoalKind.BRANCH, node, here, label, "some case always matches")
-            node.cases.append(ast.match_case(ast.MatchAs(), None, [codes.hit(goal, node)]))
+            node.cases.append(_otherwise(goal, node.cases[-1].pattern))
             leaving.append(goal)
         return leaving
 
@@ -163,3 +163,9 @@ def _is_irrefutable(pattern: ast.pattern) -> bool:
     if isinstance(pattern, ast.MatchAs):
         return pattern.pattern is None or _is_irrefutable(pattern.pattern)
     return False
+
+
+def _otherwise(goal: int, last: ast.pattern) -> ast.match_case:
+    """On the line of the last pattern, so that a tracer sees no line that it would not have."""
+    probe = codes.hit(goal, ast.copy_location(ast.Pass(), last))
+    return ast.match_case(ast.copy_location(ast.MatchAs(), last), None, [probe])

@@ -64,7 +64,8 @@ class Describer:
         elif (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
             yield self._scratch_path(subject, value)
         elif (source := self._sources.expectation(value)) is not None:
-            rank = FactKind.EXTRA if depth and kind in SCALARS and not value else FactKind.MAIN
+            is_dull = isinstance(value, type) or (kind in SCALARS and not value)
+            rank = FactKind.EXTRA if depth and is_dull else FactKind.MAIN
             yield _equal(subject, source, rank, self._fallback(subject, value, depth))
         elif numpy and hasattr(kind, "__array__") and not hasattr(kind, "columns"):
             yield from self._array(subject, numpy.asarray(value), numpy)

@@ -115,7 +115,7 @@ class Guard:
     def _list(self, event: str, folder: Any) -> None:
         path = self._absolute("." if folder is None else folder)
         if self._is_inside(path):
-            self._note_read(path, "data.txt")
+            self._note_read(path, "a.txt")
         elif not self.is_importing and not f"{path}/".startswith(self.readable):
             self._refuse(event, path)
 

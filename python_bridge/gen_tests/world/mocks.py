@@ -50,7 +50,10 @@ COLLABORATORS: dict[str, tuple[tuple[str, ...], ...]] = {
     ),
     "socket.create_connection": SOCKETS,
     "socket.socket": SOCKETS,
-    **{f"requests.{verb}": REQUESTS for verb in ["get", "post", "put", "patch", "delete", "head", "request"]},
+    **{
+        f"requests.{verb}": REQUESTS
+        for verb in ["get", "post", "put", "patch", "delete", "head", "request"]
+    },
     "requests.Session.request": REQUESTS,
 }
 
