@@ -38,7 +38,7 @@ def _spelling(node: object) -> str:
     if isinstance(node, ast.Constant):
         return ascii(node.value)
     if isinstance(node, ast.AST):
-        return f"{type(node).__name__}({','.join(_spelling(v) for _, v in ast.iter_fields(node) if v)})"
+        return type(node).__name__ + _spelling([v for _, v in ast.iter_fields(node) if v])
     return f"[{','.join(map(_spelling, node))}]" if isinstance(node, list) else str(node)
 
 
@@ -47,7 +47,8 @@ def _hashes(source: str) -> list[str]:
     tokens = tokenize.generate_tokens(io.StringIO(source).readline)
     comments = [token.string.rstrip() for token in tokens if token.type == tokenize.COMMENT]
     rest = [text for text in comments if text != HEADER and not HASH_LINE.fullmatch(text)]
-    tests, imports = [], []
+    tests: list[str] = []
+    imports: list[str] = []
     for node in ast.parse(source).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             imports += [f"{getattr(node, 'module', '')} {_spelling(name)}" for name in node.names]

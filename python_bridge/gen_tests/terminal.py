@@ -69,7 +69,8 @@ class Terminal:
             mutants = entry["mutants"]
             killed = f", {mutants['killed']} of {_count(mutants['total'], 'mutant')} killed"
             tests = _count(entry["tests"], "test")
-            yield f"{name}: {tests}, {entry['coverage']:g}% coverage{killed * bool(mutants['total'])}"
+            killed *= bool(mutants["total"])
+            yield f"{name}: {tests}, {entry['coverage']:g}% coverage{killed}"
         else:
             yield f"{name}: no safe and stable test was found; --explain says what is in the way"
         yield from (f"  wrote {file}" for file in entry["files"])
@@ -78,7 +79,7 @@ class Terminal:
         if entry["mocked"]:
             yield f"  mocked {', '.join(entry['mocked'])}"
         if entry["blocked"]:
-            yield f"  blocked on import, but not when the tests run: {', '.join(entry['blocked'][:3])}"
+            yield "  blocked on import (pytest will allow it): " + ", ".join(entry["blocked"][:3])
         if blocked := entry["blocked_executions"] + entry["dropped_as_unsafe"]:
             yield f"  blocked {_count(blocked, 'trial')} that reached past the mocks"
         for finding in entry["findings"][:MOST_FINDINGS]:

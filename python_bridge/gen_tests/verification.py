@@ -70,10 +70,9 @@ class Verifier:
     def _run_until_failure(self, pending: list[int], result: Verified) -> dict[Any, int]:
         """The run with coverage is last, so that it measures the file that gets written."""
         while pending and (result.tests or result.findings):
-            is_optional = pending[0] in EXTRA_HASH_SEEDS
-            if not is_optional or time.monotonic() < self._deadline:
-                if failures := self._failures(self._events(pending[0], result), result):
-                    return failures
+            is_due = pending[0] not in EXTRA_HASH_SEEDS or time.monotonic() < self._deadline
+            if is_due and (failures := self._failures(self._events(pending[0], result), result)):
+                return failures
             pending.pop(0)
         return {}
 

@@ -116,8 +116,8 @@ class Callables:
         if (self._shapes.options.type_hints or is_factory) and not is_async:
             made = resolve(signature.return_annotation, self._project.namespace_of(function))
             made = owner if getattr(made, "_name", "") == "Self" else made
-            is_class = isinstance(made, type) and made not in (signature.empty, Any)
-            if is_class and (is_factory or self._project.owns(made)):
+            is_known = made is not signature.empty and made is not Any
+            if is_known and isinstance(made, type) and (is_factory or self._project.owns(made)):
                 record.result_type = self._shapes.type_of(made)
         self.add(record, function, function)
         return record

@@ -31,7 +31,7 @@ class Constructors:
             if is_own or len(self.foreign_classes) < MOST_FOREIGN_CLASSES:
                 self._add_constants(kind)
                 self._add_constructor(kind, is_own)
-                subclasses = [k for k in type.__subclasses__(kind) if self._project.owns(k)]
+                subclasses: list[type] = list(filter(self._project.owns, type.__subclasses__(kind)))
                 for subclass in subclasses[:MOST_SUBCLASSES]:
                     shapes.type_of(subclass)
             if not shapes.unbuilt:

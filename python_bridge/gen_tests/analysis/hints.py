@@ -45,7 +45,7 @@ def resolve(hint: Any, namespace: dict[str, Any]) -> Any:
     for _ in range(DEEPEST):
         try:
             if isinstance(hint, str | typing.ForwardRef):
-                hint = eval(getattr(hint, "__forward_arg__", hint), namespace)
+                hint = eval(hint if isinstance(hint, str) else hint.__forward_arg__, namespace)
             elif type(hint).__name__ == "TypeAliasType":
                 hint = hint.__value__
             elif type(hint).__name__ == "InitVar":

@@ -13,7 +13,8 @@ Form = IntEnum("Form", "FUNCTION METHOD EXPRESSION STATEMENT WITH", start=0)
 Role = IntEnum("Role", "TARGET PRIVATE FOLLOW_UP BUILDER SETUP CONTRACT", start=0)
 ShapeKind = IntEnum(
     "ShapeKind",
-    "NONE BOOL INT FLOAT STR BYTES LINES LIST TUPLE SET DICT ROW RECORD MATRIX CHOICE OBJECT RECIPE",
+    "NONE BOOL INT FLOAT STR BYTES LINES "
+    "LIST TUPLE SET DICT ROW RECORD MATRIX CHOICE OBJECT RECIPE",
     start=0,
 )
 
@@ -21,7 +22,7 @@ Value = tuple[Kind, Any, tuple[Any, ...]]  # kind, payload, items
 OMITTED: Value = (Kind.OMITTED, 0, ())
 LONGEST_TEXT = 300
 MOST_ITEMS = 24
-COLLECTIONS = {list: Kind.LIST, tuple: Kind.TUPLE, set: Kind.SET, dict: Kind.DICT}
+COLLECTIONS: dict[type, Kind] = {list: Kind.LIST, tuple: Kind.TUPLE, set: Kind.SET, dict: Kind.DICT}
 
 
 @dataclass

@@ -9,41 +9,13 @@ from gen_tests.marks import mark, marked
 
 BINARY = dict(
     zip(
-        [
-            "add",
-            "sub",
-            "mul",
-            "truediv",
-            "floordiv",
-            "mod",
-            "pow",
-            "matmul",
-            "and",
-            "or",
-            "xor",
-            "lshift",
-            "rshift",
-        ],
+        "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split(),
         ["+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>"],
         strict=True,
     )
 )
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-BUILT_IN = [
-    "len",
-    "iter",
-    "next",
-    "reversed",
-    "bool",
-    "int",
-    "float",
-    "complex",
-    "str",
-    "repr",
-    "bytes",
-    "abs",
-    "round",
-]
+BUILT_IN = "len iter next reversed bool int float complex str repr bytes abs round".split()
 PICKLING = ("getstate", "setstate", "reduce", "reduce_ex", "getnewargs")
 
 EXPRESSIONS = {

@@ -14,24 +14,7 @@ from gen_tests.marks import mark
 
 LONGEST_SEED = 8
 DISPLAYS = {ast.List: Kind.LIST, ast.Tuple: Kind.TUPLE, ast.Set: Kind.SET}
-HARMLESS = set(
-    [
-        "range",
-        "iter",
-        "list",
-        "tuple",
-        "set",
-        "dict",
-        "frozenset",
-        "slice",
-        "float",
-        "zip",
-        "len",
-        "str",
-        "abs",
-        "int",
-    ]
-)
+HARMLESS = set("range iter list tuple set dict frozenset slice float zip len str abs int".split())
 HARMLESS_HOMES = {"datetime", "decimal", "fractions", "collections", "numpy", "itertools"}
 ARITHMETIC = (
     *(ast.Constant, ast.UnaryOp, ast.BinOp, ast.Name, ast.Load, ast.List, ast.Tuple),

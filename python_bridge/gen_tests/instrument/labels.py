@@ -19,30 +19,10 @@ RELATIONS: dict[type[ast.cmpop], tuple[str, str]] = {
 SIGNS = dict(
     zip(
         ["", *" \n.,-/:#*+=<>_@!%'\"~\\"],
-        [
-            "empty",
-            "space",
-            "newline",
-            "dot",
-            "comma",
-            "dash",
-            "slash",
-            "colon",
-            "hash",
-            "star",
-            "plus",
-            "equals",
-            "less",
-            "greater",
-            "underscore",
-            "at",
-            "bang",
-            "percent",
-            "quote",
-            "quote",
-            "tilde",
-            "backslash",
-        ],
+        (
+            "empty space newline dot comma dash slash colon hash star plus equals less "
+            "greater underscore at bang percent quote quote tilde backslash"
+        ).split(),
         strict=True,
     )
 )

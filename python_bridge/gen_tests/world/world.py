@@ -106,7 +106,8 @@ class World:
         os.closerange = os.dup2 = streams.tripwire([])
         sys.stdin = streams.unset_input(self._setups["input"])
         sys.argv = streams.unset_arguments(self._setups["arguments"])
-        sys.unraisablehook = threading.excepthook = lambda _: None
+        sys.unraisablehook = lambda _: None
+        threading.excepthook = lambda _: None
         warnings.simplefilter("always")
         warnings.showwarning = self._note_warning
         self._threads = threading.active_count()

@@ -1,0 +1,150 @@
+import pytest
+
+# A module, and text that its tests must hold.
+WORLDS = {
+    "file-in": (
+        """
+        def width(path):
+            for line in open(path).read().splitlines():
+                name, _, value = line.partition(":")
+                if name == "width":
+                    return int(value)
+            return None
+        """,
+        "write_file(",
+    ),
+    "file-out": (
+        """
+        import os
+        def archive(text: str):
+            with open("log.txt", "w") as log:
+                log.write(text.upper())
+            if os.path.exists("old.txt"):
+                os.remove("old.txt")
+        """,
+        'not Path("old.txt").exists()',
+    ),
+    "fixed-path": (
+        """
+        from pathlib import Path
+        def motd():
+            path = Path("/etc/example-app/motd")
+            if not path.exists():
+                return ""
+            try:
+                return path.read_text().strip()
+            except PermissionError:
+                return "denied"
+        """,
+        "mock_open",
+    ),
+    "process": (
+        """
+        from subprocess import CalledProcessError, check_output
+        def branch(folder: str):
+            try:
+                return check_output(["vcs", "branch", folder], text=True).strip()
+            except CalledProcessError:
+                return None
+        """,
+        'assert_called_once_with(["vcs", "branch"',
+    ),
+    "network": (
+        """
+        import json, urllib.error, urllib.request
+        def stars(name: str):
+            try:
+                with urllib.request.urlopen("http://service.invalid/" + name) as reply:
+                    data = json.load(reply)
+            except urllib.error.URLError:
+                return -1
+            if data["stars"] > 100:
+                return "many"
+            return "few"
+        """,
+        "http://service.invalid/",
+    ),
+    "socket": (
+        """
+        import socket
+        def ping():
+            with socket.create_connection(("service.invalid", 7)) as link:
+                link.sendall(b"PING")
+                if link.recv(4) == b"PONG":
+                    return True
+            return False
+        """,
+        'sent == [b"PING"]',
+    ),
+    "terminal": (
+        """
+        import os, sys, time, warnings
+        def main():
+            if os.getenv("QUIET") == "1":
+                warnings.warn("quiet", UserWarning)
+                return
+            if sys.argv[1:] == ["--stop"]:
+                sys.exit(3)
+            time.sleep(500)
+            print("hello", input())
+        """,
+        "capsys.readouterr().out",
+    ),
+    "clock": (
+        """
+        import random
+        from datetime import datetime
+        def ticket():
+            return f"{datetime.now():%Y-%m-%d}/{random.randrange(10**6)}"
+        """,
+        '"2024-03-15/',
+    ),
+    "state": (
+        """
+        class Ids:
+            last = 0
+        NAMES = []
+        def register(name: str):
+            Ids.last += 1
+            NAMES.append(name)
+            if len(NAMES) > 1:
+                return -Ids.last
+            return Ids.last
+        """,
+        'monkeypatch.setattr(Ids, "last", 0)',
+    ),
+    "set-order": ('def colours():\n    return list({"red", "green", "blue"})', "sorted("),
+}
+
+
+@pytest.mark.parametrize("name", WORLDS)
+def test_world(project, name):
+    source, expected = WORLDS[name]
+    assert project.generate_for(source, executions=15_000)["coverage"] == 100
+    assert expected in project.tests()
+    assert {entry.name for entry in project.root.iterdir()} == {"subject.py", "tests"}
+
+
+def test_named_class_is_mocked(project):
+    project.write("store.py", "class Db:\n    def count(self, table: str) -> int: raise OSError\n")
+    source = """
+        from store import Db
+        def is_busy():
+            if Db().count("jobs") > 500:
+                return True
+            return False
+    """
+    assert project.generate_for(source, "--mock", "store.Db")["coverage"] == 100
+    assert '.count.assert_called_once_with("jobs")' in project.tests()
+
+
+def test_secrets_and_machine_details_are_never_asserted(project):
+    source = """
+        import os
+        def token(): return os.environ.get("API_TOKEN", "none")
+        def details(): return [__file__, id(object()), os.getpid()]
+    """
+    project.generate_for(source, environment={"API_TOKEN": "hunter2"}, executions=1000)
+    assert "token()" in project.tests()
+    assert "hunter2" not in project.tests()
+    assert "details() ==" not in project.tests()
