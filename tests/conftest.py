@@ -2,11 +2,12 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
 import textwrap
 
 import pytest
 
-COMMAND = [sys.executable, "-P" if sys.version_info >= (3, 11) else "-B", "-m", "gen_tests"]
+COMMAND = [os.path.join(sysconfig.get_path("scripts"), "gen-tests")]
 
 
 class Project:
@@ -51,7 +52,8 @@ class Project:
 
     def pytest(self):
         command = [sys.executable, "-I", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-        return subprocess.run(command, cwd=self.root, capture_output=True, text=True, timeout=100)
+        options = {"env": os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, "timeout": 100}
+        return subprocess.run(command, cwd=self.root, capture_output=True, text=True, **options)
 
     def tests(self):
         return "".join(f.read_text() for f in sorted(self.root.glob("tests/generated/test_*.py")))

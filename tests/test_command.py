@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from gen_tests import _native, cli
+from gen_tests.errors import UserError
+from gen_tests.output import write_atomically
 from gen_tests.settings import usable_cores
 
 ENDLESS = "def never(n: int):\n    if n * n == -1:\n        return 1\n    return 0\n"
@@ -148,7 +150,7 @@ def start_searching(project):
     process = project.start(
         "subject.py", "--budget", "100", "--jobs", "1", env=os.environ | scratch
     )
-    assert "executions/s" in process.stderr.readline()
+    assert any("executions/s" in line for line in process.stderr)
     return process
 
 
@@ -172,9 +174,6 @@ def test_no_worker_outlives_a_kill(project):
 
 
 def test_full_disk_leaves_the_earlier_file_whole(tmp_path):
-    from gen_tests.errors import UserError
-    from gen_tests.output import write_atomically
-
     path = tmp_path / "test_x.py"
     write_atomically(path, "earlier")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)

@@ -25,13 +25,15 @@ bool has_extreme_number(const Test& test, double largest) {
   return found;
 }
 
-// A hint of `str` says nothing about format, so these errors are mostly a refusal of bad text.
-bool may_be_bad_text(const Test& test, const std::string& kind) {
-  bool has_text = false;
+// Hints say nothing of a text's format or a collection's length, so with such arguments these
+// errors are mostly a refusal of bad input.
+bool may_be_bad_format(const Catalog& catalog, const Test& test, const std::string& kind) {
+  bool is_loose = std::ranges::count(catalog.callable_of(test.back()).parameters, Passing::Star,
+                                     &Parameter::passing) > 0;
   for (const Value& statement : test) {
-    walk(statement, [&](const Value& part) { has_text |= part.is_text() && !part.text.empty(); });
+    walk(statement, [&](const Value& part) { is_loose |= part.is_text() || part.is_collection(); });
   }
-  return has_text && (kind == "KeyError" || kind == "TypeError");
+  return is_loose && (kind == "KeyError" || kind == "TypeError");
 }
 
 // Misusing a returned object, or comparing things that have no order, is the caller's fault.
@@ -91,7 +93,8 @@ std::vector<Finding> distil_findings(const Catalog& catalog, const std::vector<C
       return versions.size();
     });
     const bool is_slow = kind == "hang" || kind == "RecursionError";
-    if (has_extreme_number(test, is_slow ? 100 : 1e6) || may_be_bad_text(test, kind)) continue;
+    if (has_extreme_number(test, is_slow ? 100 : 1e6) || may_be_bad_format(catalog, test, kind))
+      continue;
     Trace trace = runner.run({.test = &test, .observe = true, .patient = true});
     if (!fails_alike(test, trace)) continue;
 

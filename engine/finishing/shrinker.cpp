@@ -65,7 +65,8 @@ void simpler_texts(const Value& value, std::vector<Value>& into) {
 void plainer_kinds(const Catalog& catalog, const Value& value, std::vector<Value>& into) {
   const std::vector<Shape>& shapes = catalog.slots[value.slot].shapes;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    const bool is_simple = value.is_number() || value.is_text() || value.kind <= Kind::Bool;
+    const bool is_simple = value.is_number() || value.is_text() || value.kind == Kind::None ||
+                           value.kind == Kind::Bool;
     if (shapes[i].fit > value.fit || (shapes[i].fit == value.fit && is_simple)) continue;
     const auto add = [&](Value plain) {
       plain.slot = value.slot;
@@ -80,7 +81,7 @@ void plainer_kinds(const Catalog& catalog, const Value& value, std::vector<Value
   }
 }
 
-std::vector<Value> simpler_values(const Catalog& catalog, const Node& node) {
+std::vector<Value> simpler_values(const Catalog& catalog, const Test& test, const Node& node) {
   const Value& value = *node.value;
   const Shape* shape = catalog.shape_of(value);
   std::vector<Value> contents;
@@ -88,6 +89,24 @@ std::vector<Value> simpler_values(const Catalog& catalog, const Node& node) {
   if (shape == nullptr || shape->kind != ShapeKind::Choice) {
     if (value.is_number()) simpler_numbers(value, contents);
     if (value.is_text()) simpler_texts(value, contents);
+  }
+  if (shape != nullptr && shape->kind == ShapeKind::Int && shape->low < shape->high) {
+    std::erase_if(contents, [&](const Value& other) {
+      return other.kind == Kind::Int && (other.integer < shape->low || other.integer > shape->high);
+    });
+  }
+  // A call that returned its own receiver needs no variable of its own.
+  for (std::size_t i = 0; value.kind == Kind::Ref && i < value.statement(); ++i) {
+    if (test[i].type == test[value.statement()].type) contents.push_back(Value::ref(i));
+  }
+  if (value.kind == Kind::List && value.items.empty() && shape != nullptr &&
+      shape->kind == ShapeKind::List) {
+    Value unknown;
+    unknown.slot = shape->children[0];
+    unknown.fit = Fit::Likely;
+    std::vector<Value> elements;
+    plainer_kinds(catalog, unknown, elements);
+    for (Value& element : elements) contents.push_back(Value::of(Kind::List, {std::move(element)}));
   }
   const bool is_fixed = shape != nullptr && shape->kind >= ShapeKind::Row;
   const auto stride = static_cast<std::ptrdiff_t>(value.stride());
@@ -130,7 +149,7 @@ bool simplify_node(const Catalog& catalog, Test& test, std::size_t index, const 
   const std::vector<Node> nodes = nodes_of(catalog, test);
   if (index >= nodes.size()) return false;
   std::vector<Test> versions;
-  for (Value& simpler : simpler_values(catalog, nodes[index])) {
+  for (Value& simpler : simpler_values(catalog, test, nodes[index])) {
     Test& version = versions.emplace_back(test);
     *nodes_of(catalog, version)[index].value = std::move(simpler);
     for (Value& statement : version) tidy(statement);

@@ -204,7 +204,7 @@ void Mutator::repair(Test& test) {
            (nodes += node_count(test[fitting])) <= most_nodes * (1 + attempt) &&
            nesting(test[fitting]) <= deepest_nesting * (attempt == 0 ? 1 : 3) &&
            (attempt > 3 || !knowledge_.is_resting(test[fitting].callable()))) {
-      ++fitting;
+      if (catalog_.callable_of(test[fitting++]).role == Role::Contract) break;
     }
     test.resize(fitting);
     while (!test.empty() && catalog_.callable_of(test.back()).role == Role::Setup) test.pop_back();

@@ -18,29 +18,31 @@ std::uint32_t digits(double number) {
   return static_cast<std::uint32_t>(std::log2(std::min(std::abs(number), 1e18) + 1));
 }
 
+// Zero and empty values make a test say little, so they count as harder than small ones.
 std::uint32_t own_complexity(const Value& value) {
   switch (value.kind) {
     case Kind::Omitted:
       return 0;
     case Kind::Int:
-      return 4 + digits(value.number()) + (value.integer < 0 ? 2 : 0);
+      return value.integer == 0 ? 7 : 4 + digits(value.number()) + (value.integer < 0 ? 3 : 0);
     case Kind::Float:
       if (!std::isfinite(value.real)) return 40;
-      return 5 + digits(value.real) + (std::signbit(value.real) ? 2 : 0) +
+      return (value.real == 0 ? 8 : 5) + digits(value.real) + (std::signbit(value.real) ? 2 : 0) +
              (value.real * 2 == std::round(value.real * 2) ? 0 : 6) +
              (value.real * 1000 == std::round(value.real * 1000) ? 0 : 12);
     case Kind::Str:
     case Kind::Bytes: {
       const auto unusual = std::ranges::count_if(
           value.text, [](char c) { return (c < ' ' && c != '\n') || c > '~'; });
-      // An empty text is an edge case, so it is no simpler than one letter.
-      return 4 + static_cast<std::uint32_t>(value.text.empty() ? 2 : value.text.size()) +
+      return 4 + static_cast<std::uint32_t>(value.text.empty() ? 4 : value.text.size()) +
              3 * static_cast<std::uint32_t>(unusual);
     }
     case Kind::Call:
       return 12;
+    case Kind::Ref:
+      return 4 + static_cast<std::uint32_t>(value.statement());
     default:
-      return 4;
+      return value.is_collection() && value.items.empty() ? 17 : 4;
   }
 }
 
@@ -151,7 +153,7 @@ std::size_t node_count(const Value& value) {
 std::uint32_t complexity(const Value& value) {
   std::uint32_t total = own_complexity(value);
   if (value.kind != Kind::Omitted && value.fit == Fit::Odd) total += 60;
-  if (value.kind != Kind::Omitted && value.fit == Fit::Guessed) total += 3;
+  if (value.kind != Kind::Omitted && value.fit == Fit::Guessed) total += 8;
   for (const Value& item : value.items) total += complexity(item);
   return total;
 }

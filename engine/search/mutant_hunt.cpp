@@ -84,7 +84,8 @@ void MutantHunt::breed_against(int mutant) {
   std::vector<Candidate> results = search_.evaluate(std::move(children), true);
   const bool allows_odd = witnesses_[goal][0]->grade() == Grade::Odd;
   std::erase_if(results, [&](const Candidate& result) {
-    return result->grade() > (allows_odd ? Grade::Odd : Grade::Raises);
+    return result->grade() > (allows_odd ? Grade::Odd : Grade::Raises) ||
+           catalog.callable_of(result->test.back()).role == Role::Contract;
   });
   std::ranges::stable_sort(results, [](auto& a, auto& b) { return is_better(*a, *b); });
 

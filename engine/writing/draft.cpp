@@ -158,20 +158,30 @@ class Drafter {
     const std::string variable = "$arg" + std::to_string(argument.parameter);
     const bool is_whole = parameter.passing <= Passing::Keyword;
     const bool is_receiver = callable.has_receiver && argument.parameter == 0;
-    const bool is_operand = callable.form >= Form::Expression && callable.role != Role::Setup;
+    const std::string hole = mark("$" + std::to_string(argument.parameter));
+    const bool is_template = callable.form >= Form::Expression && callable.role != Role::Setup;
+    const bool is_operand = is_template && !is_enclosed(callable.source, hole);
+    // Linters object to `a == None`, `a < a` and `getattr(a, "b")`.
+    const bool is_repeated =
+        is_operand && value.kind == Kind::Ref && !is_receiver && source == receiver_;
     const bool stands_badly =
-        source.size() > longest_operand || value.kind <= Kind::Bool || source.starts_with('-') ||
-        find_outside_brackets(source, " ") != npos || callable.role == Role::Contract;
-    if (value.kind != Kind::Ref && !source.starts_with("lambda") &&
-        (is_receiver || (is_operand && stands_badly) ||
-         (is_last && is_whole && mentions(variable)))) {
-      const std::string name = new_name(is_receiver ? name_for(value) : parameter.name);
+        callable.role == Role::Contract || callable.source.starts_with("getattr(") ||
+        (is_operand && (source.size() > longest_operand || value.kind <= Kind::Bool ||
+                        source.starts_with('-') || as_operand(source) != source));
+    const bool is_asserted = is_last && is_whole && mentions(variable);
+    if (is_repeated || (value.kind != Kind::Ref && !source.starts_with("lambda") &&
+                        (is_receiver || stands_badly || is_asserted))) {
+      const int type = is_receiver ? catalog_.slots[parameter.slot].shapes[0].target : no_index;
+      const std::string name = new_name(is_repeated   ? "same"
+                                        : is_receiver ? catalog_.types[type].variable
+                                                      : parameter.name);
       draft_.arrange.push_back(name + " = " +
                                (can_be_a_cell(value) ? cell(name + "_value", source) : source));
       source = name;
     } else if (is_operand) {
       source = as_operand(source);
     }
+    if (is_receiver) receiver_ = source;
     if (is_last && is_whole) arguments_[variable] = source;
     const bool is_variable = draft_.names.contains(source);
     return can_be_a_cell(value) && !is_variable ? cell(parameter.name, source) : source;
@@ -191,7 +201,9 @@ class Drafter {
       return replace_marks(callable.source, [&](std::string_view hole) {
         if (!hole.starts_with('$')) return std::string();
         const std::string& source = sources[std::stoul(std::string(hole.substr(1)))];
-        return is_statement || callable.role == Role::Builder ? source : as_operand(source);
+        const bool is_ready = is_statement || callable.role == Role::Builder ||
+                              is_enclosed(callable.source, mark(std::string(hole)));
+        return is_ready ? source : as_operand(source);
       });
     }
     const bool is_method = callable.form == Form::Method;
@@ -242,12 +254,23 @@ class Drafter {
   Draft draft_;
   std::vector<std::string> variables_;
   std::map<std::string, std::string> arguments_;
+  std::string receiver_;
 };
 
 }  // namespace
 
 std::string as_operand(const std::string& source) {
   return find_outside_brackets(source, " ") == npos ? source : "(" + source + ")";
+}
+
+bool is_enclosed(const std::string& source, std::string_view hole) {
+  const std::size_t at = source.find(hole);
+  if (at == npos || at == 0) return false;
+  const std::string_view before = std::string_view(source).substr(0, at);
+  const std::string_view after = std::string_view(source).substr(at + hole.size());
+  if (after.empty()) return before.ends_with(" = ");
+  return (before.ends_with(", ") || std::string_view("([=").find(before.back()) != npos) &&
+         std::string_view(")],").find(after[0]) != npos;
 }
 
 std::string Draft::outline() const {

@@ -35,5 +35,7 @@ Draft draft_of(const Catalog& catalog, const Case& test, const Imports& imports)
 
 // `source`, in parentheses if it could not stand as an operand.
 std::string as_operand(const std::string& source);
+// True if `hole` is a whole argument, index or assigned value, so that anything can stand there.
+bool is_enclosed(const std::string& source, std::string_view hole);
 
 }  // namespace gen_tests

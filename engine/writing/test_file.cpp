@@ -215,7 +215,8 @@ class FileWriter {
       return fits("assert " + draft.action, indent) ? "assert " + draft.action : "";
     }
     const bool is_arithmetic = !is_comparison && check.starts_with(std::string(result_mark) + " ");
-    const std::string line = with_result(check, is_arithmetic ? draft.action : operand);
+    const std::string line = with_result(
+        check, is_arithmetic || is_enclosed(check, result_mark) ? draft.action : operand);
     return fits(line, indent) ? line : "";
   }
 

@@ -5,8 +5,10 @@ so a mark cannot be confused with the user's text.
 """
 
 import re
+import sys
 
 MARK = re.compile("\1([^\1\2]*)\2")
+UTC = "\1datetime:\2.UTC" if sys.version_info >= (3, 11) else "\1datetime:\2.timezone.utc"
 SHORTHAND = re.compile(r"<<([^<>\s]+)>>")
 
 

@@ -7,6 +7,7 @@ import os
 import shlex
 import sys
 import time
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +125,7 @@ class ModuleRun:
             package = error["missing"].partition(".")[0]
             message += f"\n  The interpreter in use is {sys.executable}, and it lacks '{package}'."
             if python := _project_python(self.target):
-                fix = f"{python} -m pip install gen-tests && {python} -m gen_tests ..."
+                fix = f"{python} -m pip install {_own_source()} && {python} -m gen_tests ..."
                 return f"{message}\n  The project has its own environment. Run there: {fix}"
             python = shlex.quote(sys.executable)
             return f"{message}\n  Install the package that provides it: {python} -m pip install ..."
@@ -200,6 +201,13 @@ class ModuleRun:
             path_setup=[f"{insert}{self._output.source_of_path(root)}))" for root in roots],
             fixture_lines=set(reply["fixture_lines"]),
         )
+
+
+def _own_source() -> str:
+    """What pip installed this copy from."""
+    origin = json.loads(distribution("gen-tests").read_text("direct_url.json") or "{}")
+    scheme = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
+    return shlex.quote(scheme + origin.get("url", "gen-tests"))
 
 
 def _project_python(target: Target) -> str | None:

@@ -12,7 +12,7 @@ from gen_tests.marks import plain
 from gen_tests.pipeline import ModuleRun
 from gen_tests.stages import Layer
 
-SECONDS_BETWEEN_PLAIN_LINES = 10
+SECONDS_BETWEEN_PLAIN_LINES = 5
 MOST_FINDINGS = 5
 SANDBOXES = {
     Layer.LANDLOCK: "Landlock and seccomp",

@@ -95,6 +95,16 @@ py::object Interpreter::build_collection(const Value& value) {
   return table;
 }
 
+// What a call returns may vary, so a receiver can turn out to be of another class.
+bool Interpreter::has_right_types(const Callable& callable, const std::vector<py::object>& built) {
+  const int wanted = catalog_.slots[callable.parameters[0].slot].shapes[0].target;
+  const std::size_t checked = callable.role == Role::Contract ? built.size() : 1;
+  for (std::size_t i = 0; i < checked; ++i) {
+    if (i >= built.size() || !catalog_.is_a(classify(built[i]).type, wanted)) return false;
+  }
+  return true;
+}
+
 py::object Interpreter::call(const Value& call, py::list* observed, bool is_statement) {
   const Callable& callable = catalog_.callable_of(call);
   const std::vector<Argument> arguments = bind_arguments(callable, call);
@@ -112,6 +122,11 @@ py::object Interpreter::call(const Value& call, py::list* observed, bool is_stat
         callable.parameters[argument.parameter].passing <= Passing::Keyword) {
       observed->append(py::make_tuple(argument.parameter, built.back()));
     }
+  }
+  if (callable.has_receiver && !has_right_types(callable, built)) {
+    failed_builder_ = call.callable();
+    PyErr_SetNone(PyExc_TypeError);
+    return {};
   }
   if (observed != nullptr) {
     if (world_flags.warned) world_flags.forbidden = true;
@@ -229,6 +244,8 @@ void Interpreter::run(const Job& job, Trace& trace) {
     recorder.statement = static_cast<std::uint16_t>(trace.completed);
     const bool is_last = &statement == &test.back();
     const Role role = catalog_.callable_of(statement).role;
+    // A law that holds makes no test worth keeping, so it earns no coverage.
+    recorder.recording = role != Role::Contract;
     py::object result = call(statement, job.observe && is_last ? &arguments : nullptr, true);
     calling_ = statement.callable();
     StatementResult& summary = trace.results.emplace_back();

@@ -44,6 +44,7 @@ class Interpreter {
   pybind11::object call(const Value& call, pybind11::list* observed, bool is_statement);
   pybind11::object consume(pybind11::object result, Wrap& wrap);
 
+  bool has_right_types(const Callable& callable, const std::vector<pybind11::object>& built);
   StatementResult classify(const pybind11::object& result);
   pybind11::object take_exception(Trace& trace);
   void observe(const Test& test, const pybind11::list& arguments, const pybind11::object& error,

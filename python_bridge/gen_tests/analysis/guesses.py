@@ -82,7 +82,9 @@ class Guesses:
             add(kind, 4 * share)
         shapes = self._structured(evidence, depth, needs_stub=max(having.values(), default=0) < 0.9)
         for kind, weight in weights.items():
-            shapes += refit(self._of_kind(kind, evidence, depth), Fit.LIKELY, weight)
+            is_marginal = weight < 0.2 * max(weights.values()) and kind not in evidence.classes
+            fit = Fit.GUESSED if is_marginal else Fit.LIKELY
+            shapes += refit(self._of_kind(kind, evidence, depth), fit, weight)
         for function, hint in evidence.hints[:3] if self._shapes.options.type_hints else ():
             hints = Hints(self._shapes, self._shapes.project.namespace_of(function), None)
             shapes += refit(hints.shapes_of(hint), Fit.LIKELY, 3)

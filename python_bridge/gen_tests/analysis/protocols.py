@@ -44,7 +44,7 @@ WORDS = dict.fromkeys(PICKLING, "pickle") | dict.fromkeys(("enter", "exit"), "as
 CONTRACTS = (
     (("eq", "hash"), "equal_objects_hash_alike", "assert A != B or hash(A) == hash(B)"),
     (("eq",), "equality_is_symmetric", "assert (A == B) == (B == A)"),
-    (("lt",), "order_is_asymmetric", "assert not (A < B and B < A)"),
+    (("lt",), "order_is_asymmetric", "assert not all((A < B, B < A))"),
     (("len", "iter"), "length_matches_iteration", "assert len(A) == sum(1 for _ in A)"),
     (("eq", "copy"), "copy_is_equal", "assert <<copy:>>.copy(A) == A"),
 )

@@ -14,6 +14,7 @@ from typing import Any
 
 from gen_tests.analysis.builder import Builder, refit
 from gen_tests.analysis.model import Fit, Shape, ShapeKind, to_values
+from gen_tests.marks import UTC
 
 FILE_NAMES = ("a.txt", "b.txt", "folder/a.txt", "folder")
 SCALARS = {
@@ -58,7 +59,7 @@ class Recipes:
         recipe, integers = self._builder.recipe, self._builder.integers
         if kind in (datetime.tzinfo, datetime.timezone):
             offset = "<<datetime:>>.timezone(<<datetime:>>.timedelta(hours=<<$0>>))"
-            return [recipe("<<datetime:>>.timezone.utc"), recipe(offset, integers(-11, 12))]
+            return [recipe(UTC), recipe(offset, integers(-11, 12))]
         if kind is datetime.timedelta:
             amount = self._builder.slot([Shape(ShapeKind.INT)])
             units = ("days", "seconds", "hours", "microseconds", "days=<<$1>>, seconds")
@@ -94,7 +95,7 @@ class Recipes:
         if kind is complex:
             return [recipe("complex(<<$0>>, <<$1>>)", *[builder.integers(-3, 3)] * 2)]
         if kind is decimal.Decimal:
-            texts = choice("0", "1", "2.5", "-1.25", "0.01", "100", "19.99")
+            texts = choice("0.5", "2.5", "-1.25", "0.01", "19.99")
             number = builder.slot([Shape(ShapeKind.INT)])
             return [recipe("<<decimal:Decimal>>(<<$0>>)", slot) for slot in (texts, number)]
         if kind is fractions.Fraction:

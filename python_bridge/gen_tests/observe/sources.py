@@ -13,7 +13,7 @@ from uuid import UUID
 
 from gen_tests import _native
 from gen_tests.analysis.project import Project
-from gen_tests.marks import marked
+from gen_tests.marks import UTC, marked
 
 SIZE = 400  # roughly, in characters
 DEEPEST = 4
@@ -74,7 +74,9 @@ class Sources:
         if kind in (date, datetime, time, timedelta, timezone):
             return self._moment(value)
         if kind is Decimal and value.is_finite():
-            return self._call(marked("<<decimal:Decimal>>"), str(value))
+            text = str(value)
+            is_whole = text.lstrip("-").isdigit() and text != "-0"
+            return self._call(marked("<<decimal:Decimal>>"), int(text) if is_whole else text)
         if kind is Fraction:
             return self._call(marked("<<fractions:Fraction>>"), value.numerator, value.denominator)
         if kind is UUID:
@@ -97,7 +99,7 @@ class Sources:
             return self._call(name, **{unit: count for unit, count in units.items() if count})
         if kind is timezone:
             offset = value.utcoffset(None)
-            return self._call(name, offset) if offset else f"{name}.utc"
+            return self._call(name, offset) if offset else UTC
         day = [] if kind is time else [value.year, value.month, value.day]
         if kind is date:
             return self._call(name, *day)

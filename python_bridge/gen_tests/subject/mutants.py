@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
 
+from gen_tests.instrument.codes import ORDERINGS
 from gen_tests.instrument.goals import Function, Goals
 
 _BOTH_WAYS = (
@@ -55,7 +56,10 @@ class Mutant:
 
 def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
     match node:
-        case ast.Compare(ops=ops):
+        case ast.Compare(ops=ops, comparators=[*others, last]):
+            is_limit = isinstance(ops[-1], ORDERINGS) and isinstance(last, ast.Constant)
+            if is_limit and isinstance(limit := getattr(last, "value", None), int):
+                yield "comparators", [*others, ast.copy_location(ast.Constant(limit - 1), last)]
             for index, operator in enumerate(ops):
                 yield "ops", [*ops[:index], SWAPS[type(operator)](), *ops[index + 1 :]]
         case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op) | ast.UnaryOp(op=op):

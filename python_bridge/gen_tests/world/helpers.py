@@ -3,7 +3,7 @@
 Workers run the same source, with `stand_ins.py` in place of pytest and `unittest.mock`.
 """
 
-from gen_tests.marks import marked
+from gen_tests.marks import UTC, marked
 
 _HELPERS = {
     "first_items": """async def first_items(source, limit=12):
@@ -61,8 +61,11 @@ def replace():
     with <<contextlib:>>.ExitStack() as stack:
 
         def patch(owner, name, **behaviour):
-            patcher = <<unittest:mock>>.patch.object(owner, name, autospec=True, **behaviour)
-            return stack.enter_context(patcher)
+            made = stack.enter_context(<<unittest:mock>>.patch.object(owner, name, autospec=True))
+            for path, value in behaviour.items():
+                *parents, last = path.split(".")
+                setattr(<<functools:>>.reduce(getattr, parents, made), last, value)
+            return made
 
         yield patch''',
     "FinishedProcess": """class FinishedProcess(<<contextlib:>>.AbstractContextManager):
@@ -94,8 +97,8 @@ def replace():
     response.status_code, response.raw = status, <<io:>>.BytesIO(text.encode())
     response.encoding = "utf-8"
     return response""",
-    "fixed_now": """def fixed_now(tz=None):
-    now = <<datetime:>>.datetime(2024, 3, 15, 12, 0, tzinfo=<<datetime:>>.timezone.utc)
+    "fixed_now": f"""def fixed_now(tz=None):
+    now = <<datetime:>>.datetime(2024, 3, 15, 12, 0, tzinfo={UTC})
     return now.astimezone(tz) if tz else now.replace(tzinfo=None)""",
     "frozen": '''def frozen(real):
     """Stand in for `date` or `datetime`, whose clocks cannot be patched."""
