@@ -16,7 +16,9 @@ class FeedbackRandom : public Algorithm {
     for (const int target : search.tests.targets()) {
       const Role role = search.catalog.callables[target].role;
       if (role == Role::Contract) contracts_.push_back(target);
-      if (role == Role::Target) methods_.push_back(target);
+      const bool is_free_contract =
+          role == Role::Contract && search.tests.receiver_type(target) == no_index;
+      if (role == Role::Target || is_free_contract) methods_.push_back(target);
     }
     if (methods_.empty()) methods_ = search.tests.targets();
   }

@@ -93,3 +93,41 @@ def test_findings_are_written_apart_and_can_fail_the_run(project):
     assert (
         project.run("subject.py", "--max-executions", "999", "--fail-on-findings").returncode == 1
     )
+
+
+def test_broken_contracts_are_findings(project):
+    source = """
+        def label(count: int) -> str:
+            return "many" if count > 1 else count
+        class Money:
+            def __init__(self, cents: int): self.cents = cents
+            def __eq__(self, other): return isinstance(other, Money) and self.cents == other.cents
+            def __hash__(self): return id(self)
+    """
+    findings = project.generate_for(source)["findings"]
+    assert {(f["function"], f["kind"]) for f in findings} == {
+        ("label", "contract"),
+        ("Money", "contract"),
+    }
+
+
+def test_survivors_say_why_they_live(project):
+    source = """
+        def odd(n: int):
+            unused = abs(n)
+            if n * n < -1:
+                return n + 1
+            return n + 0
+    """
+    survivors = project.generate_for(source)["mutants"]["survivors"]
+    reasons = {survivor["change"]: survivor["reason"] for survivor in survivors}
+    assert reasons["n + 1  ->  n - 1"] == "not reached"
+    assert reasons["n + 0  ->  n - 0"] == "no state changed"
+    assert reasons["n * n < -1  ->  n * n <= -1"] == "no state changed"
+    assert reasons["unused = abs(n)  ->  unused = None"] == "not seen"
+
+
+def test_repeated_set_up_becomes_a_fixture(project):
+    methods = "".join(f"    def {name}(self): return '{name}'\n" for name in ("n", "e", "s", "w"))
+    project.generate_for(f"class Compass:\n{methods}", executions=1000)
+    assert "def test_compass_n(compass):" in project.tests()

@@ -29,7 +29,7 @@ def check(source: Path, build: str) -> bool:
     stamp = PASSED / hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
     if stamp.exists():
         return True
-    command = ["clang-tidy", "--quiet", "-p", build, "--extra-arg=-Wno-unknown-warning-option"]
+    command = ["clang-tidy-19", "--quiet", "-p", build, "--extra-arg=-Wno-unknown-warning-option"]
     done = subprocess.run([*command, str(source)], capture_output=True, text=True)
     if done.returncode:
         print(done.stdout or done.stderr, flush=True)

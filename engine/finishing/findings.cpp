@@ -40,7 +40,7 @@ bool may_be_bad_format(const Catalog& catalog, const Test& test, const std::stri
 bool is_misuse(const Catalog& catalog, const Evaluated& failure) {
   const Trace& trace = failure.trace;
   const Role role = catalog.callable_of(failure.test.back()).role;
-  if (role == Role::Contract) return trace.error != "AssertionError";
+  if (role == Role::Contract) return trace.error != "AssertionError" || trace.error_line > 0;
   return role != Role::Target || (trace.outcome == Outcome::Failed && trace.error_line == 0);
 }
 

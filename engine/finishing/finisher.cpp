@@ -185,6 +185,21 @@ class Finisher {
   std::vector<Keeper> keepers_;  // best first
 };
 
+std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,
+                            const std::vector<Case>& cases, Runner& runner) {
+  std::vector<int> inert;
+  const auto count = static_cast<int>(catalog.mutants.size());
+  for (int mutant = 0; mutant < count && !runner.is_past(1); ++mutant) {
+    if (harvest.killers[mutant] || !catalog.mutants[mutant].has_watch) continue;
+    const auto infects = [&](const Case& test) {
+      return test.trace.hits(catalog.mutants[mutant].goal) &&
+             runner.run({&test.test, mutant + count}).outcome == Outcome::Forbidden;
+    };
+    if (std::ranges::none_of(cases, infects)) inert.push_back(mutant);
+  }
+  return inert;
+}
+
 }  // namespace
 
 Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds) {
@@ -194,6 +209,7 @@ Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor,
   suite.cases = Finisher(catalog, for_tests).run(harvest);
   Runner for_findings(executor, 0.25 * seconds);
   suite.findings = distil_findings(catalog, harvest.failures, for_findings);
+  suite.inert_mutants = find_inert(catalog, harvest, suite.cases, for_findings);
   return suite;
 }
 

@@ -56,8 +56,7 @@ void simpler_texts(const Value& value, std::vector<Value>& into) {
     }
   }
   std::string plain = text;
-  std::ranges::replace_if(
-      plain, [](char c) { return (c < ' ' && c != '\n') || c > '~'; }, 'a');
+  std::ranges::replace_if(plain, [](char c) { return (c < ' ' && c != '\n') || c > '~'; }, 'a');
   add(plain);
 }
 

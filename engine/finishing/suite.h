@@ -25,6 +25,7 @@ struct Finding {
 struct Suite {
   std::vector<Case> cases;
   std::vector<Finding> findings;
+  std::vector<int> inert_mutants;  // survivors that change no value in any case
 
   // Each failure in a real run names a case and one of its facts. That assertion is weakened or
   // removed, also wherever the same is asserted of the same callable. With no fact, the case goes.

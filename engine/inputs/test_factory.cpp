@@ -38,7 +38,7 @@ void TestFactory::reweigh(std::span<const int> open, bool allow_private) {
     const Callable& callable = catalog_.callables[index];
     const bool is_known = !open.empty() && callable.entry_goal != no_index;
     const int open_goals = is_known ? open[callable.entry_goal] : 0;
-    double weight = callable.role == Role::Contract ? 0.4 : 1;
+    double weight = callable.role == Role::Contract ? 0.25 : 1;
     if (options_.learning) {
       weight *= 1 + 2 * std::sqrt(std::min(open_goals, 25));
       weight /= std::sqrt(std::max(knowledge_.callable(index).microseconds / 50, 1.0));

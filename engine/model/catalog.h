@@ -114,6 +114,8 @@ struct Mutant {
   int goal = 0;  // its statement
   int line = 0;
   std::string change;
+  // If so, the job for mutant `index + count` is forbidden exactly when this changes a value.
+  bool has_watch = false;
 };
 
 struct Catalog {

@@ -165,7 +165,8 @@ class Drafter {
     const bool is_repeated =
         is_operand && value.kind == Kind::Ref && !is_receiver && source == receiver_;
     const bool stands_badly =
-        callable.role == Role::Contract || callable.source.starts_with("getattr(") ||
+        (callable.role == Role::Contract && is_operand) ||
+        callable.source.starts_with("getattr(") ||
         (is_operand && (source.size() > longest_operand || value.kind <= Kind::Bool ||
                         source.starts_with('-') || as_operand(source) != source));
     const bool is_asserted = is_last && is_whole && mentions(variable);

@@ -13,6 +13,7 @@ namespace {
 constexpr auto npos = std::string::npos;
 constexpr int indent = 4;
 constexpr std::size_t most_columns = 5;
+constexpr int fewest_sharing = 4;
 constexpr std::string_view result_mark = "\1$result\2";
 
 // Cases that differ only in their cells, written as one function.
@@ -55,6 +56,7 @@ class FileWriter {
       names_.clear();
       lines_ = 0;
       write_fixture();
+      write_shared_setups();
       for (const Table& table : tabulate(decorators)) write_function(table);
     }
     if (file_.rows.empty()) return {};
@@ -119,6 +121,34 @@ class FileWriter {
     emit(lay_out("def isolated(" + join(fixtures) + "):", 0));
     emit("    \"\"\"Keep each test apart from the machine and from the other tests.\"\"\"\n" +
          body);
+  }
+
+  // An object that several tests start by building becomes a fixture. The first pass counts them.
+  void write_shared_setups() {
+    std::map<std::string, std::pair<int, std::string>> commonest;
+    for (const auto& [line, count] : first_lines_) {
+      auto& best = commonest[line.substr(0, line.find(" = "))];
+      if (count >= fewest_sharing) best = std::max(best, {count, line});
+    }
+    for (const auto& [name, best] : commonest) {
+      const std::string& line = best.second;
+      if (line.empty()) continue;
+      shared_setups_.insert(line);
+      emit(imports_.resolve("\n\n@\1pytest:\2.fixture\ndef " + name + "():\n"));
+      emit(lay_out("return " + line.substr(name.size() + 3), indent));
+    }
+  }
+
+  // Takes the draft's first line away if a fixture does it, and gives that fixture's name.
+  std::string take_shared_setup(Draft& draft, const std::map<std::size_t, std::string>& columns) {
+    if (draft.arrange.empty() || !columns.empty()) return "";
+    const std::string line = draft.arrange[0];
+    std::string name = line.substr(0, line.find(" = "));
+    if (!draft.names.contains(name) || !line.ends_with(')')) return "";
+    ++first_lines_[line];
+    if (!shared_setups_.contains(line)) return "";
+    draft.arrange.erase(draft.arrange.begin());
+    return name;
   }
 
   // Writes the `parametrize` decorator, and returns the name of each varying cell.
@@ -186,6 +216,9 @@ class FileWriter {
     std::ranges::for_each(draft.contexts, fill, &Check::source);
     std::ranges::for_each(draft.checks, fill, &Check::source);
 
+    if (std::string shared = take_shared_setup(draft, columns); !shared.empty()) {
+      fixtures.insert(std::move(shared));
+    }
     std::vector<std::string> parameters(fixtures.begin(), fixtures.end());
     for (const auto& [cell, name] : columns) parameters.push_back(name);
     const std::string name = name_of(table);
@@ -251,6 +284,8 @@ class FileWriter {
   Imports imports_;
   TestFile file_;
   std::set<std::string> names_;
+  std::map<std::string, int> first_lines_;
+  std::set<std::string> shared_setups_;
   int lines_ = 0;
 };
 

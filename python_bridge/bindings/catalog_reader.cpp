@@ -96,7 +96,8 @@ Catalog read_catalog(const py::dict& data) {
           each(data["mutants"],
                [](py::handle mutant) {
                  return Mutant{field<int>(mutant, "goal"), field<int>(mutant, "line"),
-                               field<std::string>(mutant, "change")};
+                               field<std::string>(mutant, "change"),
+                               field<bool>(mutant, "has_watch")};
                }),
           read_values(data["constants"]),
           each(data["seeds"], read_values),

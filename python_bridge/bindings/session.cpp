@@ -84,9 +84,10 @@ class Session {
       const bool is_reached = std::ranges::any_of(suite_.cases, [&](const Case& test) {
         return !test.is_dropped && test.trace.hits(mutant.goal);
       });
-      const char* reason = !is_reached             ? "not reached"
-                           : harvest_.was_tried[i] ? "not seen"
-                                                   : "not tried";
+      const char* reason = harvest_.was_tried[i] ? "not seen" : "not tried";
+      if (std::ranges::count(suite_.inert_mutants, static_cast<int>(i)) > 0)
+        reason = "no state changed";
+      if (!is_reached) reason = "not reached";
       survivors.append(
           py::dict("line"_a = mutant.line, "change"_a = mutant.change, "reason"_a = reason));
     }

@@ -98,9 +98,9 @@ py::object Interpreter::build_collection(const Value& value) {
 // What a call returns may vary, so a receiver can turn out to be of another class.
 bool Interpreter::has_right_types(const Callable& callable, const std::vector<py::object>& built) {
   const int wanted = catalog_.slots[callable.parameters[0].slot].shapes[0].target;
-  const std::size_t checked = callable.role == Role::Contract ? built.size() : 1;
-  for (std::size_t i = 0; i < checked; ++i) {
-    if (i >= built.size() || !catalog_.is_a(classify(built[i]).type, wanted)) return false;
+  for (std::size_t i = 0; i < built.size() && (i == 0 || callable.role == Role::Contract); ++i) {
+    const bool is_like_receiver = callable.parameters[i].slot == callable.parameters[0].slot;
+    if (is_like_receiver && !catalog_.is_a(classify(built[i]).type, wanted)) return false;
   }
   return true;
 }

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import dataclasses
 import enum
 import functools
 import inspect
@@ -12,7 +13,7 @@ from typing import Any
 from gen_tests.analysis import protocols
 from gen_tests.analysis.builder import refit
 from gen_tests.analysis.constants import Constants
-from gen_tests.analysis.hints import resolve
+from gen_tests.analysis.hints import promised_classes, resolve
 from gen_tests.analysis.model import Callable, Fit, Form, Parameter, Passing, Role
 from gen_tests.analysis.project import code_of
 from gen_tests.analysis.shapes import Shapes, signature_of
@@ -119,7 +120,8 @@ class Callables:
             is_known = made is not signature.empty and made is not Any
             if is_known and isinstance(made, type) and (is_factory or self._project.owns(made)):
                 record.result_type = self._shapes.type_of(made)
-        self.add(record, function, function)
+        if self.add(record, function, function) >= 0:
+            self._add_return_contract(record, function)
         return record
 
     def _add_class(self, kind: type, name: str) -> None:
@@ -165,6 +167,7 @@ class Callables:
         index = self.add(record, function)
         if index >= 0 and form == Form.METHOD:
             self.methods.setdefault(source, []).append(index)
+            self._add_return_contract(record, function)
         return record
 
     def _add_property(self, kind: type, path: str, member: Any) -> None:
@@ -201,6 +204,35 @@ class Callables:
                 record.name, record.role, record.entry_goal = name, Role.CONTRACT, -1
                 record.has_receiver = True
                 self._builder.add(record)
+
+    def _add_return_contract(self, record: Callable, function: Any) -> None:
+        signature, slots = signature_of(function), self._builder.slots
+        required = [parameter for parameter in record.parameters if not parameter.optional]
+        is_hinted = all(slots[p.slot].shapes[0].fit == Fit.DECLARED for p in required)
+        is_plain = inspect.isfunction(inspect.unwrap(function)) and not hasattr(
+            function, "__wrapped__"
+        )
+        if not (signature and is_hinted and is_plain and self._shapes.options.type_hints):
+            return
+        classes = promised_classes(signature.return_annotation, function, self._project)
+        if not classes or record.role != Role.TARGET or inspect.iscoroutinefunction(function):
+            return
+        holes = [
+            f"{p.name}=" * (p.passing == Passing.KEYWORD) + mark(f"${index}")
+            for index, p in enumerate(required)
+        ]
+        callee = f"{holes.pop(0)}.{record.source}" if record.has_receiver else record.source
+        contract = dataclasses.replace(
+            record,
+            source=f"assert isinstance({callee}({', '.join(holes)}), {classes})",
+            form=Form.STATEMENT,
+            role=Role.CONTRACT,
+            parameters=[Parameter(parameter.name, parameter.slot) for parameter in required],
+            words=f"{record.words}_returns_its_hinted_type",
+            result_type=-1,
+            entry_goal=-1,
+        )
+        self._builder.add(contract)
 
     def _add_follow_ups(self) -> None:
         builder, shapes = self._builder, self._shapes

@@ -29,7 +29,7 @@ class Analysis:
     rest: dict[str, Any]
 
     def as_data(self) -> dict[str, Any]:
-        builder, mutants = self.builder, self.mutants
+        builder = self.builder
         return self.rest | {
             "callables": [
                 vars(record) | {"parameters": list(map(vars, record.parameters))}
@@ -37,7 +37,7 @@ class Analysis:
             ],
             "slots": [vars(s) | {"shapes": list(map(vars, s.shapes))} for s in builder.slots],
             "types": list(map(vars, builder.types)),
-            "mutants": [{"goal": m.goal, "line": m.line, "change": m.describe()} for m in mutants],
+            "mutants": [mutant.as_data() for mutant in self.mutants],
             "helpers": builder.naming.helpers,
         }
 

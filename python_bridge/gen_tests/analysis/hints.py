@@ -37,6 +37,7 @@ MAPPINGS: dict[Any, Any] = {
 }
 REALS = (float, numbers.Real, numbers.Number, typing.SupportsFloat)
 INTEGERS = (numbers.Integral, typing.SupportsInt, typing.SupportsIndex)
+CHECKED = (bool, int, float, str, bytes, list, tuple, dict, set)
 WRAPPERS = {"Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly"}
 
 
@@ -57,6 +58,28 @@ def resolve(hint: Any, namespace: dict[str, Any]) -> Any:
         except Exception:
             break
     return Any
+
+
+def promised_classes(hint: Any, function: Any, project: Project) -> str:
+    """The second argument of an `isinstance` that checks a return hint, if it is that simple."""
+    namespace = project.namespace_of(function)
+    hint = resolve(hint, namespace)
+    is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    sources: list[str] = []
+    for member in typing.get_args(hint) if is_union else [hint]:
+        member = resolve(member, namespace)
+        kind = typing.get_origin(member) or member
+        is_own = isinstance(kind, type) and project.owns(kind) and type(kind) is type
+        if kind is type(None):
+            sources.append("type(None)")
+        elif (is_own or any(kind is plain for plain in CHECKED)) and (
+            name := project.naming.of(kind)
+        ):
+            sources += ["int", name] if kind is float else [name]
+        else:
+            return ""
+    sources = list(dict.fromkeys(sources))
+    return sources[0] if len(sources) == 1 else f"({', '.join(sources)})"
 
 
 def stub_annotations(project: Project) -> dict[tuple[str, str], Any]:

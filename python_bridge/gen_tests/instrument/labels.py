@@ -101,8 +101,8 @@ def of_truth(node: ast.expr) -> tuple[str, ...]:
         case ast.Call(ast.Attribute(subject, method), []) if method.startswith("is"):
             quality = snake_case(method[2:])
             return _short(*(f"{words(subject)}_{verb}_{quality}" for verb in ("is", "is_not")))
-    name = words(node)
-    if name in ("match", "fullmatch", "search"):
+    flag = words(node)
+    if flag in ("match", "fullmatch", "search"):
         return "it_matches", "it_does_not_match"
-    says_nothing = len(name) < 3 or name in ("all", "any", "value")
-    return ("", "") if says_nothing else _short(name, f"not_{name}")
+    says_nothing = len(flag) < 3 or flag in ("all", "any", "value")
+    return ("", "") if says_nothing else _short(flag, f"not_{flag}")

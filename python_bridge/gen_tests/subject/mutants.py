@@ -5,12 +5,13 @@ import __future__
 import ast
 import gc
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import CodeType, FunctionType
 from typing import Any
 
 from gen_tests.instrument.codes import ORDERINGS
 from gen_tests.instrument.goals import Function, Goals
+from gen_tests.subject.infection import install_watches, watch_for
 
 _BOTH_WAYS = (
     *((ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.Eq, ast.NotEq), (ast.Is, ast.IsNot)),
@@ -47,6 +48,15 @@ class Mutant:
         after = shown()
         self.toggle()
         return f"{before}  ->  {after}"
+
+    def as_data(self) -> dict[str, Any]:
+        has_watch = watch_for(self.node, self.field) is not None
+        return {
+            "goal": self.goal,
+            "line": self.line,
+            "change": self.describe(),
+            "has_watch": has_watch,
+        }
 
     def toggle(self) -> None:
         present = getattr(self.node, self.field)
@@ -113,6 +123,7 @@ def _identity(code: CodeType) -> tuple[object, ...]:
 
 class MutantSwapper:
     def __init__(self, mutants: list[Mutant], path: str, postponed_annotations: bool) -> None:
+        install_watches()
         self._mutants, self._path = mutants, path
         self._flags = __future__.annotations.compiler_flag if postponed_annotations else 0
         self._compiled: dict[int, list[tuple[FunctionType, CodeType]]] = {}
@@ -124,14 +135,18 @@ class MutantSwapper:
                 self._functions.setdefault(_identity(found.__code__), []).append(found)
 
     def swap_in(self, index: int) -> None:
-        """A negative index puts the original code back."""
+        """A negative index puts the original back. One past the mutants stands for a watch."""
         while self._replaced:
             function, code = self._replaced.pop()
             function.__code__ = code
         if index < 0:
             return
         if index not in self._compiled:
-            self._compiled[index] = self._compile(self._mutants[index])
+            is_watch, position = divmod(index, len(self._mutants))
+            mutant = self._mutants[position]
+            if is_watch and (watch := watch_for(mutant.node, mutant.field)):
+                mutant = replace(mutant, field=watch[0], replacement=watch[1])
+            self._compiled[index] = self._compile(mutant)
         for function, code in self._compiled[index]:
             self._replaced.append((function, function.__code__))
             function.__code__ = code

@@ -27,17 +27,18 @@ def find_pins(project: Project) -> Iterator[Pin]:
     wanted = [("sleep", time, "sleep", "lambda seconds: None")]
     if not words.isdisjoint(("now", "utcnow", "today")):
         for name in ("date", "datetime"):
-            wanted.append(("now", datetime, name, f"<<:frozen>>(<<datetime:>>.{name})"))
+            wanted.append(("now", datetime, name, "<<:frozen>>(REAL)"))
     if "time" in words:
         wanted.append(("time", time, "time", f"lambda: {FIXED_TIME}"))
     if "uuid4" in words:
         source = "lambda: <<uuid:>>.UUID(int=<<random:>>.getrandbits(128))"
         wanted.append(("uuid", sys.modules["uuid"], "uuid4", source))
     for clock, home, attribute, template in wanted:
-        original, source = getattr(home, attribute), marked(template)
+        original = getattr(home, attribute)
         for module in (home, *project.close_modules()):
             for name in [name for name, value in vars(module).items() if value is original]:
                 owner = project.naming.of_module(module)
+                source = marked(template).replace("REAL", f"{owner}.{name}")
                 line = marked("<<!monkeypatch>>") + f'.setattr({owner}, "{name}", {source})'
                 yield Pin(clock, module, name, source, line)
 
