@@ -40,6 +40,12 @@ class Island {
     }
     harvest.tests = found_tests(false);
     harvest.failures = search_.archive.failures();
+    harvest.paths = search_.paths.wanted();
+    for (int callable = 0; callable < std::ssize(search_.catalog.callables); ++callable) {
+      for (const Value& call : search_.knowledge.callable(callable).accepted) {
+        harvest.accepted.push_back(call);
+      }
+    }
     harvest.killers = hunt_.killers();
     for (std::size_t mutant = 0; mutant < harvest.killers.size(); ++mutant) {
       harvest.was_tried.push_back(hunt_.was_tried(mutant));
@@ -52,7 +58,7 @@ class Island {
 
  private:
   std::string cover_and_kill() {
-    if (search_.options.mutation && !search_.catalog.mutants.empty()) {
+    if (!search_.catalog.mutants.empty()) {
       std::string reason = cover([&] { return search_.progress() < 1; });
       kill();
       if (!reason.empty()) return reason;

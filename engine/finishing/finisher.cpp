@@ -1,6 +1,7 @@
 #include "engine/finishing/finisher.h"
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 
 #include "engine/finishing/assertions.h"
@@ -19,19 +20,22 @@ struct Keeper {
   Candidate observed;
   std::vector<int> goals;
   std::vector<int> mutants;
+  std::optional<Path> path;
 };
 
 class Finisher {
  public:
   Finisher(const Catalog& catalog, Runner& runner) : catalog_(catalog), runner_(runner) {}
 
-  std::vector<Case> run(const Harvest& harvest) {
+  Suite run(const Harvest& harvest) {
     assign_duties(harvest);
     drop_redundant(0.3);
     // The most tangled tests gain the most, so they go first in case time runs out.
     for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) simplify(*keeper);
     drop_redundant(0.9);
-    return write_up();
+    for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
+    std::vector<Case> cases = write_up();
+    return {.cases = std::move(cases), .differences = std::move(differences_)};
   }
 
  private:
@@ -49,7 +53,8 @@ class Finisher {
       return keepers_[entry->second];
     };
     for (const int goal : archive.covered_goals()) {
-      if (catalog_.goals[goal].kind == GoalKind::Boundary) continue;
+      if (catalog_.goals[goal].kind == GoalKind::Boundary || catalog_.goals[goal].is_settled)
+        continue;
       Keeper& keeper = keeper_of(archive.best(goal));
       if (keeper.observed->closes(goal)) keeper.goals.push_back(goal);
     }
@@ -59,8 +64,14 @@ class Finisher {
     std::erase_if(keepers_, [](const Keeper& k) { return k.observed->grade() == Grade::Junk; });
   }
 
+  // An earlier revision is hunted from each statement, but any call that shows it will do.
+  int goal_of(int mutant) const {
+    const Mutant& described = catalog_.mutants[mutant];
+    return described.is_revision ? catalog_.goals[described.goal].entry : described.goal;
+  }
+
   bool is_killed_by(const Evaluated& test, int mutant) {
-    return test.trace.hits(catalog_.mutants[mutant].goal) &&
+    return test.trace.hits(goal_of(mutant)) &&
            kills(test.trace, runner_.run({&test.test, mutant, true}));
   }
 
@@ -96,7 +107,7 @@ class Finisher {
     }
     for (const int mutant : leaving.mutants) {
       if (runner_.is_past(time_share)) return false;
-      Keeper* heir = find_heir(leaving, catalog_.mutants[mutant].goal,
+      Keeper* heir = find_heir(leaving, goal_of(mutant),
                                [&](const Evaluated& test) { return is_killed_by(test, mutant); });
       if (heir == nullptr) return false;
       moves.emplace_back(&heir->mutants, mutant);
@@ -117,12 +128,13 @@ class Finisher {
   bool does_duties(Keeper& keeper, const Test& test, Trace trace) {
     const Evaluated quick(test, std::move(trace));
     const auto closes = [&](int goal) { return quick.closes(goal); };
-    const auto reaches = [&](int mutant) { return closes(catalog_.mutants[mutant].goal); };
+    const auto reaches = [&](int mutant) { return closes(goal_of(mutant)); };
     if (quick.test.size() < test.size() || quick.grade() > keeper.observed->grade() ||
         !std::ranges::all_of(keeper.goals, closes) ||
         !std::ranges::all_of(keeper.mutants, reaches)) {
       return false;
     }
+    if (keeper.path && (!takes(catalog_, quick, *keeper.path) || is_kept(test))) return false;
     const Candidate observed = runner_.observe(test);
     if (observed->grade() != quick.grade()) return false;
     for (int& mutant : keeper.mutants) {
@@ -146,6 +158,46 @@ class Finisher {
     });
   }
 
+  bool is_kept(const Test& test) const {
+    const std::uint64_t wanted = digest(test);
+    return std::ranges::any_of(keepers_,
+                               [&](const Keeper& k) { return digest(k.observed->test) == wanted; });
+  }
+
+  void fill_path(const Path& path, const PathTests& found) {
+    auto count = std::ranges::count_if(
+        keepers_, [&](const Keeper& keeper) { return takes(catalog_, *keeper.observed, path); });
+    for (const Candidate& test : found.tests) {
+      if (count >= found.quota || runner_.is_past(1) || is_kept(test->test)) continue;
+      Keeper keeper{.observed = runner_.observe(test->test), .path = path};
+      if (!takes(catalog_, *keeper.observed, path)) continue;
+      simplify(keeper);
+      keepers_.push_back(std::move(keeper));
+      ++count;
+    }
+  }
+
+  void note_difference(const Case& test, const Trace& before) {
+    const auto ending = [](const Trace& trace) {
+      if (trace.outcome == Outcome::Returned) return std::string("returns");
+      return trace.error.empty() ? std::string("hangs or crashes") : "raises " + trace.error;
+    };
+    Difference difference{test, ending(before), ending(test.trace)};
+    for (const Fact& fact : test.trace.facts) {
+      if (!contradicts(before, fact)) continue;
+      const auto old = std::ranges::find(before.facts, fact.subject, &Fact::subject);
+      if (old != before.facts.end()) difference.before = old->text;
+      if (test.trace.outcome == Outcome::Returned || old != before.facts.end())
+        difference.after = fact.text;
+      break;
+    }
+    if (before.outcome == Outcome::Returned && difference.before == "returns" &&
+        !before.facts.empty()) {
+      difference.before = before.facts[0].text;
+    }
+    if (kills(test.trace, before)) differences_.push_back(std::move(difference));
+  }
+
   std::vector<Case> write_up() {
     std::vector<Case> cases;
     for (const Keeper& keeper : keepers_) {
@@ -159,6 +211,11 @@ class Finisher {
       for (const int mutant : cases[i].kills) {
         if (!runner_.is_past(1.2))
           on_mutants[i].push_back(runner_.run({&cases[i].test, mutant, true}));
+      }
+      // A test that was kept for something else may show the earlier version's behaviour too.
+      if (!catalog_.mutants.empty() && catalog_.mutants.back().is_revision) {
+        const auto revision = static_cast<int>(catalog_.mutants.size() - 1);
+        note_difference(cases[i], runner_.run({&cases[i].test, revision, true}));
       }
     }
     // Another process has another pid and other addresses, which exposes facts about those.
@@ -183,6 +240,7 @@ class Finisher {
   const Catalog& catalog_;
   Runner& runner_;
   std::vector<Keeper> keepers_;  // best first
+  std::vector<Difference> differences_;
 };
 
 std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,
@@ -190,7 +248,9 @@ std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,
   std::vector<int> inert;
   const auto count = static_cast<int>(catalog.mutants.size());
   for (int mutant = 0; mutant < count && !runner.is_past(1); ++mutant) {
-    if (harvest.killers[mutant] || !catalog.mutants[mutant].has_watch) continue;
+    if (harvest.killers[mutant] || !catalog.mutants[mutant].has_watch ||
+        catalog.mutants[mutant].is_settled)
+      continue;
     const auto infects = [&](const Case& test) {
       return test.trace.hits(catalog.mutants[mutant].goal) &&
              runner.run({&test.test, mutant + count}).outcome == Outcome::Forbidden;
@@ -204,9 +264,8 @@ std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,
 
 Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds) {
   executor.want(std::vector<std::uint8_t>(catalog.goals.size()));
-  Suite suite;
   Runner for_tests(executor, 0.75 * seconds);
-  suite.cases = Finisher(catalog, for_tests).run(harvest);
+  Suite suite = Finisher(catalog, for_tests).run(harvest);
   Runner for_findings(executor, 0.25 * seconds);
   suite.findings = distil_findings(catalog, harvest.failures, for_findings);
   suite.inert_mutants = find_inert(catalog, harvest, suite.cases, for_findings);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "engine/model/catalog.h"
-#include "engine/search/candidate.h"
+#include "engine/search/path_archive.h"
 
 namespace gen_tests {
 
@@ -15,10 +15,14 @@ struct Harvest {
   std::vector<Candidate> killers;        // by mutant; null for a survivor
   std::vector<bool> was_tried;           // by mutant
   std::map<int, Candidate> near_misses;  // by open goal at the edge of coverage; may be null
+  std::map<Path, PathTests> paths;
+  std::vector<Value> accepted;  // a sample of the calls that returned
 
   void merge(const Harvest& other) {
     if (reason == "covered" || reason == "plateau") reason = other.reason;
     tests.insert(tests.end(), other.tests.begin(), other.tests.end());
+    paths.insert(other.paths.begin(), other.paths.end());
+    accepted.insert(accepted.end(), other.accepted.begin(), other.accepted.end());
     failures.insert(failures.end(), other.failures.begin(), other.failures.end());
     for (std::size_t mutant = 0; mutant < killers.size(); ++mutant) {
       if (!killers[mutant]) killers[mutant] = other.killers[mutant];

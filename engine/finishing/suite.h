@@ -22,9 +22,17 @@ struct Finding {
   int line = 0;
 };
 
+// A call on which the module and its earlier revision disagree, with what each does.
+struct Difference {
+  Case call;
+  std::string before;
+  std::string after;
+};
+
 struct Suite {
   std::vector<Case> cases;
   std::vector<Finding> findings;
+  std::vector<Difference> differences;
   std::vector<int> inert_mutants;  // survivors that change no value in any case
 
   // Each failure in a real run names a case and one of its facts. That assertion is weakened or

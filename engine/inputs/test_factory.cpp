@@ -39,8 +39,9 @@ void TestFactory::reweigh(std::span<const int> open, bool allow_private) {
     const bool is_known = !open.empty() && callable.entry_goal != no_index;
     const int open_goals = is_known ? open[callable.entry_goal] : 0;
     double weight = callable.role == Role::Contract ? 0.25 : 1;
+    if (open_goals == out_of_play) weight *= 0.1;
     if (options_.learning) {
-      weight *= 1 + 2 * std::sqrt(std::min(open_goals, 25));
+      weight *= 1 + 2 * std::sqrt(std::clamp(open_goals, 0, 25));
       weight /= std::sqrt(std::max(knowledge_.callable(index).microseconds / 50, 1.0));
     }
     if (callable.role == Role::Private) weight *= allow_private && open_goals > 0 ? 0.5 : 0;

@@ -10,6 +10,7 @@ class TestFactory {
   TestFactory(const Catalog& catalog, const Options& options, const Knowledge& knowledge,
               ValueFactory& values, Random& random);
 
+  static constexpr int out_of_play = -1;
   // Favours callables with open goals and cheap calls. `open` is indexed by entry goal.
   void reweigh(std::span<const int> open, bool allow_private);
 

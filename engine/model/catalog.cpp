@@ -4,6 +4,19 @@
 
 namespace gen_tests {
 
+std::vector<bool> Catalog::goals_in_play() const {
+  std::vector<bool> in_play(goals.size());
+  for (const Mutant& mutant : mutants) {
+    if (!mutant.is_settled) in_play[mutant.goal] = true;
+  }
+  for (std::size_t goal = goals.size(); goal-- > 0;) {
+    if (goals[goal].is_settled && !in_play[goal]) continue;
+    in_play[goal] = true;
+    for (const int parent : goals[goal].parents) in_play[parent] = true;
+  }
+  return in_play;
+}
+
 bool Catalog::is_a(int type, int base) const {
   return type != no_index && std::ranges::count(types[type].bases, base) > 0;
 }

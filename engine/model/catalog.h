@@ -5,6 +5,7 @@
 //   \1$name\2         a hole or a variable     \1!name\2    a pytest fixture
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -108,6 +109,7 @@ struct Goal {
   std::vector<int> parents;  // control gets here through any one of these; all are earlier
   std::string label;         // for test names: `amount_exceeds_balance`
   std::string condition;     // for people: `amount > balance is true`
+  bool is_settled = false;   // it needs no new test: another has it, or its code has not changed
 };
 
 struct Mutant {
@@ -116,6 +118,16 @@ struct Mutant {
   std::string change;
   // If so, the job for mutant `index + count` is forbidden exactly when this changes a value.
   bool has_watch = false;
+  bool is_settled = false;   // not to be hunted
+  bool is_revision = false;  // no small fault, but an earlier version of the module
+};
+
+// The lines of one function that a single call runs.
+struct Path {
+  int entry = 0;
+  std::vector<int> lines;  // sorted
+
+  auto operator<=>(const Path&) const = default;
 };
 
 struct Catalog {
@@ -130,6 +142,10 @@ struct Catalog {
   int any_slot = no_index;                     // for elements that belong to no known shape
   int range_builder = no_index;                // `list(range(n))`
 
+  std::map<Path, int> tested_paths;  // how many tests each has already
+
+  // Goals that are not settled or that hold a mutant to hunt, and those on the way to them.
+  std::vector<bool> goals_in_play() const;
   bool is_a(int type, int base) const;
   const Callable& callable_of(const Value& call) const { return callables[call.statement()]; }
   const Shape* shape_of(const Value& value) const;

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "engine/options/outline.h"
+
 namespace gen_tests {
 namespace {
 
@@ -64,13 +66,14 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
   return row.back();
 }
 
-Options::Texts words_of(const std::string& key, const YAML::Node& node) {
-  if (node.IsScalar()) return {node.Scalar()};
-  if (!node.IsSequence()) throw OptionError("'" + key + "' needs a value or a list of values");
+Options::Texts words_of(const Outline& entry) {
+  if (entry.kind == Outline::Kind::Text) return {entry.text};
   Options::Texts words;
-  for (const auto& item : node) {
-    if (!item.IsScalar()) throw OptionError("the list '" + key + "' may hold only plain values");
-    words.push_back(item.Scalar());
+  for (const Outline& item : entry.members) {
+    if (entry.kind != Outline::Kind::List || item.kind != Outline::Kind::Text) {
+      throw OptionError("'" + entry.key + "' needs a value or a list of values");
+    }
+    words.push_back(item.text);
   }
   return words;
 }
@@ -90,24 +93,18 @@ void Options::set(const std::string& name, const Texts& words) {
 }
 
 void Options::load_yaml(const std::string& document) {
-  try {
-    const std::vector<YAML::Node> parts = YAML::LoadAll(document);
-    Texts seen;
-    for (const YAML::Node& root : parts) {
-      if (root.IsNull()) continue;
-      if (!root.IsMap()) throw OptionError("expected lines of the form 'key: value'");
-      for (const auto& entry : root) {
-        const std::string& key = entry.first.Scalar();
-        if (std::ranges::count(seen, key) > 0) {
-          throw OptionError("'" + key + "' is set twice; remove one");
-        }
-        seen.push_back(key);
-        set(key, words_of(key, entry.second));
-      }
+  const Outline root = read_outline(document);
+  if (root.kind == Outline::Kind::List || !root.text.empty()) {
+    throw OptionError("expected lines of the form 'key: value'");
+  }
+  for (const Outline& entry : root.members) {
+    if (std::ranges::count(root.members, entry.key, &Outline::key) > 1) {
+      throw OptionError("'" + entry.key + "' is set twice; remove one");
     }
-  } catch (const YAML::Exception& error) {
-    throw OptionError("not valid YAML at line " + std::to_string(error.mark.line + 1) + ": " +
-                      error.msg);
+    if (entry.kind == Outline::Kind::Text && entry.text.empty()) {
+      throw OptionError("'" + entry.key + "' needs a value or a list of values");
+    }
+    set(entry.key, words_of(entry));
   }
 }
 

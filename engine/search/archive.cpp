@@ -14,12 +14,17 @@ constexpr std::size_t most_failures = 500;
 Archive::Archive(const Catalog& catalog, Random& random)
     : catalog_(catalog),
       random_(random),
+      is_in_play_(catalog.goals_in_play()),
       best_(catalog.goals.size()),
       best_rank_(catalog.goals.size(), {Grade::Junk, 0}),
       others_(catalog.goals.size()),
       nearest_(catalog.goals.size()),
       nearest_distance_(catalog.goals.size(), std::numeric_limits<double>::infinity()) {
-  for (const Goal& goal : catalog.goals) goal_count_ += goal.kind == GoalKind::Boundary ? 0 : 1;
+  for (std::size_t goal = 0; goal < best_.size(); ++goal) goal_count_ += counts(goal) ? 1 : 0;
+}
+
+bool Archive::counts(std::size_t goal) const {
+  return is_in_play_[goal] && catalog_.goals[goal].kind != GoalKind::Boundary;
 }
 
 bool Archive::would_cover_more(const Evaluated& test) const {
@@ -47,7 +52,7 @@ bool Archive::offer(const Candidate& candidate) {
     if (rank < best_rank_[goal]) {
       if (!best_[goal]) {
         covered_.push_back(static_cast<int>(goal));
-        covered_count_ += catalog_.goals[goal].kind == GoalKind::Boundary ? 0 : 1;
+        covered_count_ += counts(goal) ? 1 : 0;
         nearest_[goal] = nullptr;
         nearest_distance_[goal] = 0;
       }
@@ -103,7 +108,7 @@ std::vector<Candidate> Archive::failures() const {
 std::vector<int> Archive::open_goals() const {
   std::vector<int> open;
   for (int goal = 0; goal < std::ssize(best_); ++goal) {
-    if (!is_covered(goal)) open.push_back(goal);
+    if (!is_covered(goal) && is_in_play_[goal]) open.push_back(goal);
   }
   return open;
 }

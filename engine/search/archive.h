@@ -32,16 +32,19 @@ class Archive {
   // Open goals that depend on no other, or on one that some test has hit.
   std::vector<int> active_goals() const;
   const std::vector<int>& covered_goals() const { return covered_; }
-  // Boundary goals are left out of these two counts.
+  bool is_in_play(int goal) const { return is_in_play_[goal]; }
+  // These two count only goals in play, and no boundaries.
   int covered_count() const { return covered_count_; }
   int goal_count() const { return goal_count_; }
 
  private:
   void offer_near_miss(const Candidate& candidate, const Reach& reach);
+  bool counts(std::size_t goal) const;
   void offer_failure(const Candidate& candidate);
 
   const Catalog& catalog_;
   Random& random_;
+  std::vector<bool> is_in_play_;
   std::vector<Candidate> best_;
   std::vector<std::pair<Grade, std::uint32_t>> best_rank_;
   std::vector<std::vector<Candidate>> others_;

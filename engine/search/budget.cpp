@@ -12,6 +12,7 @@ constexpr std::int64_t default_plateau = 100'000;
 
 Budget::Budget(const Options& options)
     : limit_seconds_(options.budget),
+      longest_seconds_(options.budget * options.stretch),
       limit_executions_(options.max_executions),
       plateau_(options.plateau) {
   if (limit_seconds_ > 0 || limit_executions_ > 0) return;
@@ -46,6 +47,7 @@ void Budget::note_coverage(int covered) {
   const std::lock_guard lock(mutex_);
   if (covered <= covered_) return;
   covered_ = covered;
+  limit_seconds_ = std::max<double>(limit_seconds_, std::min(2 * seconds(), longest_seconds_));
   timeline_.push_back({seconds(), executions_, covered});
 }
 

@@ -59,7 +59,8 @@ class Budget {
   }
 
   Stopwatch watch_;
-  double limit_seconds_;
+  std::atomic<double> limit_seconds_;
+  double longest_seconds_;
   std::int64_t limit_executions_;
   std::int64_t plateau_;
   std::atomic<std::int64_t> executions_ = 0;

@@ -21,6 +21,7 @@ MutantHunt::MutantHunt(Search& search, std::size_t island, std::size_t islands)
       has_mutants_(search.catalog.goals.size()),
       tried_(search.catalog.mutants.size()) {
   for (std::size_t mutant = island; mutant < killers_.size(); mutant += islands) {
+    if (search.catalog.mutants[mutant].is_settled) continue;
     survivors_.push_back(static_cast<int>(mutant));
     has_mutants_[search.catalog.mutants[mutant].goal] = true;
   }

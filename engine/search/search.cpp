@@ -18,11 +18,13 @@ Search::Search(const Catalog& module, Options settings, Executor& executor, Budg
       options(std::move(settings)),
       budget(limits),
       random(seed),
+      archive_random(~seed),
       knowledge(catalog, options, random),
       values(catalog, options, knowledge, random),
       tests(catalog, options, knowledge, values, random),
       mutator(catalog, options, knowledge, values, tests, random),
-      archive(catalog, random),
+      archive(catalog, archive_random),
+      paths(catalog, options),
       fitness(catalog.goals),
       executor_(executor),
       shared_(shared),
@@ -31,8 +33,8 @@ Search::Search(const Catalog& module, Options settings, Executor& executor, Budg
 }
 
 double Search::progress() const {
-  const bool keeps_share = options.mutation && !catalog.mutants.empty();
-  return std::min(budget.progress() / (keeps_share ? 1 - options.mutation_share : 1), 1.0);
+  return std::min(budget.progress() / (catalog.mutants.empty() ? 1 : 1 - options.mutation_share),
+                  1.0);
 }
 
 void Search::want_all_distances() {
@@ -116,7 +118,7 @@ void Search::confirm(std::vector<Candidate>& results, bool observe) {
   for (std::size_t i = 0; i < traces.size(); ++i) {
     Candidate& result = results[positions[i]];
     result = std::make_shared<Evaluated>(result->test, std::move(traces[i]));
-    knowledge.learn(result->test, result->trace);
+    if (options.learning) knowledge.learn(result->test, result->trace);
   }
 }
 
@@ -124,9 +126,10 @@ void Search::record(const Candidate& candidate) {
   const std::size_t before = archive.covered_goals().size();
   const int counted_before = archive.covered_count();
   archive.offer(candidate);
+  if (paths.offer(candidate)) last_gain_ = executions_;
   if (archive.covered_goals().size() == before) return;
   if (archive.covered_count() > counted_before) last_gain_ = executions_;
-  knowledge.remember(candidate->test, candidate->trace);
+  if (options.learning) knowledge.remember(candidate->test, candidate->trace);
   if (shared_ != nullptr) outbox_.push_back(candidate);
 }
 
@@ -145,6 +148,9 @@ void Search::take_stock() {
     wanted[goal] = 1;
     const Goal& open = catalog.goals[goal];
     open_by_entry[open.entry] += open.kind == GoalKind::Boundary ? 0 : 1;
+  }
+  for (int goal = 0; goal < std::ssize(open_by_entry); ++goal) {
+    if (!archive.is_in_play(goal)) open_by_entry[goal] = TestFactory::out_of_play;
   }
   executor_.want(wanted);
   allows_private_ |= executions_since_gain() > public_patience || progress() > 0.6;
@@ -166,6 +172,7 @@ Test Search::offspring_of_archive(std::span<const int> active) {
     return others.empty() || random.chance(0.3) ? archive.best(goal) : random.pick(others);
   };
   const std::vector<int>& covered = archive.covered_goals();
+  if (!paths.firsts().empty() && random.chance(0.4)) return offspring(*random.pick(paths.firsts()));
   if (!active.empty() && random.chance(0.6)) {
     const int goal = random.pick(active);
     if (archive.nearest(goal) && random.chance(0.5)) return offspring(*archive.nearest(goal), goal);

@@ -7,6 +7,7 @@
 #include "engine/search/archive.h"
 #include "engine/search/budget.h"
 #include "engine/search/fitness.h"
+#include "engine/search/path_archive.h"
 #include "engine/search/shared_archive.h"
 
 namespace gen_tests {
@@ -43,11 +44,13 @@ class Search {
   Options options;
   Budget& budget;
   Random random;
+  Random archive_random;  // apart, so that coverage cannot shift an unguided algorithm's draws
   Knowledge knowledge;
   ValueFactory values;
   TestFactory tests;
   Mutator mutator;
   Archive archive;
+  PathArchive paths;
   Fitness fitness;
 
  private:

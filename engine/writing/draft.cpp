@@ -56,6 +56,18 @@ class Drafter {
     return std::move(draft_);
   }
 
+  std::map<std::string, std::string> arguments() {
+    const Test& test = case_.test;
+    for (std::size_t i = 0; i + 1 < test.size(); ++i)
+      variables_[i] = write_call(test[i], false, false);
+    std::map<std::string, std::string> sources;
+    const Callable& callable = catalog_.callable_of(test.back());
+    for (const Argument& argument : bind_arguments(callable, test.back())) {
+      sources[callable.parameters[argument.parameter].name] = write(*argument.value);
+    }
+    return sources;
+  }
+
  private:
   bool mentions(const std::string& variable) const {
     return std::ranges::any_of(case_.trace.facts, [&](const Fact& fact) {
@@ -281,6 +293,21 @@ std::string Draft::outline() const {
     for (const Check& check : *group) text += "\n" + std::to_string(check.fact) + check.source;
   }
   return text;
+}
+
+std::string call_line(const Catalog& catalog, const Case& test) {
+  const FileContext nowhere;
+  const Draft draft = draft_of(catalog, test, Imports(nowhere, catalog.helpers));
+  std::string line;
+  for (const std::string& step : draft.arrange) line += step + "; ";
+  return replace_marks(line + draft.action, [&](std::string_view name) {
+    return name.starts_with('#') ? draft.cells[std::stoul(std::string(name.substr(1)))].source : "";
+  });
+}
+
+std::map<std::string, std::string> argument_sources(const Catalog& catalog, const Test& test) {
+  const FileContext nowhere;
+  return Drafter(catalog, Case{test}, Imports(nowhere, catalog.helpers)).arguments();
 }
 
 Draft draft_of(const Catalog& catalog, const Case& test, const Imports& imports) {

@@ -33,6 +33,12 @@ struct Draft {
 
 Draft draft_of(const Catalog& catalog, const Case& test, const Imports& imports);
 
+// One line that makes the case's last call, for messages.
+std::string call_line(const Catalog& catalog, const Case& test);
+// Each argument of the last call as one expression, by its parameter. Earlier calls that only
+// change an object are left out.
+std::map<std::string, std::string> argument_sources(const Catalog& catalog, const Test& test);
+
 // `source`, in parentheses if it could not stand as an operand.
 std::string as_operand(const std::string& source);
 // True if `hole` is a whole argument, index or assigned value, so that anything can stand there.

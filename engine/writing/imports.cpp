@@ -52,6 +52,11 @@ std::string replace_marks(std::string_view text,
   }
 }
 
+Imports::Imports(const FileContext& context, const std::map<std::string, std::string>& helpers)
+    : context_(context), helpers_(helpers), spellings_(context.earlier_imports) {
+  for (const auto& [origin, spelling] : spellings_) taken_.insert(top_of(spelling));
+}
+
 bool Imports::is_taken(const std::string& name) const {
   return taken_.contains(name) || is_reserved(name);
 }

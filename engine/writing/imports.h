@@ -17,6 +17,9 @@ struct FileContext {
   std::set<std::string> project_packages;  // top-level names that need `path_setup`
   std::vector<std::string> path_setup;     // marked statements that make the project importable
   std::set<std::string> fixture_lines;     // marked statements that every test needs first
+  // If the tests are to join an earlier file: its imports, by module and name, and its tests.
+  std::map<std::pair<std::string, std::string>, std::string> earlier_imports;
+  std::set<std::string> earlier_tests;
 };
 
 // Replaces each mark, given its contents. A mark for which `replace` gives nothing stays.
@@ -26,8 +29,7 @@ std::string replace_marks(std::string_view text,
 // Gives every importable name and helper a spelling that clashes with no other.
 class Imports {
  public:
-  Imports(const FileContext& context, const std::map<std::string, std::string>& helpers)
-      : context_(context), helpers_(helpers) {}
+  Imports(const FileContext& context, const std::map<std::string, std::string>& helpers);
 
   // Fixtures that the text uses are added to `fixtures`.
   std::string resolve(std::string_view marked, std::set<std::string>& fixtures);

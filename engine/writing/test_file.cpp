@@ -53,7 +53,7 @@ class FileWriter {
     // Variables must avoid every imported name, so a first pass only collects those.
     for (int pass = 0; pass < 2; ++pass) {
       file_ = {};
-      names_.clear();
+      names_ = context_.earlier_tests;
       lines_ = 0;
       write_fixture();
       write_shared_setups();
@@ -128,7 +128,8 @@ class FileWriter {
     std::map<std::string, std::pair<int, std::string>> commonest;
     for (const auto& [line, count] : first_lines_) {
       auto& best = commonest[line.substr(0, line.find(" = "))];
-      if (count >= fewest_sharing) best = std::max(best, {count, line});
+      if (count >= fewest_sharing && context_.earlier_tests.empty())
+        best = std::max(best, {count, line});
     }
     for (const auto& [name, best] : commonest) {
       const std::string& line = best.second;
@@ -313,8 +314,8 @@ TestFile write_findings(const Catalog& catalog, const Suite& suite, const FileCo
   std::vector<std::string> decorators;
   for (const Finding& finding : suite.findings) {
     const Trace& trace = finding.reproducer.trace;
-    const std::string reason =
-        "reason=" + quote(finding.kind + " at line " + std::to_string(finding.line));
+    const std::string reason = "reason=" + quote(finding.kind + " in " + finding.function +
+                                                 ", line " + std::to_string(finding.line));
     cases.push_back(&finding.reproducer);
     decorators.push_back(trace.outcome == Outcome::Failed
                              ? "@\1pytest:\2.mark.xfail(raises=" + trace.error + ", strict=True, " +

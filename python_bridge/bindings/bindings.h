@@ -10,6 +10,7 @@ namespace gen_tests {
 Catalog read_catalog(const pybind11::dict& data);
 
 void bind_session(pybind11::module_& module);
+void bind_reports(pybind11::module_& module);
 void bind_subject(pybind11::module_& module);
 
 }  // namespace gen_tests

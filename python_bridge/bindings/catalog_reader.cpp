@@ -75,7 +75,17 @@ Callable read_callable(py::handle data) {
 Goal read_goal(py::handle data) {
   return {field<GoalKind>(data, "kind"),     field<int>(data, "line"),
           field<int>(data, "entry"),         field<std::vector<int>>(data, "parents"),
-          field<std::string>(data, "label"), field<std::string>(data, "condition")};
+          field<std::string>(data, "label"), field<std::string>(data, "condition"),
+          field<bool>(data, "is_settled")};
+}
+
+std::map<Path, int> read_paths(py::handle data) {
+  std::map<Path, int> paths;
+  for (const py::handle path : data) {
+    paths[{field<int>(path, "entry"), field<std::vector<int>>(path, "lines")}] +=
+        field<int>(path, "tests");
+  }
+  return paths;
 }
 
 }  // namespace
@@ -95,15 +105,17 @@ Catalog read_catalog(const py::dict& data) {
           each(data["goals"], read_goal),
           each(data["mutants"],
                [](py::handle mutant) {
-                 return Mutant{field<int>(mutant, "goal"), field<int>(mutant, "line"),
-                               field<std::string>(mutant, "change"),
-                               field<bool>(mutant, "has_watch")};
+                 return Mutant{
+                     field<int>(mutant, "goal"),           field<int>(mutant, "line"),
+                     field<std::string>(mutant, "change"), field<bool>(mutant, "has_watch"),
+                     field<bool>(mutant, "is_settled"),    field<bool>(mutant, "is_revision")};
                }),
           read_values(data["constants"]),
           each(data["seeds"], read_values),
           field<std::map<std::string, std::string>>(data, "helpers"),
           field<int>(data, "any_slot"),
-          field<int>(data, "range_builder")};
+          field<int>(data, "range_builder"),
+          read_paths(data["tested_paths"])};
 }
 
 }  // namespace gen_tests

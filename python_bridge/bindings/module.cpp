@@ -6,6 +6,7 @@
 #include "algorithms/islands.h"
 #include "python_bridge/bindings/bindings.h"
 #include "python_bridge/pool/channel.h"
+#include "python_bridge/probes/call_watcher.h"
 #include "python_bridge/probes/recorder.h"
 #include "python_bridge/sandbox/sandbox.h"
 
@@ -18,6 +19,7 @@ void bind_options(py::module_& module) {
   py::register_exception<OptionError>(module, "OptionError");
   py::class_<Options> options(module, "Options");
   options.def(py::init<>())
+      .def("copy", [](const Options& self) { return self; })
       .def("set", &Options::set)
       .def("load_yaml", &Options::load_yaml)
       .def("check", [](const Options& self) { check_algorithm(self.algo); })
@@ -68,5 +70,7 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly("descriptor", &Channels::descriptor);
   bind_session(module);
   bind_subject(module);
+  bind_reports(module);
+  add_call_watcher(module);
   module.def("run_in_parallel", run_in_parallel, py::call_guard<py::gil_scoped_release>());
 }

@@ -5,6 +5,9 @@
 
 #include "algorithms/islands.h"
 #include "engine/finishing/finisher.h"
+#include "engine/search/archive.h"
+#include "engine/writing/draft.h"
+#include "engine/writing/layout.h"
 #include "engine/writing/literal.h"
 #include "engine/writing/test_file.h"
 #include "python_bridge/bindings/bindings.h"
@@ -46,6 +49,49 @@ class Session {
   void reject(const std::vector<std::pair<std::size_t, int>>& failures) { suite_.reject(failures); }
   void reject_finding(std::size_t index) { suite_.findings.at(index).reproducer.is_dropped = true; }
 
+  int goal_count() const {
+    Random unused(0);
+    return Archive(catalog_, unused).goal_count();
+  }
+
+  // For each case, the statement goals that it reaches.
+  std::vector<std::vector<int>> goals_of_cases() const {
+    std::vector<std::vector<int>> all;
+    for (const Case& test : suite_.cases) {
+      std::vector<int>& goals = all.emplace_back();
+      for (const Reach& reach : test.trace.reached) {
+        if (reach.distance == 0) goals.push_back(static_cast<int>(reach.goal));
+      }
+    }
+    return all;
+  }
+
+  // Calls that the search made: the callable, its arguments, and whether a written test has them.
+  py::list examples() const {
+    py::list all;
+    const auto add = [&](const Test& test, bool is_written) {
+      if (worst_fit(test.back()) == Fit::Odd) return;
+      all.append(py::make_tuple(catalog_.callable_of(test.back()).name,
+                                argument_sources(catalog_, test), is_written));
+    };
+    for (const Case& test : suite_.cases) add(test.test, true);
+    for (const Candidate& test : harvest_.tests) add(test->test, false);
+    for (const Value& call : harvest_.accepted) {
+      if (!has_references(call)) add({call}, false);
+    }
+    return all;
+  }
+
+  // The broken contracts, each with its simplest arguments.
+  py::list counterexamples() const {
+    py::list all;
+    for (const Finding& finding : suite_.findings) {
+      all.append(
+          py::make_tuple(finding.function, argument_sources(catalog_, finding.reproducer.test)));
+    }
+    return all;
+  }
+
   py::dict summary() const {
     py::list timeline;
     for (const Milestone& point : budget_.timeline()) {
@@ -62,44 +108,50 @@ class Session {
     for (const Finding& finding : suite_.findings) {
       if (finding.reproducer.is_dropped) continue;
       findings.append(py::dict("function"_a = finding.function, "kind"_a = finding.kind,
-                               "line"_a = finding.line));
+                               "line"_a = finding.line,
+                               "call"_a = call_line(catalog_, finding.reproducer)));
+    }
+    py::list differences;
+    for (const auto& [call, before, after] : suite_.differences) {
+      differences.append(py::dict("function"_a = catalog_.callable_of(call.test.back()).name,
+                                  "call"_a = call_line(catalog_, call), "old"_a = before,
+                                  "new"_a = after));
     }
     return py::dict("executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
                     "stop_reason"_a = harvest_.reason, "clock_fired"_a = budget_.clock_fired(),
                     "tests"_a = tests, "odd_tests"_a = odd, "goals_covered"_a = budget_.covered(),
-                    "findings"_a = findings, "mutants"_a = mutants(), "misses"_a = misses(),
-                    "timeline"_a = timeline, "blocked_executions"_a = budget_.blocked());
+                    "findings"_a = findings, "differences"_a = differences, "fates"_a = fates(),
+                    "misses"_a = misses(), "timeline"_a = timeline,
+                    "blocked_executions"_a = budget_.blocked());
   }
 
  private:
-  py::dict mutants() const {
-    std::vector<bool> is_killed(catalog_.mutants.size());
+  // For each mutant, `killed` or why it survived.
+  std::vector<std::string> fates() const {
+    std::vector<bool> is_reached(catalog_.goals.size());
+    std::vector<std::string> fates;
+    for (std::size_t i = 0; i < catalog_.mutants.size(); ++i) {
+      fates.emplace_back(harvest_.was_tried[i] ? "not seen" : "not tried");
+    }
+    for (const int mutant : suite_.inert_mutants) fates[mutant] = "no state changed";
     for (const Case& test : suite_.cases) {
-      for (const int mutant : test.kills) is_killed[mutant] = is_killed[mutant] || !test.is_dropped;
+      if (test.is_dropped) continue;
+      for (const int mutant : test.kills) fates[mutant] = "killed";
+      for (const Reach& reach : test.trace.reached) {
+        if (reach.distance == 0) is_reached[reach.goal] = true;
+      }
     }
-    py::list survivors;
-    for (std::size_t i = 0; i < is_killed.size(); ++i) {
-      if (is_killed[i]) continue;
-      const Mutant& mutant = catalog_.mutants[i];
-      const bool is_reached = std::ranges::any_of(suite_.cases, [&](const Case& test) {
-        return !test.is_dropped && test.trace.hits(mutant.goal);
-      });
-      const char* reason = harvest_.was_tried[i] ? "not seen" : "not tried";
-      if (std::ranges::count(suite_.inert_mutants, static_cast<int>(i)) > 0)
-        reason = "no state changed";
-      if (!is_reached) reason = "not reached";
-      survivors.append(
-          py::dict("line"_a = mutant.line, "change"_a = mutant.change, "reason"_a = reason));
+    for (std::size_t i = 0; i < fates.size(); ++i) {
+      if (!is_reached[catalog_.mutants[i].goal]) fates[i] = "not reached";
     }
-    return py::dict("total"_a = is_killed.size(), "killed"_a = is_killed.size() - survivors.size(),
-                    "survivors"_a = survivors);
+    return fates;
   }
 
   py::list misses() const {
     py::list all;
     for (const auto& [index, nearest] : harvest_.near_misses) {
       const Goal& goal = catalog_.goals[index];
-      if (goal.kind == GoalKind::Boundary) continue;
+      if (goal.kind == GoalKind::Boundary || goal.is_settled) continue;
       py::dict miss("line"_a = goal.line, "condition"_a = goal.condition, "closest"_a = py::none(),
                     "error"_a = py::none(),
                     "was_called"_a = index != goal.entry || nearest != nullptr);
@@ -137,7 +189,19 @@ void bind_session(py::module_& module) {
   py::class_<FileContext>(module, "FileContext")
       .def(py::init<std::string, Names, Names, Names, std::vector<std::string>, Names>(),
            "module"_a, "standard_modules"_a, "reserved_names"_a, "project_packages"_a,
-           "path_setup"_a, "fixture_lines"_a);
+           "path_setup"_a, "fixture_lines"_a)
+      .def_readwrite("reserved_names", &FileContext::reserved_names)
+      .def_readwrite("earlier_imports", &FileContext::earlier_imports)
+      .def_readwrite("earlier_tests", &FileContext::earlier_tests);
+  py::class_<Imports>(module, "Imports")
+      .def(py::init([](const FileContext& context, const Catalog& catalog) {
+             return Imports(context, catalog.helpers);
+           }),
+           py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
+      .def("resolve", py::overload_cast<std::string_view>(&Imports::resolve))
+      .def("is_taken", &Imports::is_taken)
+      .def("preamble", &Imports::preamble);
+  module.def("lay_out", lay_out);
   py::class_<Session>(module, "Session")
       .def(py::init<const Catalog&, const Options&, const Channels&, int>(), py::keep_alive<1, 2>(),
            py::keep_alive<1, 3>(), py::keep_alive<1, 4>())
@@ -148,6 +212,10 @@ void bind_session(py::module_& module) {
       .def("write", &Session::write)
       .def("reject", &Session::reject)
       .def("reject_finding", &Session::reject_finding)
+      .def("goal_count", &Session::goal_count)
+      .def("goals_of_cases", &Session::goals_of_cases)
+      .def("examples", &Session::examples)
+      .def("counterexamples", &Session::counterexamples)
       .def("summary", &Session::summary);
 }
 

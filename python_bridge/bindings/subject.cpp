@@ -37,9 +37,9 @@ void add_hint(HintKind kind, Value seen, py::handle wanted) {
 }
 
 // Runs `function` as if it were a test, and returns the distance of each goal that it reached.
-std::map<int, double> measure(std::size_t goals, const py::function& function) {
+std::map<int, double> measure(std::size_t goals, const py::function& function, bool is_exact) {
   recorder.set_goals(goals);
-  recorder.set_wanted(std::string(goals, 1));
+  recorder.set_wanted(std::string(goals, is_exact ? 1 : 0));
   recorder.begin(UINT32_MAX, 0);
   const auto result = py::reinterpret_steal<py::object>(PyObject_CallNoArgs(function.ptr()));
   Trace trace;
@@ -57,7 +57,7 @@ void bind_subject(py::module_& module) {
       .def(py::init<const py::list&>())
       .def("changed", &StateGuard::changed);
   module.def("source_of", source_of);
-  module.def("measure", measure);
+  module.def("measure", measure, py::arg("goals"), py::arg("function"), py::arg("is_exact") = true);
   module.def("work", [](const Channels& channels, std::size_t index, const Catalog& catalog,
                         const Options& options, const py::object& runtime) {
     work(channels[index], catalog, options, runtime);

@@ -1,8 +1,13 @@
 """The `gen-tests` command. Exit statuses are chosen here."""
 
+import contextlib
+import importlib
+import os
 import sys
 
 from gen_tests.errors import ExitStatus, UserError
+
+COMMANDS = ("score", "paths", "smells", "evolve", "campaign")
 
 
 def main(words: list[str] | None = None) -> int:
@@ -11,11 +16,17 @@ def main(words: list[str] | None = None) -> int:
             raise UserError(
                 "gen-tests needs Linux for its sandbox. Use a Linux container or WSL 2."
             )
-        from gen_tests.command import run_command
-
-        return run_command(sys.argv[1:] if words is None else words)
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(AttributeError):
+                stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        words = sys.argv[1:] if words is None else words
+        name, *rest = words if words and words[0] in COMMANDS else ("generate", *words)
+        return int(importlib.import_module(f"gen_tests.commands.{name}").run(rest))
     except UserError as error:
         print(f"error: {error}", file=sys.stderr)
         return error.status
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitStatus.SUCCESS
     except KeyboardInterrupt:
         return ExitStatus.INTERRUPTED

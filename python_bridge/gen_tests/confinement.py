@@ -18,6 +18,7 @@ from gen_tests.errors import UserError
 from gen_tests.stages import Layer
 
 PREFIX = "gen-tests-"
+LONGEST_WAIT = 2e6  # seconds; `poll` takes no more
 
 
 class Confinement:
@@ -78,9 +79,10 @@ class Child:
             "TMPDIR": str(scratch / "tmp"),
             **environment,
         }
+        (scratch / "job.json").write_text(json.dumps(job))
         with (scratch / "errors.log").open("wb") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", module, json.dumps(job)],
+                [sys.executable, "-m", module, str(scratch / "job.json")],
                 cwd=scratch / "start",
                 env=environment,
                 stdin=subprocess.DEVNULL,
@@ -99,7 +101,7 @@ class Child:
         chunks: list[bytes] = []
         waiting = select.poll()
         waiting.register(self._pipe, select.POLLIN)
-        while waiting.poll(1000 * max(deadline - time.monotonic(), 0)):
+        while waiting.poll(1000 * min(max(deadline - time.monotonic(), 0), LONGEST_WAIT)):
             chunks.append(os.read(self._pipe, 1 << 20))
             if until_first or not chunks[-1]:
                 return b"".join(chunks), True

@@ -23,4 +23,4 @@ def marked(template: str) -> str:
 
 def plain(source: str) -> str:
     """For messages."""
-    return MARK.sub(lambda found: found[1].strip(":").rpartition(":")[2], source)
+    return MARK.sub(lambda found: found[1].strip(":$!").rpartition(":")[2], source)

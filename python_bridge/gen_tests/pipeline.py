@@ -1,57 +1,58 @@
 """One module's way from import to written tests."""
 
-import builtins
-import json
-import keyword
+import contextlib
 import os
-import shlex
-import sys
 import time
-from importlib.metadata import distribution
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 from gen_tests import _native
 from gen_tests.analysis.model import Role
-from gen_tests.confinement import Child, Confinement
-from gen_tests.errors import CannotImportError, UserError
-from gen_tests.instrument.goals import GoalKind
-from gen_tests.marks import marked, plain
+from gen_tests.confinement import Confinement
+from gen_tests.errors import UserError
+from gen_tests.marks import plain
 from gen_tests.output import OutputFolder
-from gen_tests.settings import words_of
-from gen_tests.targets import Target, parse, project_root
-from gen_tests.verification import Verifier, harmful_import
+from gen_tests.schedule import Schedule
+from gen_tests.subject_process import SubjectProcess
+from gen_tests.suites.measurement import Bench
+from gen_tests.suites.meter import Coverage
+from gen_tests.targets import Target, parse
+from gen_tests.upkeep.earlier import Earlier, is_among
+from gen_tests.upkeep.merging import prepare_context
+from gen_tests.upkeep.revisions import Commit, changed_spans
+from gen_tests.upkeep.settling import Known
+from gen_tests.verification import Verified, Verifier
 
-SECONDS_FOR_ANALYSIS = 300
-RESERVED_NAMES = {
-    *keyword.kwlist,
-    *(name for name in dir(builtins) if name[0].isupper()),
-    *"list tuple set dict str bytes int float bool len iter next sorted isinstance".split(),
-    *"callable repr hash range slice max sum open abs round reversed format".split(),
-    *["request", "capsys", "monkeypatch", "tmp_path", "isolated"],
-}
+SECONDS_FOR_KNOWN_MUTANTS = 300
+
+
+@dataclass
+class Setting:
+    """What all modules of a run share."""
+
+    options: _native.Options
+    confinement: Confinement
+    output: OutputFolder
+    schedule: Schedule
+    commit: Commit | None
 
 
 class ModuleRun:
     """The terminal reads `phase` and `session` from another thread."""
 
-    def __init__(
-        self,
-        target: Target,
-        options: _native.Options,
-        confinement: Confinement,
-        output: OutputFolder,
-        islands: int,
-    ) -> None:
-        self.target, self.destination = target, output.destination(target)
-        self._options, self._confinement, self._output = options, confinement, output
-        self._islands = islands
+    def __init__(self, target: Target, setting: Setting, islands: int) -> None:
+        self.target, self.destination = target, setting.output.destination(target)
+        self._setting, self._options, self._islands = setting, setting.options, islands
+        self._bench = Bench(setting.confinement, target, setting.options)
+        self._known = Known()
         self.phase = "waiting"
         self.session: _native.Session | None = None
         self.goal_count = 0
         self.is_interrupted = False
         self.error: UserError | None = None
         self.entry: dict[str, Any] | None = None  # its part of the report
+        self.coverage = Coverage()  # with --extend, of the existing tests too
+        self.tests_of_lines: dict[int, set[str]] = {}
 
     def interrupt(self) -> None:
         self.is_interrupted = True
@@ -59,98 +60,134 @@ class ModuleRun:
             session.interrupt()
 
     def run(self) -> None:
-        zygote = None
         try:
+            self._options = self._setting.schedule.options_for(self.target)
             if not self.is_interrupted:
                 self.phase = "importing"
-                parse(self.target.path)
-                channels = _native.Channels(self._islands)
-                zygote = self._start_zygote(channels)
-                self.entry = self._generate(zygote, channels, self._await_catalog(zygote))
+                self.entry = self._entry = _blank_entry(self.target)
+                self._run()
         except UserError as error:
-            self.error = error
+            self.entry, self.error = None, error
         except (OSError, RuntimeError) as error:
-            self.error = UserError(f"cannot test {self.target.name}: {error}")
+            self.entry, self.error = None, UserError(f"cannot test {self.target.name}: {error}")
         finally:
-            if zygote:
-                zygote.stop()
             self.session, self.phase = None, "done"
 
-    def _start_zygote(self, channels: _native.Channels) -> Child:
-        target = self.target
-        job = {
-            "module": target.alias or target.name,
-            "path": str(target.path),
-            "roots": list(map(str, target.roots)),
-            "location": self._output.source_of_path(target.path) if target.alias else "",
-            "test_files": self._output.existing_tests(target) if self._options.seeds else [],
-            "options": {name: words_of(value) for name, _, _, value in self._options.describe()},
-            "islands": self._islands,
-            "channels": channels.descriptor,
+    def _run(self) -> None:
+        setting, entry, known = self._setting, self._entry, self._known
+        tree, extras = parse(self.target.path), dict[str, Any]()
+        if setting.commit:
+            old_source = setting.commit.read(self.target.path)
+            known.changed = changed_spans(old_source, tree)
+            if not known.changed:
+                entry["stop_reason"] = "unchanged"
+                return
+            if old_source:
+                (old_path := setting.confinement.new_scratch() / "old.py").write_bytes(old_source)
+                extras = {"old_path": str(old_path)}
+                extras["changed"] = [(span.start, span.stop) for span in known.changed]
+        earlier = Earlier(self._bench, self.destination, setting.output)
+        if self._options.seeds:
+            extras["test_files"] = [
+                *map(str, earlier.files),
+                *setting.output.existing_tests(self.target),
+            ]
+        existing = self._study_existing_tests() if self._options.extend else Coverage()
+        arguments = setting.confinement, self.target, self.destination, self._options, self._islands
+        subject = SubjectProcess(*arguments, samples=known.samples(), **extras)
+        with contextlib.closing(subject):
+            entry |= {"mocked": subject.reply["mocked"], "blocked": subject.reply["blocked"]}
+            if problem := subject.reply["revision_error"]:
+                entry["notes"].append(f"the earlier revision cannot be compared: {problem}")
+            own = self._study_earlier_tests(earlier) if earlier.files else Coverage()
+            fates: list[str] = []
+            if entry["stop_reason"] != "behaviour changed":
+                own, fates = self._generate(subject, earlier, own)
+                entry["files"] = earlier.save()
+        self._sum_up(subject.catalog["mutants"], fates, own, existing)
+
+    def _mutant_seconds(self, is_needed: bool) -> float:
+        options = self._options
+        is_shown = options.report or options.markdown or options.html or options.fail_under_mutation
+        if not options.mutation or not (is_needed or is_shown):
+            return 0
+        return max(options.budget, 2) if options.total_budget else SECONDS_FOR_KNOWN_MUTANTS
+
+    def _study_existing_tests(self) -> Coverage:
+        self.phase = "running the existing tests"
+        words = [*self._options.extend, f"--ignore={self._setting.output.path}"]
+        results = self._bench.results(words)
+        if not results.passes():
+            cause = [
+                *results.errors,
+                *(test["error"] for test in results.failures()),
+                "none was found",
+            ]
+            raise UserError(f"no test that --extend names passes in the sandbox: {cause[0]}")
+        self._known.theirs = self._bench.reach(
+            words, self._mutant_seconds(True), self._islands, True
+        )
+        self._entry["existing"] = results.coverage.as_entry() | {
+            "mutants": self._known.score(self._known.theirs.mutants, []),
+            "failing": [*results.errors, *(test["id"] for test in results.failures())],
         }
-        scratch = self._confinement.new_scratch()
-        # Sets of objects are ordered by address, so fixed addresses help runs to repeat.
-        _native.fix_addresses(True)
-        try:
-            environment = {"PYTHONHASHSEED": "0", "TZ": "UTC"}
-            return Child(self._confinement, "gen_tests.subject.zygote", scratch, job, environment)
-        finally:
-            _native.fix_addresses(False)
+        return results.coverage
 
-    def _await_catalog(self, zygote: Child) -> dict[str, Any]:
-        name, seconds = self.target.name, self._options.import_timeout
-        start, in_time = zygote.read(seconds, until_first=True)
-        if not in_time:
-            raise CannotImportError(
-                f"importing {name} took more than {seconds:g} s. Put its top-level work under "
-                '`if __name__ == "__main__":`, or raise --import-timeout.'
-            )
-        data = (start + zygote.read(SECONDS_FOR_ANALYSIS)[0]).strip()
-        if not data:
-            step = "analysing" if start else "importing"
-            raise CannotImportError(f"Python stopped while {step} {name}: {zygote.last_words()}")
-        reply: dict[str, Any] = json.loads(data)
-        if "usage_error" in reply:
-            raise UserError(reply["usage_error"])
-        if "import_error" in reply:
-            raise CannotImportError(self._explain_import(reply["import_error"], reply["blocked"]))
-        if reply["harms"]:
-            raise harmful_import(self.target, f"`{reply['harms'][0]}`")
-        return reply
-
-    def _explain_import(self, error: dict[str, Any], blocked: list[str]) -> str:
-        line = f" at line {error['line']}" if error["line"] else ""
-        message = f"cannot import {self.target.name}{line}: {error['text']}"
-        if error["missing"]:
-            package = error["missing"].partition(".")[0]
-            message += f"\n  The interpreter in use is {sys.executable}, and it lacks '{package}'."
-            if python := _project_python(self.target):
-                fix = f"{python} -m pip install {_own_source()} && {python} -m gen_tests ..."
-                return f"{message}\n  The project has its own environment. Run there: {fix}"
-            python = shlex.quote(sys.executable)
-            return f"{message}\n  Install the package that provides it: {python} -m pip install ..."
-        if blocked or error["exits"]:
-            message += '\n  Put its top-level work under `if __name__ == "__main__":`.'
-        return message
+    def _study_earlier_tests(self, earlier: Earlier) -> Coverage:
+        self.phase = "running the earlier tests"
+        known, options = self._known, self._options
+        results = earlier.review(options.accept)
+        self._entry |= {"changes": earlier.changes, "kept_tests": results.passes()}
+        self._entry["findings"] = earlier.findings()
+        if earlier.changes and not options.accept:
+            self._entry["stop_reason"] = "behaviour changed"
+        elif texts := earlier.texts(self.destination.tests):
+            known.reopens_survivors = earlier.has_lost_tests or known.changed is not None
+            seconds = self._mutant_seconds(known.reopens_survivors or bool(options.extend))
+            known.ours = self._bench.reach(texts, seconds, self._islands, _wants_paths(options))
+            known.is_scored = seconds > 0
+        return results.coverage
 
     def _generate(
-        self, zygote: Child, channels: _native.Channels, reply: dict[str, Any]
-    ) -> dict[str, Any]:
-        catalog = reply["catalog"]
-        self.goal_count = sum(goal["kind"] != GoalKind.BOUNDARY for goal in catalog["goals"])
-        entry: dict[str, Any] = {"module": self.target.name, "goals": self.goal_count}
-        entry |= {"executions": 0, "search_seconds": 0, "coverage": 0, "tests": 0, "findings": []}
-        entry |= {"files": [], "mocked": reply["mocked"], "blocked": reply["blocked"]}
-        callable_roles = (
-            (Role.TARGET, Role.PRIVATE) if self._options.private_calls else (Role.TARGET,)
-        )
-        if not self.goal_count or not any(
-            c["role"] in callable_roles for c in catalog["callables"]
-        ):
-            return entry | {"stop_reason": "nothing to test"}
+        self, subject: SubjectProcess, earlier: Earlier, coverage: Coverage
+    ) -> tuple[Coverage, list[str]]:
+        """The coverage of our tests, old and new, and the fate of each mutant under the new."""
+        catalog, entry, options = subject.catalog, self._entry, self._options
+        roles = (Role.TARGET, Role.PRIVATE) if options.private_calls else (Role.TARGET,)
+        if not catalog["goals"] or not any(c["role"] in roles for c in catalog["callables"]):
+            entry["stop_reason"] = "nothing to test"
+            return coverage, []
+        wants_properties = options.hypothesis
+        if not self._known.settle(catalog) and not _wants_paths(options) and not wants_properties:
+            entry["stop_reason"] = "nothing to add"
+            return coverage, []
+        session = subject.new_session(options)
+        verified = self._search_and_verify(subject, session, earlier)
+        summary = session.summary()
+        fates: list[str] = summary.pop("fates")
+        for record in (*summary["misses"], *summary["findings"], *summary["differences"]):
+            record |= {k: plain(v) for k, v in record.items() if isinstance(v, str)}
+        noted = entry["findings"]
+        summary["findings"] += [old for old in noted if not is_among(old, summary["findings"])]
+        entry |= summary | {"goals": self.goal_count, "dropped_as_unstable": verified.unstable}
+        entry["dropped_as_unsafe"] = verified.unsafe
+        reached = session.goals_of_cases()
+        for name, cases in verified.rows.items():
+            for goal in (goal for case in cases for goal in reached[case]):
+                self.tests_of_lines.setdefault(catalog["goals"][goal]["line"], set()).add(name)
 
-        session = _native.Session(_native.Catalog(catalog), self._options, channels, zygote.pid)
-        self.session, self.phase = session, "searching"
+        is_rerun = bool(earlier.files)
+        earlier.add(self.destination.tests, verified.tests)
+        if verified.tests or not is_rerun or self._known.changed:
+            earlier.add_findings(verified.findings)
+        if is_rerun and verified.tests:
+            earlier.check_merge()
+        return coverage | verified.coverage, fates
+
+    def _search_and_verify(
+        self, subject: SubjectProcess, session: _native.Session, earlier: Earlier
+    ) -> Verified:
+        self.session, self.goal_count, self.phase = session, session.goal_count(), "searching"
         if self.is_interrupted:
             session.interrupt()
         session.search()
@@ -158,63 +195,52 @@ class ModuleRun:
         # Half the budget and 10 s are promised. Runs bounded by executions must not be cut short.
         allowance = (session.status()[3] or 240) / 2 + 8 if not self.is_interrupted else 5
         session.finish(0.55 * allowance)
-        zygote.stop()
-
+        subject.close()
         self.phase = "checking"
-        verified = Verifier(
-            self._confinement,
+        contexts = subject.file_context(), subject.file_context()
+        for context, path in zip(contexts, self.destination.paths, strict=False):
+            prepare_context(context, earlier.files.get(path))
+        return Verifier(
+            self._setting.confinement,
             session,
-            self._file_context(reply),
+            contexts,
             self.target,
             self.destination,
-            self._output.treats_warnings_as_errors(),
-            reply["uses_sets"],
+            self._setting.output.treats_warnings_as_errors(),
+            subject.reply["uses_sets"],
             spare_seconds=0.7 * allowance - (time.monotonic() - started),
         ).run()
-        files = {
-            self.destination.tests: verified.tests,
-            self.destination.findings: verified.findings,
-        }
-        for path, source in files.items():
-            if source or verified.tests:
-                self._output.write(path, source)
-        entry |= session.summary()
-        for miss in entry["misses"]:
-            miss["error"] = miss["error"] and plain(miss["error"])
-        return entry | {
-            "coverage": round(verified.coverage, 1),
-            "missing_lines": verified.missing_lines,
-            "files": [os.path.relpath(path) for path, source in files.items() if source],
-            "dropped_as_unstable": verified.unstable,
-            "dropped_as_unsafe": verified.unsafe,
-        }
 
-    def _file_context(self, reply: dict[str, Any]) -> _native.FileContext:
-        packages: dict[str, str] = reply["local_packages"]
-        roots = [root for root in reversed(self.target.roots) if str(root) in packages.values()]
-        insert = marked("<<sys:>>.path.insert(0, str(")
-        return _native.FileContext(
-            module=self.target.name,
-            standard_modules=set(sys.stdlib_module_names),
-            reserved_names=RESERVED_NAMES,
-            project_packages=set(packages),
-            path_setup=[f"{insert}{self._output.source_of_path(root)}))" for root in roots],
-            fixture_lines=set(reply["fixture_lines"]),
-        )
+    def _sum_up(
+        self, mutants: list[dict[str, Any]], fates: list[str], own: Coverage, existing: Coverage
+    ) -> None:
+        known, entry = self._known, self._entry
+        is_scored = known.is_scored and entry["stop_reason"] != "behaviour changed"
+        score = known.score(mutants if is_scored else [], fates)
+        entry |= own.as_entry() | {"mutants": score}
+        self.coverage = own | existing
+        if "existing" in entry:
+            entry["combined"] = self.coverage.as_entry() | {"mutants": score}
+        for reach in (known.ours, known.theirs):
+            for line, names in reach.tests_of_lines().items():
+                self.tests_of_lines.setdefault(line, set()).update(names)
 
 
-def _own_source() -> str:
-    """What pip installed this copy from."""
-    origin = json.loads(distribution("gen-tests").read_text("direct_url.json") or "{}")
-    scheme = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
-    return shlex.quote(scheme + origin.get("url", "gen-tests"))
+def _blank_entry(target: Target) -> dict[str, Any]:
+    counts = "goals goals_covered executions search_seconds tests kept_tests odd_tests coverage"
+    counts += " blocked_executions dropped_as_unsafe dropped_as_unstable"
+    lists = "files findings changes differences properties notes mocked blocked misses timeline"
+    return {
+        "module": target.name,
+        "path": os.path.relpath(target.path),
+        "stop_reason": "",
+        "clock_fired": False,
+        **Coverage().as_entry(),
+        **dict.fromkeys(counts.split(), 0),
+        **{key: [] for key in lists.split()},
+        "mutants": {"total": 0, "killed": 0, "survivors": []},
+    }
 
 
-def _project_python(target: Target) -> str | None:
-    """The interpreter of the project's virtual environment, if that is not ours."""
-    root = project_root(target.path.parent)
-    for folder in (os.environ.get("VIRTUAL_ENV"), root / ".venv", root / "venv"):
-        python = Path(folder or "", "bin", "python")
-        if folder and python.exists() and not os.path.samefile(folder, sys.prefix):
-            return shlex.quote(str(python))
-    return None
+def _wants_paths(options: _native.Options) -> bool:
+    return bool(options.goal == "paths" or options.tests_per_path > 1)

@@ -16,7 +16,9 @@ from typing import Any
 import pytest
 
 from gen_tests import _native
-from gen_tests.stages import Stage
+from gen_tests.stages import Stage, read_job
+from gen_tests.subject.loader import forget_package
+from gen_tests.suites.meter import Meter
 
 SECONDS_PER_TEST = 3
 MEMORY_MB = 4096
@@ -72,32 +74,27 @@ class Reporter:
 
 
 def main() -> None:
-    job = json.loads(sys.argv[1])
+    job = read_job()
     _native.confine(job["layer"], Stage.WATCHED, job["scratch"])
     _native.die_with_parent()
     _native.limit_resources(MEMORY_MB)
     reporter = Reporter(job)
-    meter = None
-    if job["cover"]:
-        import coverage
-
-        meter = coverage.Coverage(None, branch=True, include=[job["include"]], config_file=False)
-        meter.start()
-    # As in a plain run, a module that pytest has loaded for itself must still be the user's.
-    top = job["module"].partition(".")[0]
-    for name in [name for name in sys.modules if name.partition(".")[0] == top]:
-        del sys.modules[name]
+    meter = Meter(job["path"], job["scratch"]) if job["cover"] else None
+    forget_package(job["module"])
     sys.path[:0] = job["roots"]
     flags = ["-qq", "--tb=no", "--assert=plain", "--capture=sys", "-p", "no:cacheprovider"]
-    flags += ["-p", "no:faulthandler", "-c", os.devnull, "--rootdir", job["scratch"]]
+    flags += [
+        "-p",
+        "no:faulthandler",
+        "--noconftest",
+        "-c",
+        os.devnull,
+        "--rootdir",
+        job["scratch"],
+    ]
     pytest.main([*flags, "--basetemp", f"{job['scratch']}/tmp/tests", *job["files"]], [reporter])
     if meter:
-        meter.stop()
-        meter.json_report([job["path"]], outfile=f"{job['scratch']}/coverage.json")
-        with open(f"{job['scratch']}/coverage.json") as file:
-            (measured,) = json.load(file)["files"].values()
-        percent = measured["summary"]["percent_covered"]
-        reporter.send(event="coverage", percent=percent, missing=measured["missing_lines"])
+        reporter.send(event="coverage", data=meter.read([]))
     reporter.send(event="done")
     os._exit(0)
 

@@ -22,21 +22,37 @@ PRESETS = Path(_native.__file__).with_name("presets")
 LARGEST_CONFIG = 1 << 20
 EXAMPLES = """examples:
   gen-tests shop/cart.py                   write tests/generated/test_shop_cart.py
-  gen-tests src --budget 20                every module under src, 20 seconds each
+  gen-tests src --total-budget 600         every module under src, in about ten minutes
+  gen-tests src --extend tests             only what the existing tests lack
   gen-tests shop.cart --algo mio --seed 7  a dotted name, and another algorithm
   gen-tests study.py --mock study.simulate never run the slow function
+
+other commands, each with its own --help:
+  score      measure any suite: coverage, mutants and real faults
+  paths      show which paths a suite's calls take
+  smells     find tests that do too much
+  evolve     turn example tests into Hypothesis properties
+  campaign   compare algorithms over many runs, here or on Slurm
 
 Generating tests runs your code, in a sandbox. --help-all lists every option. Each can also
 be set in YAML, or under [tool.gen-tests] in pyproject.toml."""
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message}. See gen-tests --help.")
+        raise UserError(f"{message}. See {self.prog} --help.")
+
+    def parse(self, words: list[str]) -> argparse.Namespace:
+        arguments, unknown = self.parse_known_intermixed_args(words)
+        if unknown:
+            flag = unknown[0].partition("=")[0]
+            advice = _native.suggestion(flag, list(self._option_string_actions))
+            raise UserError(f"unknown option {flag}{advice or f'. See {self.prog} --help.'}")
+        return arguments
 
 
-def _parser(show_all: bool) -> _Parser:
-    parser = _Parser(
+def _parser(show_all: bool) -> Parser:
+    parser = Parser(
         prog="gen-tests",
         usage="gen-tests TARGET... [options]",
         description="Write a pytest suite for Python code.",
@@ -56,17 +72,48 @@ def _parser(show_all: bool) -> _Parser:
             groups[group] = parser.add_argument_group(group) if show_all else parser
         if name == "algo":
             text += f": {', '.join(_native.algorithm_names())}"
-        if default:
-            text += f" (default: {round(default, 3) if isinstance(default, float) else default})"
-        details: dict[str, Any] = {"metavar": "N" if isinstance(default, int | float) else "TEXT"}
-        if isinstance(default, bool):
-            details = {"action": argparse.BooleanOptionalAction}
-        elif isinstance(default, list):
-            details = {"action": "append", "metavar": "NAME"}
-        shown = text if show_all or group == "main" else argparse.SUPPRESS
-        flag = "--" + name.replace("_", "-")
-        groups[group].add_argument(flag, default=argparse.SUPPRESS, **details).help = shown
+        _add_flag(groups[group], name, text if show_all or group == "main" else None, default)
     return parser
+
+
+def _add_flag(parser: Any, name: str, text: str | None, default: Any) -> None:
+    if text and default:
+        text += f" (default: {round(default, 3) if isinstance(default, float) else default})"
+    details: dict[str, Any] = {"metavar": "N" if isinstance(default, int | float) else "TEXT"}
+    if isinstance(default, bool):
+        details = {"action": argparse.BooleanOptionalAction}
+    elif isinstance(default, list):
+        details = {"action": "append", "metavar": "NAME"}
+    flags = ["--" + name.replace("_", "-"), *["--json"] * (name == "report")]
+    parser.add_argument(*flags, default=argparse.SUPPRESS, **details).help = (
+        text or argparse.SUPPRESS
+    )
+
+
+def command_parser(command: str, description: str, option_names: str = "") -> Parser:
+    """For a command that shares some of the options."""
+    parser = Parser(prog=f"gen-tests {command}", description=description, allow_abbrev=False)
+    for name, _, text, default in _native.Options().describe():
+        if name in option_names.split():
+            _add_flag(parser, name, text, default)
+    return parser
+
+
+def own_options(arguments: argparse.Namespace) -> _native.Options:
+    """Flags alone, so that no command writes over the reports that the project sets for another."""
+    options = _native.Options()
+    _set_flags(options, arguments)
+    return options
+
+
+def _set_flags(options: _native.Options, arguments: argparse.Namespace) -> None:
+    with reading(None):
+        for name, *_ in options.describe():
+            if name in arguments:
+                options.set(name, words_of(getattr(arguments, name)))
+        options.check()
+    if options.goal not in ("branches", "paths"):
+        raise UserError(f"'goal' must be branches or paths, not '{options.goal}'")
 
 
 def _presets() -> list[str]:
@@ -75,11 +122,7 @@ def _presets() -> list[str]:
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = _parser(show_all="--help-all" in words)
-    arguments, unknown = parser.parse_known_intermixed_args(words)
-    if unknown:
-        flag = unknown[0].partition("=")[0]
-        advice = _native.suggestion(flag, list(parser._option_string_actions))
-        raise UserError(f"unknown option {flag}{advice or '. See gen-tests --help-all.'}")
+    arguments = parser.parse(words)
     if arguments.help_all:
         parser.print_help()
         parser.exit()
@@ -94,7 +137,7 @@ def words_of(value: Any) -> list[str]:
 
 
 @contextlib.contextmanager
-def _reading(origin: object) -> Iterator[None]:
+def reading(origin: object) -> Iterator[None]:
     prefix = f"{origin}: " if origin else ""
     try:
         yield
@@ -106,7 +149,7 @@ def _reading(origin: object) -> Iterator[None]:
         raise UserError(f"{prefix}it nests too deeply") from None
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(LARGEST_CONFIG + 1)
     if len(data) > LARGEST_CONFIG:
@@ -122,13 +165,13 @@ def _read_text(path: Path) -> str:
 def _project_table() -> tuple[Path | None, dict[str, Any]]:
     for folder in (Path.cwd(), *Path.cwd().parents):
         if (path := folder / "pyproject.toml").is_file():
-            with _reading(path):
-                text = _read_text(path)
+            with reading(path):
+                text = read_text(path)
                 tools = tomllib.loads(text).get("tool", {}) if "gen-tests" in text else {}
             table = tools.get("gen-tests", {})
             if not isinstance(table, dict) or any(isinstance(v, dict) for v in table.values()):
                 raise UserError(f"{path}: [tool.gen-tests] takes only lines like budget = 20")
-            for key in table.keys() & {"out", "report"}:
+            for key in table.keys() & {"out", "report", "markdown", "html", "sarif"}:
                 table[key] = os.path.relpath(folder / str(table[key]))
             return path, table
     return None, {}
@@ -138,23 +181,19 @@ def load_options(arguments: argparse.Namespace) -> _native.Options:
     options = _native.Options()
     project_file, table = _project_table()
     project_preset = str(table.pop("preset", "default"))
-    with _reading(project_file):
-        _load_preset(options, project_preset if arguments.preset is None else "default")
+    with reading(project_file):
+        load_preset(options, project_preset if arguments.preset is None else "default")
         for key, value in table.items():
             options.set(key, words_of(value))
-    _load_preset(options, arguments.preset or "default")
+    load_preset(options, arguments.preset or "default")
     if arguments.config:
-        with _reading(arguments.config):
-            options.load_yaml(_read_text(Path(arguments.config)))
-    with _reading(None):
-        for name, *_ in options.describe():
-            if name in arguments:
-                options.set(name, words_of(getattr(arguments, name)))
-        options.check()
+        with reading(arguments.config):
+            options.load_yaml(read_text(Path(arguments.config)))
+    _set_flags(options, arguments)
     return options
 
 
-def _load_preset(options: _native.Options, name: str) -> None:
+def load_preset(options: _native.Options, name: str) -> None:
     if name not in _presets():
         raise UserError(f"there is no preset '{name}'; choose from {', '.join(_presets())}")
     if name != "default":

@@ -1,6 +1,9 @@
-"""The numbers of `sandbox/sandbox.h`."""
+"""What the main process and its children share: the numbers of `sandbox/sandbox.h`, and the job."""
 
+import json
+import sys
 from enum import IntEnum
+from typing import Any
 
 
 class Layer(IntEnum):
@@ -14,3 +17,9 @@ class Stage(IntEnum):
     ZYGOTE = 0
     WORKER = 1
     WATCHED = 2
+
+
+def read_job() -> dict[str, Any]:
+    with open(sys.argv[1]) as file:
+        job: dict[str, Any] = json.load(file)
+    return job

@@ -2,14 +2,17 @@
 
 import ast
 import contextlib
+import functools
 import importlib.machinery
 import importlib.util
+import itertools
 import keyword
 import os
 import re
 import subprocess
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +22,7 @@ from gen_tests.errors import UserError
 
 LARGEST_SOURCE = 4 << 20
 DEEPEST_NESTING = 150
+MOST_FILES = 20_000  # that are looked through for clashing names and for seeds
 PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 SKIPPED_FOLDERS = {"__pycache__", "node_modules", "site-packages", "build", "dist"}
 TEST_FOLDERS = {"test", "tests"}
@@ -53,7 +57,7 @@ def walk(folder: Path, skipped: set[str]) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if name.endswith(".py"))
 
 
-def find_targets(words: list[str]) -> list[Target]:
+def find_targets(words: list[str], whole_packages: bool = False) -> list[Target]:
     targets = []
     for word in words:
         path = Path(os.path.abspath(word))
@@ -66,6 +70,8 @@ def find_targets(words: list[str]) -> list[Target]:
             targets.append(_of_file(path))
         else:
             targets.append(_of_name(word))
+            if whole_packages and targets[-1].path.name == "__init__.py":
+                targets += map(_of_file, _modules_in(targets[-1].path.parent, word))
     return list({target.path: target for target in targets}.values())
 
 
@@ -143,6 +149,13 @@ def _import_root(path: Path) -> Path:
     return root
 
 
+@functools.cache
+def _loose_modules(project: Path) -> Counter[str]:
+    """The names of the files that are in no package."""
+    files = itertools.islice(walk(project, SKIPPED_FOLDERS | TEST_FOLDERS), MOST_FILES)
+    return Counter(file.name for file in files if not file.with_name("__init__.py").exists())
+
+
 def _of_file(path: Path) -> Target:
     path = path.parent.resolve() / path.name
     root = _import_root(path)
@@ -155,6 +168,10 @@ def _of_file(path: Path) -> Target:
     extra = () if str(root) in usual else tuple(dict.fromkeys(roots))
     name = ".".join(parts)
     is_hidden = name in sys.stdlib_module_names | {"gen_tests", "pytest", "coverage"} and extra
+    if extra and root == path.parent and _loose_modules(project)[path.name] > 1 and root != project:
+        # One pytest run could import only one of them by that name.
+        parts = path.relative_to(project).with_suffix("").parts
+        return Target(".".join(parts), path, extra, re.sub(r"\W|^(?=\d)", "_", "_".join(parts)))
     if all(map(_is_importable, parts)) and not (is_hidden and path.stem != "__init__"):
         return Target(name, path, extra)
     alias = re.sub(r"\W", "_", parts[-1], flags=re.ASCII)

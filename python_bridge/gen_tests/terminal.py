@@ -8,22 +8,19 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from gen_tests.marks import plain
 from gen_tests.pipeline import ModuleRun
+from gen_tests.reports.wording import advice, count
 from gen_tests.stages import Layer
 
 SECONDS_BETWEEN_PLAIN_LINES = 5
 MOST_FINDINGS = 5
+MOST_CHANGES = 10
 SANDBOXES = {
     Layer.LANDLOCK: "Landlock and seccomp",
     Layer.NAMESPACE: "a read-only namespace and seccomp",
     Layer.SECCOMP: "seccomp alone, so code that writes files goes untested",
     Layer.AUDIT: "audit hooks alone; WARNING: native code is not confined",
 }
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Terminal:
@@ -65,36 +62,73 @@ class Terminal:
         if entry["stop_reason"] == "nothing to test":
             yield f"{name}: nothing to test; it has no function or method that may be called"
             return
-        if entry["tests"]:
-            mutants = entry["mutants"]
-            killed = f", {mutants['killed']} of {_count(mutants['total'], 'mutant')} killed"
-            tests = _count(entry["tests"], "test")
-            killed *= bool(mutants["total"])
-            yield f"{name}: {tests}, {entry['coverage']:g}% coverage{killed}"
+        if entry["stop_reason"] == "unchanged":
+            return
+        if entry["stop_reason"] == "behaviour changed":
+            yield f"{name}: its behaviour has changed"
+        elif entry["tests"] or entry["kept_tests"] or "existing" in entry:
+            yield f"{name}: {_tests(entry)}, {_figures(entry.get('combined', entry))}"
         else:
             yield f"{name}: no safe and stable test was found; --explain says what is in the way"
+        if existing := entry.get("existing"):
+            yield f"  the existing tests alone: {_figures(existing)}"
+            if existing["failing"]:
+                failing = count(len(existing["failing"]), "test")
+                yield f"  left out {failing} that failed in the sandbox"
+        for change in entry["changes"][:MOST_CHANGES]:
+            fate = "accepted" if change["accepted"] else "fails"
+            yield f"  {fate}: {change['test']}" + " (edited, so yours to update)" * change["edited"]
+            yield from _comparison(change)
+        if more := entry["changes"][MOST_CHANGES:]:
+            yield f"  and {count(len(more), 'more test')}"
+        for difference in entry["differences"][:MOST_CHANGES]:
+            yield f"  differs from the earlier revision: {difference['function']}"
+            yield from _comparison(difference)
+        yield from (f"  {note}" for note in entry["notes"])
         yield from (f"  wrote {file}" for file in entry["files"])
         if run.destination.kept:
-            yield f"  left {os.path.relpath(run.destination.kept)} alone: it is edited, or not ours"
+            yield f"  left {os.path.relpath(run.destination.kept)} alone: it is not ours"
         if entry["mocked"]:
             yield f"  mocked {', '.join(entry['mocked'])}"
         if entry["blocked"]:
             yield "  blocked on import (pytest will allow it): " + ", ".join(entry["blocked"][:3])
         if blocked := entry["blocked_executions"] + entry["dropped_as_unsafe"]:
-            yield f"  blocked {_count(blocked, 'trial')} that reached past the mocks"
+            yield f"  blocked {count(blocked, 'trial')} that reached past the mocks"
         for finding in entry["findings"][:MOST_FINDINGS]:
             yield "  finding: {kind} in {function}, line {line}".format(**finding)
         if more := entry["findings"][MOST_FINDINGS:]:
-            yield f"  and {_count(len(more), 'more finding')}"
+            yield f"  and {count(len(more), 'more finding')}"
         if self._explain:
-            yield from (f"  line {miss['line']}: {_advice(miss)}" for miss in entry["misses"])
+            yield from (f"  line {miss['line']}: {advice(miss)}" for miss in entry["misses"])
 
     def summary(self, runs: list[ModuleRun], layer: Layer, out: str) -> None:
         self.clear()
         if any(run.entry and run.entry["executions"] for run in runs):
             print(f"Sandbox: {SANDBOXES[layer]}.")
-        if any(run.entry and run.entry["files"] for run in runs):
+        entries = [run.entry for run in runs if run.entry]
+        if entries and all(entry["stop_reason"] == "unchanged" for entry in entries):
+            print("No function has changed.")
+        if any(not c["accepted"] and not c["edited"] for e in entries for c in e["changes"]):
+            print("Next: fix the code or, if the change is meant, run again with --accept")
+        elif any(entry["files"] for entry in entries):
             print(f"Next: pytest {shlex.quote(out)}")
+
+
+def _tests(entry: dict[str, Any]) -> str:
+    if not entry["kept_tests"] and "existing" not in entry:
+        return count(entry["tests"], "test")
+    kept = f", {entry['kept_tests']:,} kept" * bool(entry["kept_tests"])
+    return count(entry["tests"], "new test") + kept
+
+
+def _figures(entry: dict[str, Any]) -> str:
+    mutants = entry["mutants"]
+    killed = f", {mutants['killed']} of {count(mutants['total'], 'mutant')} killed"
+    return f"{entry['coverage']:g}% coverage" + killed * bool(mutants["total"])
+
+
+def _comparison(change: dict[str, Any]) -> list[str]:
+    return [f"    {change['call']}", f"      old: {change['old']}", f"      new: {change['new']}"]
 
 
 def _status(run: ModuleRun) -> str:
@@ -105,14 +139,3 @@ def _status(run: ModuleRun) -> str:
     share, rate = covered / max(run.goal_count, 1), executions / max(seconds, 0.01)
     left = f", {max(limit - seconds, 0):.0f} s left" if limit else ""
     return f"{run.target.name}: {share:.0%} of goals, {rate:,.0f} executions/s{left}"
-
-
-def _advice(miss: dict[str, Any]) -> str:
-    if miss["error"] == "blocked":
-        return "it reaches outside the sandbox; replace the collaborator with --mock"
-    if miss["error"]:
-        return f"every call through it ends in {miss['error']}; add a type hint or a --factory"
-    if not miss["was_called"]:
-        return "no call reaches this function; add a doctest or a --factory for its arguments"
-    closest = f" (closest: {plain(miss['closest'])})" if miss["closest"] else ""
-    return f"{miss['condition'] or 'it is never reached'}{closest}; add an example as a doctest"

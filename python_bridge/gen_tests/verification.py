@@ -1,7 +1,6 @@
 """No file is written until it has passed under real pytest in several different conditions."""
 
 import json
-import re
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +10,8 @@ from gen_tests import _native
 from gen_tests.confinement import Child, Confinement
 from gen_tests.errors import CannotImportError, UserError
 from gen_tests.output import Destination
+from gen_tests.suites.measurement import stage
+from gen_tests.suites.meter import Coverage
 from gen_tests.targets import Target
 
 LATER_CLOCK = Path(_native.__file__).with_name("lib") / "liblater_clock.so"
@@ -25,8 +26,8 @@ EXTRA_HASH_SEEDS = range(3, 9)
 class Verified:
     tests: str = ""
     findings: str = ""
-    coverage: float = 0
-    missing_lines: list[int] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    rows: dict[str, list[int]] = field(default_factory=dict)  # the cases of each test function
     unstable: int = 0  # assertions and tests that were weakened or dropped
     unsafe: int = 0
 
@@ -35,7 +36,7 @@ class Verified:
 class Verifier:
     confinement: Confinement
     session: _native.Session
-    context: _native.FileContext
+    contexts: tuple[_native.FileContext, _native.FileContext]  # for tests and for findings
     target: Target
     destination: Destination
     strict_warnings: bool
@@ -47,10 +48,11 @@ class Verifier:
         result = Verified()
         pending = [2, *(EXTRA_HASH_SEEDS if self.uses_sets else ()), 1]
         for round_number in range(MOST_ROUNDS):
-            result.tests, rows, fact_at_line = self.session.write(self.context, False)
-            result.findings, finding_rows, _ = self.session.write(self.context, True)
+            result.tests, rows, fact_at_line = self.session.write(self.contexts[0], False)
+            result.findings, finding_rows, _ = self.session.write(self.contexts[1], True)
             failures = self._run_until_failure(pending, result)
             if not failures:
+                result.rows = rows
                 return result
             rejected = []
             for (file, name, row), line in failures.items():
@@ -82,7 +84,8 @@ class Verifier:
         files = {self.destination.tests: result.tests}
         if hash_seed == 2:
             files[self.destination.findings] = result.findings
-        copies = [self._copy(scratch, path, text) for path, text in files.items() if text]
+        linked = self.target.roots if self.target.alias else ()
+        copies = stage(scratch, {path: text for path, text in files.items() if text}, linked)
         if not copies:
             return [{"event": "done"}]
         environment = {"PYTHONHASHSEED": str(hash_seed), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
@@ -93,7 +96,6 @@ class Verifier:
             "files": copies,
             "module": self.target.alias or self.target.name,
             "path": str(self.target.path),
-            "include": re.sub(r"[][*?]", "?", str(self.target.path)),
             "roots": [] if self.target.alias else list(map(str, self.target.roots)),
             "cover": is_measured,
             "reverse": hash_seed % 2 == 0,
@@ -107,20 +109,6 @@ class Verifier:
             return events
         finally:
             child.stop()
-
-    def _copy(self, scratch: Path, path: Path, text: str) -> str:
-        """Puts a file at its real depth, with the project in reach of its relative paths."""
-        mirror = scratch / "mirror"
-        copy = mirror / path.relative_to("/")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(text, encoding="utf-8")
-        for root in self.target.roots if self.target.alias else ():
-            for entry in root.iterdir():
-                link = mirror / entry.relative_to("/")
-                if not link.exists() and link.parent.resolve().is_relative_to(mirror):
-                    link.parent.mkdir(parents=True, exist_ok=True)
-                    link.symlink_to(entry)
-        return str(copy)
 
     def _failures(self, events: list[dict[str, Any]], result: Verified) -> dict[Any, int]:
         """For each failed test, the line at which it failed: 0 if unknown, -1 if it was unsafe."""
@@ -137,7 +125,7 @@ class Verifier:
                 case "end":
                     running = None
                 case "coverage":
-                    result.coverage, result.missing_lines = event["percent"], event["missing"]
+                    result.coverage = Coverage.read(event["data"])
                 case "unloadable":
                     text = event["text"].removeprefix("E").strip()
                     raise CannotImportError(f"pytest cannot import {self.target.name}: {text}")

@@ -244,8 +244,10 @@ void Interpreter::run(const Job& job, Trace& trace) {
     recorder.statement = static_cast<std::uint16_t>(trace.completed);
     const bool is_last = &statement == &test.back();
     const Role role = catalog_.callable_of(statement).role;
-    // A law that holds makes no test worth keeping, so it earns no coverage.
-    recorder.recording = role != Role::Contract;
+    // A law that holds makes no test worth keeping, so it earns no coverage, unless the search
+    // is only there to break it.
+    recorder.recording =
+        role != Role::Contract || catalog_.callable_of(statement).entry_goal != no_index;
     py::object result = call(statement, job.observe && is_last ? &arguments : nullptr, true);
     calling_ = statement.callable();
     StatementResult& summary = trace.results.emplace_back();

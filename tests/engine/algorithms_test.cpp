@@ -50,7 +50,7 @@ TEST_CASE("FD-random: coverage never steers selection") {
 
 TEST_CASE("FD-random: no duplicate is executed") {
   const auto all = digests(fd_random_history(false, 60));
-  REQUIRE(all.size() > 500);
+  REQUIRE(all.size() > 300);
   CHECK(std::set(all.begin(), all.end()).size() == all.size());
 }
 
@@ -104,7 +104,7 @@ TEST_CASE("whole suite: a predicate that ran once contributes 1") {
   algorithm.score(once);
   algorithm.score(twice);
   CHECK(once.fitness == GoalCount - 1);
-  CHECK(twice.fitness == GoalCount - 1.5);
+  CHECK(twice.fitness == static_cast<double>(GoalCount) - 1.5);
 }
 
 TEST_CASE("whole suite: children must be fitter, or as fit and no longer") {

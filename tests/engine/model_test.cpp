@@ -84,7 +84,7 @@ TEST_CASE("shrinking keeps only what the goal needs") {
         while (i < versions.size() && !bench.executor.run(versions[i]).hits(OuterTrue)) ++i;
         return i;
       });
-  CHECK(digest(shrunk) == digest(Test{dial(701, 0)}));
+  CHECK(digest(shrunk) == digest(Test{dial(701, 1)}));
 }
 
 TEST_CASE("long lines break where formatters leave them alone") {

@@ -1,7 +1,7 @@
 """Runs the analysis of one imported module, and gives its result as plain data."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gen_tests import _native
@@ -16,6 +16,7 @@ from gen_tests.instrument.goals import Goals
 from gen_tests.observe.sources import Sources
 from gen_tests.subject.loader import read_source
 from gen_tests.subject.mutants import Mutant, find_mutants
+from gen_tests.subject.revision import Revision
 from gen_tests.world.mocks import UnknownNameError, find_by_name
 from gen_tests.world.world import World
 
@@ -27,9 +28,16 @@ class Analysis:
     sources: Sources
     mutants: list[Mutant]
     rest: dict[str, Any]
+    revision: Revision | None = None
+    revised_goals: list[int] = field(default_factory=list)
 
     def as_data(self) -> dict[str, Any]:
         builder = self.builder
+        flags = {"change": "", "has_watch": False, "is_settled": False, "is_revision": True}
+        revisions = [
+            flags | {"goal": goal, "line": self.rest["goals"][goal]["line"]}
+            for goal in self.revised_goals
+        ]
         return self.rest | {
             "callables": [
                 vars(record) | {"parameters": list(map(vars, record.parameters))}
@@ -37,13 +45,18 @@ class Analysis:
             ],
             "slots": [vars(s) | {"shapes": list(map(vars, s.shapes))} for s in builder.slots],
             "types": list(map(vars, builder.types)),
-            "mutants": [mutant.as_data() for mutant in self.mutants],
+            "mutants": [mutant.as_data() for mutant in self.mutants] + revisions,
             "helpers": builder.naming.helpers,
         }
 
 
 def analyse(
-    project: Project, goals: Goals, exclusions: Exclusions, options: _native.Options, world: World
+    project: Project,
+    goals: Goals,
+    exclusions: Exclusions,
+    options: _native.Options,
+    world: World,
+    samples: dict[str, list[dict[str, str]]],
 ) -> Analysis:
     builder = Builder(project.naming)
     sources = Sources(project)
@@ -62,9 +75,11 @@ def analyse(
     constructors.complete()
     seeds = Seeds(shapes, callables.methods)
     rest = {
-        "seeds": seeds.collect(constructors.foreign_classes) if options.seeds else [],
+        "seeds": seeds.collect(constructors.foreign_classes, samples) if options.seeds else [],
         "goals": list(map(vars, goals.all)),
         "constants": callables.constants.of_module(),
+        "entries": goals.entry_of_function,
+        "tested_paths": [],
         "any_slot": any_slot,
         "range_builder": shapes.recipes.range_builder,
     }

@@ -128,10 +128,6 @@ class Project:
             namespace.update(vars(module))
         return self._namespaces[name]
 
-    def future_imports(self) -> set[str]:
-        imports = [node for node in self.tree.body if isinstance(node, ast.ImportFrom)]
-        return {a.name for node in imports if node.module == "__future__" for a in node.names}
-
     def assertions_in(self, path: str) -> list[ast.Assert]:
         return [node for node in nodes_of(path) if isinstance(node, ast.Assert)]
 

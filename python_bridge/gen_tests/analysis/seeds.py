@@ -6,13 +6,24 @@ import doctest
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gen_tests.analysis.model import COLLECTIONS, Fit, Kind, Shape, ShapeKind, Value
+from gen_tests.analysis.model import (
+    COLLECTIONS,
+    OMITTED,
+    Fit,
+    Kind,
+    Shape,
+    ShapeKind,
+    Value,
+    to_value,
+)
 from gen_tests.analysis.project import nodes_of, tree_of
 from gen_tests.analysis.scripts import Script, has_references
 from gen_tests.analysis.shapes import Shapes
+from gen_tests.analysis.tables import cells_of, table_of
 from gen_tests.instrument.goals import Function
 
 MOST_SEEDS = 400
+MOST_ROWS = 12
 MOST_CONSTANTS = 96
 
 
@@ -22,8 +33,14 @@ class Seeds:
         self._project, self._builder = shapes.project, shapes.builder
         self._tests: list[list[Value]] = []
 
-    def collect(self, foreign_classes: list[type]) -> list[list[Value]]:
+    def collect(
+        self, foreign_classes: list[type], samples: dict[str, list[dict[str, str]]]
+    ) -> list[list[Value]]:
+        """`samples` holds arguments seen at run time, by the first line of their function."""
         project = self._project
+        for index, record in enumerate(self._builder.callables):
+            for sample in samples.get(str(record.line), ()) if record.line else ():
+                self._replay(index, sample)
         package = {project.package.__name__: project.package}
         own = package | project.namespace_of(project.module)
         for node in nodes_of(project.path):
@@ -36,13 +53,28 @@ class Seeds:
             imports = [n for n in tree_of(path).body if isinstance(n, ast.Import | ast.ImportFrom)]
             for node in nodes_of(path):
                 if isinstance(node, Function):
-                    self._read([*imports, *_flatten(node.body)], {})
+                    for given in _settings(node, tree_of(path)):
+                        self._read([*imports, *given, *_flatten(node.body)], {})
         for module in project.close_modules():
             script = Script(self._builder, self._methods, dict(vars(module)))
             for node in nodes_of(module.__file__):
                 if isinstance(node, ast.Call):
                     self._learn(script.partial_call(node))
         return self._tests
+
+    def _replay(self, index: int, sample: dict[str, str]) -> None:
+        parameters, arguments = self._builder.callables[index].parameters, []
+        for parameter in parameters:
+            arguments.append(OMITTED)
+            with contextlib.suppress(KeyError, ValueError, SyntaxError, TypeError):
+                arguments[-1] = to_value(ast.literal_eval(sample[parameter.name])) or OMITTED
+        call = Kind.CALL, index, tuple(arguments)
+        self._learn(call)
+        is_whole = all(
+            p.optional or a != OMITTED for p, a in zip(parameters, arguments, strict=True)
+        )
+        if is_whole and len(self._tests) < MOST_SEEDS:
+            self._tests.append([call])
 
     def _read(self, statements: Iterable[ast.stmt], namespace: dict[str, Any]) -> None:
         script = Script(self._builder, self._methods, dict(namespace))
@@ -86,6 +118,21 @@ def _examples(docstring: str) -> Iterator[ast.stmt]:
         ):
             with contextlib.suppress(SyntaxError):
                 yield from ast.parse(example.source).body
+
+
+def _settings(test: Function, module: ast.Module) -> Iterator[list[ast.stmt]]:
+    """For each row of a test, assignments that stand for its columns and its simple fixtures."""
+    given: dict[str, ast.expr] = {}
+    wanted = {parameter.arg for parameter in test.args.args}
+    for node in module.body:
+        match node:
+            case ast.FunctionDef(name=name, body=[ast.Return(ast.expr() as value)]) if (
+                name in wanted
+            ):
+                given[name] = value
+    columns, rows = table_of(test)
+    for cells in [cells_of(columns, row) for row in rows[:MOST_ROWS]] or [{}]:
+        yield [ast.Assign([ast.Name(n, ast.Store())], v) for n, v in (given | cells).items()]
 
 
 def _flatten(body: list[ast.stmt]) -> Iterator[ast.stmt]:

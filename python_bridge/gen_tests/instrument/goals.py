@@ -22,6 +22,7 @@ class Goal:
     parents: list[int]
     label: str = ""
     condition: str = ""
+    is_settled: bool = False
 
 
 @dataclass

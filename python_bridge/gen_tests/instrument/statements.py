@@ -22,7 +22,7 @@ def instrument(tree: ast.Module, exclusions: Exclusions, boundaries: bool = True
     return instrumenter.goals
 
 
-def _does_nothing(node: ast.stmt) -> bool:
+def does_nothing(node: ast.stmt) -> bool:
     is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_constant or isinstance(node, ast.Global | ast.Nonlocal)
 
@@ -50,7 +50,7 @@ class _Instrumenter:
                 self.definitions(node, prefix, parents)
 
     def _function(self, node: Function, parents: list[int], name: str) -> None:
-        live = (s for s in node.body if not _does_nothing(s) and not self._exclusions.covers(s))
+        live = (s for s in node.body if not does_nothing(s) and not self._exclusions.covers(s))
         if self._exclusions.is_excluded(name) or not any(live):
             return
         outer, self.goals.entry = self.goals.entry, len(self.goals.all)
@@ -63,7 +63,7 @@ class _Instrumenter:
     ) -> list[int]:
         probed: list[ast.stmt] = []
         for node in body:
-            if _does_nothing(node) or not (arriving or is_start):
+            if does_nothing(node) or not (arriving or is_start):
                 pass
             elif self._exclusions.covers(node):
                 if isinstance(node, ast.If) and not is_start:

@@ -56,7 +56,19 @@ class Mutant:
             "line": self.line,
             "change": self.describe(),
             "has_watch": has_watch,
+            "is_settled": False,
+            "is_revision": False,
         }
+
+    def diff(self, source: list[str]) -> str:
+        node = self.node.test if isinstance(self.node, ast.If) else self.node
+        lines = source[node.lineno - 1 : node.end_lineno]
+        self.toggle()
+        after = ast.unparse(self.node.test if isinstance(self.node, ast.If) else self.node)
+        self.toggle()
+        head = lines[0].encode()[: node.col_offset].decode()
+        tail = lines[-1].encode()[node.end_col_offset :].decode()
+        return "\n".join([*(f"-{line}" for line in lines), f"+{head}{after}{tail}"])
 
     def toggle(self) -> None:
         present = getattr(self.node, self.field)
@@ -110,44 +122,45 @@ def find_mutants(tree: ast.Module, goals: Goals) -> list[Mutant]:
     return mutants
 
 
-def _nested_code(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
-            yield from _nested_code(constant)
+            yield from nested_code(constant)
 
 
-def _identity(code: CodeType) -> tuple[object, ...]:
+def identity(code: CodeType) -> tuple[object, ...]:
     return code.co_name, code.co_firstlineno, code.co_freevars
 
 
 class MutantSwapper:
-    def __init__(self, mutants: list[Mutant], path: str, postponed_annotations: bool) -> None:
+    def __init__(self, mutants: list[Mutant], path: str, tree: ast.Module) -> None:
         install_watches()
+        futures = [node for node in tree.body if getattr(node, "module", "") == "__future__"]
+        postponed_annotations = any("annotations" in ast.unparse(node) for node in futures)
         self._mutants, self._path = mutants, path
         self._flags = __future__.annotations.compiler_flag if postponed_annotations else 0
-        self._compiled: dict[int, list[tuple[FunctionType, CodeType]]] = {}
+        self._compiled: dict[tuple[int, bool], list[tuple[FunctionType, CodeType]]] = {}
         self._replaced: list[tuple[FunctionType, CodeType]] = []
         # Decorators hide functions in closures, where only the collector can find them.
         self._functions: dict[tuple[object, ...], list[FunctionType]] = {}
         for found in gc.get_objects():
             if type(found) is FunctionType and found.__code__.co_filename == path:
-                self._functions.setdefault(_identity(found.__code__), []).append(found)
+                self._functions.setdefault(identity(found.__code__), []).append(found)
 
-    def swap_in(self, index: int) -> None:
-        """A negative index puts the original back. One past the mutants stands for a watch."""
+    def swap_in(self, index: int, is_watch: bool = False) -> None:
+        """A negative index puts the original back."""
         while self._replaced:
             function, code = self._replaced.pop()
             function.__code__ = code
         if index < 0:
             return
-        if index not in self._compiled:
-            is_watch, position = divmod(index, len(self._mutants))
-            mutant = self._mutants[position]
+        if (index, is_watch) not in self._compiled:
+            mutant = self._mutants[index]
             if is_watch and (watch := watch_for(mutant.node, mutant.field)):
                 mutant = replace(mutant, field=watch[0], replacement=watch[1])
-            self._compiled[index] = self._compile(mutant)
-        for function, code in self._compiled[index]:
+            self._compiled[index, is_watch] = self._compile(mutant)
+        for function, code in self._compiled[index, is_watch]:
             self._replaced.append((function, function.__code__))
             function.__code__ = code
 
@@ -167,7 +180,7 @@ class MutantSwapper:
             mutant.toggle()
         return [
             (function, code)
-            for code in _nested_code(module)
-            for function in self._functions.get(_identity(code), [])
+            for code in nested_code(module)
+            for function in self._functions.get(identity(code), [])
             if code.co_name != "<lambda>"
         ]

@@ -29,23 +29,33 @@ class Runtime:
         project = self._project = analysis.project
         self._builder = analysis.builder
         self._loop: Any = None
-        is_postponed = "annotations" in project.future_imports()
+        self._analysis = analysis
         state = ModuleState(project, analysis.sources)
         spy = PatternSpy()
         self._observer = Observer(analysis, world, state)
-        self._swapper = MutantSwapper(analysis.mutants, project.path, is_postponed)
+        self._swapper = MutantSwapper(analysis.mutants, project.path, project.tree)
 
         self.source_file = project.path
         self.functions = analysis.builder.functions
         self.state_guard = state.guard
         self.resets = [*state.cache_clearers, *world.reseeders]
+        self.resets += [analysis.revision.renew] if analysis.revision else []
         self.reset_world = world.reset
         self.before_call, self.after_call = self._observer.before_call, self._observer.after_call
         self.start_looking, self.stop_looking = spy.start, spy.stop
 
-    def swap_in(self, mutant: int) -> None:
-        self._observer.is_on_mutant = mutant >= 0
-        self._swapper.swap_in(mutant)
+    def swap_in(self, job: int) -> None:
+        """The catalog lists the mutants and then the revisions. Past those come their watches."""
+        analysis = self._analysis
+        self._observer.is_on_mutant = job >= 0
+        count = len(analysis.mutants) + len(analysis.revised_goals)
+        is_watch, index = divmod(job, count) if job >= 0 else (0, -1)
+        is_revision = index >= len(analysis.mutants)
+        self._swapper.swap_in(-1)
+        if analysis.revision:
+            analysis.revision.switch(is_revision)
+        if not is_revision:
+            self._swapper.swap_in(index, bool(is_watch))
 
     def classify(self, kind: type) -> tuple[int, Wrap]:
         """The catalog type of a result, and how to get a value out of it."""

@@ -15,11 +15,13 @@ import traceback
 from typing import Any, NoReturn
 
 from gen_tests import _native
-from gen_tests.analysis.catalog import analyse
+from gen_tests.analysis.catalog import Analysis, analyse
 from gen_tests.analysis.project import Project
 from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.stages import Stage
+from gen_tests.instrument.goals import Goals
+from gen_tests.stages import Stage, read_job
 from gen_tests.subject.loader import InstrumentingLoader, read_source
+from gen_tests.subject.revision import Revision
 from gen_tests.subject.runtime import Runtime
 from gen_tests.world.mocks import UnknownNameError
 from gen_tests.world.world import World
@@ -50,15 +52,17 @@ class Zygote:
         os.write(job["reply"], b"\n")  # the import is over, and so is its time limit
         project = Project(module, path, job["roots"], job["location"], job["test_files"])
         try:
-            analysis = analyse(project, loader.goals, exclusions, options, world)
+            analysis = analyse(project, loader.goals, exclusions, options, world, job["samples"])
         except UnknownNameError as error:
             return {"usage_error": str(error)}
+        problem = self._add_revision(analysis, loader.goals) if job["old_path"] else ""
         world.end_import(project)
         self._runtime = Runtime(analysis, world)
         catalog = analysis.as_data()
         self._catalog = _native.Catalog(catalog)
         return {
             "catalog": catalog,
+            "revision_error": problem,
             "blocked": blocked,
             "harms": harms,
             "mocked": world.mocked,
@@ -66,6 +70,18 @@ class Zygote:
             "uses_sets": project.uses_sets(),
             "local_packages": project.local_packages(),
         }
+
+    def _add_revision(self, analysis: Analysis, goals: Goals) -> str:
+        job = self._job
+        try:
+            analysis.revision = Revision(analysis.project.module, job["path"], job["old_path"])
+        except BaseException as error:
+            return str(_describe(error, job["path"])["text"])
+        changed = {line for first, end in job["changed"] for line in range(first, end)}
+        analysis.revised_goals = [
+            g for g in goals.of_statement.values() if goals.all[g].line in changed
+        ]
+        return ""
 
     def serve(self) -> NoReturn:
         gc.freeze()
@@ -124,7 +140,7 @@ def _describe(error: BaseException, path: str) -> dict[str, Any]:
 
 
 def main() -> None:
-    job = json.loads(sys.argv[1])
+    job = read_job()
     zygote = Zygote(job)
     _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
     _follow(job["parent"])

@@ -1,0 +1,117 @@
+"""Writes tests: runs the modules on all cores, and keeps the terminal and Ctrl-C alive."""
+
+import contextlib
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from importlib.metadata import version
+from pathlib import Path
+
+from gen_tests import _native
+from gen_tests.confinement import Confinement
+from gen_tests.errors import ExitStatus
+from gen_tests.output import OutputFolder
+from gen_tests.pipeline import ModuleRun, Setting
+from gen_tests.reports.common import check_report_paths, missed_gates
+from gen_tests.reports.generation import write_reports
+from gen_tests.schedule import Schedule, shard_of, weight_of
+from gen_tests.settings import load_options, parse_arguments, usable_cores
+from gen_tests.suites.measurement import check_tests
+from gen_tests.targets import find_targets
+from gen_tests.terminal import Terminal
+from gen_tests.upkeep.generated_file import GeneratedFile
+from gen_tests.upkeep.revisions import Commit
+
+
+def run(words: list[str]) -> ExitStatus:
+    arguments = parse_arguments(words)
+    if arguments.version:
+        print(f"gen-tests {version('gen-tests')}")
+        return ExitStatus.SUCCESS
+    options = load_options(arguments)
+    everything = find_targets(arguments.targets)
+    targets = shard_of(everything, options.shard)
+    output = OutputFolder(options.out)
+    check_report_paths(options)
+    check_tests(options.extend, "--extend")
+    commit = (
+        Commit(options.changed, everything[0].path.parent, "--changed") if options.changed else None
+    )
+    jobs = options.jobs or usable_cores()
+    terminal = Terminal(options.explain)
+
+    with contextlib.closing(Confinement(options.sandbox)) as confinement:
+        setting = Setting(options, confinement, output, Schedule(options, targets, jobs), commit)
+        # Cores go to modules first, and what is left over to islands.
+        each, extra = divmod(max(jobs, len(targets)), len(targets) or 1)
+        islands = {target: each + (index < extra) for index, target in enumerate(targets)}
+        # Names are given out to all modules, so that each shard gives the same ones.
+        runs = [ModuleRun(target, setting, islands.get(target, 0)) for target in everything]
+        runs = [run for run in runs if run.target in islands]
+        _handle_signals(runs, confinement)
+        # Small modules go first, since what they leave of a total budget goes to the later ones.
+        order = (
+            sorted(runs, key=lambda run: weight_of(run.target)) if options.total_budget else runs
+        )
+        _run_all(order, jobs, terminal)
+    has_orphans = _review_orphans(output, arguments.targets, options.accept)
+    write_reports(runs, options, jobs, confinement.layer)
+    terminal.summary(runs, confinement.layer, options.out)
+
+    if any(run.is_interrupted for run in runs):
+        return ExitStatus.INTERRUPTED
+    entries = [run.entry for run in runs if run.entry]
+    has_failed = has_orphans or any(not c["accepted"] for e in entries for c in e["changes"])
+    has_failed |= options.fail_on_findings and any(entry["findings"] for entry in entries)
+    # A module that has no test at all has no figures from coverage.py, but it must count.
+    covered = sum(run.coverage.covered for run in runs)
+    total = sum(run.coverage.total or run.goal_count for run in runs)
+    for message in missed_gates(options, covered, total, [entry["mutants"] for entry in entries]):
+        has_failed = True
+        print(message, file=sys.stderr)
+    return max([ExitStatus(has_failed), *(run.error.status for run in runs if run.error)])
+
+
+def _review_orphans(output: OutputFolder, words: list[str], accepts: bool) -> bool:
+    """True if tests remain for a module that is gone."""
+    remain = False
+    for file, source in output.orphans([Path(w).resolve() for w in words if os.path.isdir(w)]):
+        is_ours, name = GeneratedFile.read(file).is_untouched(), os.path.relpath(file)
+        if accepts and is_ours:
+            file.unlink()
+            print(f"{source} is gone, so {name} was removed")
+        else:
+            remain = True
+            fix = "--accept removes it" if is_ours else "it is edited, so remove it yourself"
+            print(f"{source} is gone, but {name} tests it; {fix}")
+    return remain
+
+
+def _run_all(runs: list[ModuleRun], jobs: int, terminal: Terminal) -> None:
+    unreported = list(runs)
+    with ThreadPoolExecutor(1) as background:
+        work = background.submit(_native.run_in_parallel, len(runs), jobs, lambda i: runs[i].run())
+        while unreported:
+            if wait([work], timeout=0.1).done:
+                work.result()
+            for run in [run for run in unreported if run.phase == "done"]:
+                unreported.remove(run)
+                terminal.result(run)
+            terminal.progress(runs)
+
+
+def _handle_signals(runs: list[ModuleRun], confinement: Confinement) -> None:
+    def stop_now(number: int, _: object) -> None:
+        confinement.close()
+        os.write(2, b"\n")
+        os._exit(128 + number)
+
+    def finish_early(*_: object) -> None:
+        signal.signal(signal.SIGINT, stop_now)
+        for run in runs:
+            run.interrupt()
+        os.write(2, b"\nWriting what has been found. Press Ctrl-C again to stop at once.\n")
+
+    signal.signal(signal.SIGINT, finish_early)
+    signal.signal(signal.SIGTERM, stop_now)

@@ -1,0 +1,74 @@
+"""Writes files without harming any of the user's."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import tempfile
+import uuid
+from pathlib import Path
+
+from gen_tests.errors import UserError
+
+STAMP = re.compile(r"<!-- written by gen-tests, ([0-9a-f]{12}) -->\n\Z")
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    temporary = path.with_name(f".{path.name[:200]}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("xb") as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+        raise UserError(
+            f"cannot write {path}: {error.strerror}. Earlier files are whole."
+        ) from None
+
+
+def check_writable(folder: Path, flag: str) -> None:
+    existing = next(part for part in (folder, *folder.parents) if os.path.lexists(part))
+    try:
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        cause = f"cannot write to {folder}: {error.strerror}"
+        raise UserError(f"{cause}. Choose another place with {flag}.") from None
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def stamped(markup: str) -> str:
+    """HTML or Markdown that a later run can tell from the user's own, and from an edited copy."""
+    return f"{markup}<!-- written by gen-tests, {_digest(markup)} -->\n"
+
+
+def _is_our_report(text: str) -> bool:
+    if stamp := STAMP.search(text):
+        return stamp[1] == _digest(text[: stamp.start()])
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        data = json.loads(text)
+        return bool((data.get("tool") or data["runs"][0]["tool"]["driver"]["name"]) == "gen-tests")
+    return not text
+
+
+def check_report_path(name: str, flag: str) -> None:
+    path = Path(name)
+    if not name:
+        return
+    check_writable(path.absolute().parent, flag)
+    with contextlib.suppress(OSError, ValueError, AttributeError):
+        if not path.exists() or (path.is_file() and _is_our_report(path.read_bytes().decode())):
+            return
+    raise UserError(f"{path} exists and is not one of our reports; give {flag} another name")
+
+
+def write_json(name: str, data: object) -> None:
+    if name:
+        write_atomically(Path(name), json.dumps(data, indent=1) + "\n")

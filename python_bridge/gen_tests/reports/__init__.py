@@ -1,0 +1,1 @@
+"""What is written for people and programs to read, apart from tests."""

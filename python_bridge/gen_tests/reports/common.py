@@ -1,0 +1,117 @@
+"""The parts that the reports of all commands share."""
+
+import os
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from gen_tests import _native
+from gen_tests.errors import UserError
+from gen_tests.files import check_report_path, stamped, write_atomically, write_json
+from gen_tests.subject.loader import read_source
+from gen_tests.suites.meter import Coverage, percent
+
+SCHEMA = 1
+MOST_TESTS_OF_A_LINE = 12
+
+
+def check_report_paths(options: _native.Options) -> None:
+    names = {flag: getattr(options, flag) for flag in ("report", "markdown", "html", "sarif")}
+    paths = [os.path.realpath(name) for name in names.values() if name]
+    if len(set(paths)) < len(paths):
+        raise UserError("two reports have the same file; give each its own")
+    for flag, name in names.items():
+        check_report_path(name, f"--{flag}")
+
+
+def write_report(options: _native.Options, data: dict[str, Any]) -> None:
+    write_json(options.report, {"schema": SCHEMA, "tool": "gen-tests", **data})
+
+
+def write_documents(
+    options: _native.Options, brief: _native.Document, full: _native.Document
+) -> None:
+    if options.markdown:
+        write_atomically(Path(options.markdown), stamped(brief.markdown()))
+    if options.html:
+        write_atomically(Path(options.html), stamped(full.html()))
+
+
+def write_sarif(name: str, rules: dict[str, str], results: list[tuple[str, str, str, int]]) -> None:
+    """Each result is a rule's id, a message, a file and a line."""
+
+    def place(file: str, line: int) -> dict[str, Any]:
+        path = Path(file).resolve()
+        is_inside = path.is_relative_to(Path.cwd())
+        uri = quote(os.fsencode(path.relative_to(Path.cwd()))) if is_inside else path.as_uri()
+        return {"artifactLocation": {"uri": uri}, "region": {"startLine": max(line, 1)}}
+
+    described = [{"id": rule, "shortDescription": {"text": text}} for rule, text in rules.items()]
+    run = {
+        "tool": {
+            "driver": {"name": "gen-tests", "version": version("gen-tests"), "rules": described}
+        },
+        "results": [
+            {
+                "ruleId": rule,
+                "level": "warning",
+                "message": {"text": message.replace("[", "\\[").replace("]", "\\]")},
+                "locations": [{"physicalLocation": place(file, line)}],
+            }
+            for rule, message, file, line in results
+        ],
+    }
+    write_json(name, {"version": "2.1.0", "runs": [run]})
+
+
+def missed_gates(
+    options: _native.Options, covered: int, total: int, scores: list[dict[str, Any]]
+) -> Iterator[str]:
+    if 100 * covered < options.fail_under * total:
+        yield f"Coverage is {percent(covered, total):g}%, under --fail-under {options.fail_under:g}"
+    killed, mutants = (sum(score[key] for score in scores) for key in ("killed", "total"))
+    if options.fail_under_mutation and not options.mutation:
+        yield "--fail-under-mutation cannot be met with --no-mutation."
+    elif 100 * killed < (floor := options.fail_under_mutation) * mutants:
+        score = percent(killed, mutants)
+        yield f"The mutation score is {score:g}%, under --fail-under-mutation {floor:g}"
+
+
+def source_lines(path: Path) -> list[str]:
+    return read_source(str(path)).rstrip("\n").split("\n")
+
+
+def add_coverage_listing(
+    document: _native.Document,
+    path: Path,
+    coverage: Coverage,
+    tests: Mapping[int, set[str]],
+    remarks: list[tuple[int, str]],
+) -> None:
+    """The source, shaded by coverage. A line opens to show its remarks and its tests."""
+    shades = dict.fromkeys(coverage.lines, "hit")
+    shades |= {start: "part" for start, _ in coverage.missing_branches}
+    shades |= dict.fromkeys(coverage.missing_lines, "miss")
+    notes: dict[int, list[str]] = {}
+    for line, remark in remarks:
+        notes.setdefault(line, []).append(remark)
+    for line, names in tests.items():
+        more = len(names) - MOST_TESTS_OF_A_LINE
+        notes.setdefault(line, []).extend(sorted(names)[:MOST_TESTS_OF_A_LINE])
+        notes[line] += [f"and {more} more tests"] * (more > 0)
+    document.paragraph(
+        "Green lines ran, yellow ones missed a branch and red ones never ran. "
+        "Click a line with a dotted number for its tests and remarks."
+    )
+    lines = enumerate(source_lines(path), 1)
+    document.listing([(n, text, shades.get(n, ""), 0.4, notes.get(n, [])) for n, text in lines])
+
+
+def add_table(document: _native.Document, title: str, header: str, rows: list[list[Any]]) -> None:
+    """A folded table, if it has rows. `header` is separated by commas."""
+    if rows:
+        document.open_fold(f"{title} ({len(rows)})")
+        document.table([header.split(", "), *(list(map(str, row)) for row in rows)])
+        document.close_fold()

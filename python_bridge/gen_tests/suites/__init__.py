@@ -1,0 +1,1 @@
+"""Runs suites that exist already, ours or anyone's, and measures them."""

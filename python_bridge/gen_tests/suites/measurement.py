@@ -1,0 +1,131 @@
+"""What an existing suite covers and kills in one module, as the main process asks for it."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.confinement import Child, Confinement
+from gen_tests.errors import UserError
+from gen_tests.suites.meter import Coverage
+from gen_tests.targets import Target, project_root
+
+FOREVER = 1e6  # each test has a limit of its own
+
+
+@dataclass
+class Results:
+    tests: list[dict[str, Any]]  # each an `Outcome`, with its id and row
+    errors: list[str]
+    gone: list[str]  # imported names that no longer exist
+    coverage: Coverage  # of the tests that passed
+    with_failing: Coverage
+
+    def failures(self) -> list[dict[str, Any]]:
+        return [test for test in self.tests if test["status"] == "failed"]
+
+    def passes(self) -> int:
+        return sum(test["status"] == "passed" for test in self.tests)
+
+
+@dataclass
+class Reach:
+    reached: dict[str, list[int]] = field(default_factory=dict)  # the goals of each passing test
+    goal_lines: list[int] = field(default_factory=list)
+    paths: list[dict[str, Any]] = field(default_factory=list)
+    mutants: list[dict[str, Any]] = field(default_factory=list)
+
+    def goals(self) -> set[int]:
+        return {goal for goals in self.reached.values() for goal in goals}
+
+    def tests_of_lines(self) -> dict[int, set[str]]:
+        tests: dict[int, set[str]] = {}
+        for name, goals in self.reached.items():
+            for goal in goals:
+                tests.setdefault(self.goal_lines[goal], set()).add(name.rpartition("/")[2])
+        return tests
+
+
+def check_tests(words: Sequence[str], flag: str) -> None:
+    for word in words:
+        is_name = all(map(str.isidentifier, word.split("."))) and not word.endswith(".py")
+        if not is_name and not os.path.exists(word.partition("::")[0]):
+            raise UserError(f"there is no file or folder {word}; give {flag} the tests to run")
+
+
+def stage(scratch: Path, files: Mapping[Path, str], linked: Sequence[Path]) -> list[str]:
+    """Copies of files at their real depth, among links to all else in the `linked` folders."""
+    mirror = scratch / "mirror"
+    copies = [mirror / path.relative_to("/") for path in files]
+    for copy, text in zip(copies, files.values(), strict=True):
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(text.encode())
+    above = {folder for path in files for folder in path.parents}
+    inside = {folder for folder in above if any(map(folder.is_relative_to, linked))}
+    for folder in sorted(inside | set(linked)):
+        twin = mirror / folder.relative_to("/")
+        if folder.is_dir() and twin.resolve().is_relative_to(mirror):
+            twin.mkdir(parents=True, exist_ok=True)
+            for entry in folder.iterdir():
+                if not os.path.lexists(twin / entry.name):
+                    (twin / entry.name).symlink_to(entry)
+    return list(map(str, copies))
+
+
+@dataclass
+class Bench:
+    """Runs tests that are named as the user would name them, or given as unsaved files."""
+
+    confinement: Confinement
+    target: Target
+    options: _native.Options
+    stands_for: str = ""  # the path that tests load, if the target is a copy from a revision
+
+    def results(
+        self,
+        tests: Sequence[str] | Mapping[Path, str],
+        imports: Sequence[tuple[str, str, str]] = (),
+    ) -> Results:
+        """With `imports`, it also says which of them are gone, and what failed comparisons saw."""
+        job = {"cover": True, "imports": imports, "explains": bool(imports)}
+        seen, outcomes = self._run(tests, job | {"stands_for": self.stands_for})
+        passing, with_failing = (Coverage.read(seen[key]) for key in ("coverage", "with_failing"))
+        return Results(outcomes, seen["errors"], seen["gone"], passing, with_failing)
+
+    def reach(
+        self,
+        tests: Sequence[str] | Mapping[Path, str],
+        mutant_seconds: float,
+        jobs: int = 1,
+        watches_calls: bool = False,
+    ) -> Reach:
+        job = {"cover": False, "imports": [], "explains": False, "jobs": jobs}
+        job |= {"include": self.options.include, "exclude": self.options.exclude}
+        job |= {"boundaries": self.options.boundary_goals, "watches_calls": watches_calls}
+        seen, _ = self._run(tests, job | {"mutant_seconds": mutant_seconds})
+        return Reach(seen["reached"], seen["goal_lines"], seen["paths"], seen["mutants"])
+
+    def _run(
+        self, tests: Sequence[str] | Mapping[Path, str], job: dict[str, Any]
+    ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        target, scratch = self.target, self.confinement.new_scratch()
+        if isinstance(tests, Mapping):
+            tests = stage(scratch, tests, [project_root(Path.cwd()), *target.roots])
+        job = job | {"tests": list(tests), "folder": os.getcwd(), "path": str(target.path)}
+        job |= {"module": target.alias or target.name}
+        job |= {"roots": [] if target.alias else list(map(str, target.roots))}
+        environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace"}
+        environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
+        child = Child(self.confinement, "gen_tests.suites.measuring", scratch, job, environment)
+        try:
+            messages = [json.loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
+            seen = {key: value for message in messages for key, value in message.items()}
+            if "done" not in seen:
+                where = f" in {seen['running']}" if "running" in seen else ""
+                raise UserError(f"the tests of {target.name} stopped{where}: {child.last_words()}")
+            return seen, [message["test"] for message in messages if "test" in message]
+        finally:
+            child.stop()

@@ -1,0 +1,221 @@
+"""The confined process that runs an existing suite against one module.
+
+With `cover`, it runs the module as it is, under coverage.py. Otherwise it runs it with probes, to
+learn which test reaches which goal, and then tries the mutants. It replies in JSON lines.
+"""
+
+import ast
+import contextlib
+import fcntl
+import gc
+import importlib
+import importlib.machinery
+import os
+import reprlib
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from types import CodeType
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.analysis.project import Project
+from gen_tests.instrument.calls import install_call_probes, read_paths, watch_calls
+from gen_tests.instrument.codes import install_probes
+from gen_tests.instrument.exclusions import Exclusions
+from gen_tests.instrument.statements import instrument
+from gen_tests.observe.sources import Sources
+from gen_tests.stages import Stage, read_job
+from gen_tests.subject.loader import forget_package, read_source, supply_code
+from gen_tests.subject.mutants import MutantSwapper, find_mutants
+from gen_tests.suites.forks import Send, in_forks, write_line
+from gen_tests.suites.frameworks import Outcome, Suite, with_suite
+from gen_tests.suites.meter import Meter
+
+SECONDS_PER_TEST = 60
+MEMORY_MB = 4096
+
+
+class _PackageFinder:
+    """Makes sure that the suite gets this copy of the package, whatever it puts on the path."""
+
+    def __init__(self, top: str, roots: list[str]) -> None:
+        self._top, self._roots = top, roots
+
+    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:
+        finder = importlib.machinery.PathFinder
+        return finder.find_spec(name, self._roots) if name == self._top else None
+
+
+class Run:
+    def __init__(self, job: dict[str, Any]) -> None:
+        self.job, self.path = job, job["path"]
+        self._reply = fcntl.fcntl(job["reply"], fcntl.F_DUPFD_CLOEXEC, 500)
+
+    def send(self, **message: Any) -> None:
+        write_line(self._reply, message)
+
+    def use(self, suite: Suite) -> None:
+        self.send(errors=suite.errors, gone=list(self._gone_names()))
+        self.measure(suite)
+        self.send(done=True)
+        os._exit(0)
+
+    def measure(self, suite: Suite) -> None:
+        raise NotImplementedError
+
+    def _gone_names(self) -> Iterator[str]:
+        for module, name, spelling in self.job["imports"]:
+            try:
+                exec(f"from {module} import {name}" if name else f"import {module}", {})
+            except ImportError as error:
+                if error.name and f"{module}.".startswith(f"{error.name}."):
+                    yield spelling
+            except Exception:
+                continue
+
+
+class CoverageRun(Run):
+    def __init__(self, job: dict[str, Any]) -> None:
+        super().__init__(job)
+        self._meter = Meter(self.path, job["scratch"])
+        if job["stands_for"]:
+            code = compile(read_source(self.path), self.path, "exec", dont_inherit=True)
+            supply_code({job["stands_for"]: lambda: code})
+
+    def measure(self, suite: Suite) -> None:
+        unpassed: list[int] = []
+        signal.signal(signal.SIGALRM, _time_is_up)
+
+        def around(index: int, run: Callable[[], Outcome]) -> None:
+            test = suite.tests[index]
+            self.send(running=test.id)
+            self._meter.begin(index)
+            signal.alarm(SECONDS_PER_TEST)
+            outcome = run()
+            signal.alarm(0)
+            unpassed.extend([index] * (outcome.status != "passed"))
+            seen = vars(outcome) | {"compared": list(map(self._describe, outcome.compared))}
+            self.send(test=seen | {"id": test.id, "row": test.row})
+
+        suite.run(range(len(suite.tests)), around)
+        self.send(coverage=self._meter.read(unpassed), with_failing=self._meter.read([]))
+
+    def _describe(self, value: Any) -> dict[str, str | None]:
+        source = None
+        with contextlib.suppress(Exception):
+            project = Project(sys.modules[self.job["module"]], self.path, [], "", [])
+            source = Sources(project).expectation(value)
+        return {"source": source, "text": reprlib.repr(value)}
+
+
+def _time_is_up(*_: object) -> None:
+    raise TimeoutError(f"the test took over {SECONDS_PER_TEST} s")
+
+
+class ProbedRun(Run):
+    def __init__(self, job: dict[str, Any]) -> None:
+        super().__init__(job)
+        self._source = read_source(self.path)
+        exclusions = Exclusions(self._source, job["module"], job["include"], job["exclude"])
+        tree = ast.parse(self._source, self.path)
+        self._goals = instrument(tree, exclusions, job["boundaries"])
+        self._functions = watch_calls(tree, 0) if job["watches_calls"] else []
+        code: CodeType = compile(tree, self.path, "exec", dont_inherit=True)
+        install_probes()
+        install_call_probes()
+        supply_code({self.path: lambda: code})
+
+    def measure(self, suite: Suite) -> None:
+        with contextlib.suppress(Exception):
+            importlib.import_module(self.job["module"])  # some suites import it only in tests
+        gc.freeze()
+        ((_, messages),) = in_forks([suite], self._run_all)
+        passed = {m["index"]: m for m in messages if "index" in m}
+        self.send(
+            reached={suite.tests[index].id: seen["goals"] for index, seen in passed.items()},
+            goal_lines=[goal.line for goal in self._goals.all],
+            paths=[path for message in messages for path in message.get("paths", ())],
+        )
+        gc.unfreeze()
+        self._try_mutants(suite, passed)
+
+    def _run_all(self, suite: Suite, send: Send) -> None:
+        signal.signal(signal.SIGALRM, _time_is_up)
+
+        def around(index: int, run: Callable[[], Outcome]) -> None:
+            outcomes, started = [], time.perf_counter()
+            signal.alarm(SECONDS_PER_TEST)
+            _native.watch_test(index, suite.tests[index].code)
+            reached = _native.measure(len(self._goals.all), lambda: outcomes.append(run()), False)
+            if outcomes[0].status == "passed":
+                goals = [goal for goal, distance in reached.items() if distance == 0]
+                send({"index": index, "goals": goals, "seconds": time.perf_counter() - started})
+
+        suite.run(range(len(suite.tests)), around)
+        signal.alarm(0)
+        send({"paths": read_paths(self._functions)})
+
+    def _try_mutants(self, suite: Suite, passed: dict[int, dict[str, Any]]) -> None:
+        tree = ast.parse(self._source)
+        mutants = find_mutants(tree, self._goals)
+        swapper = MutantSwapper(mutants, self.path, tree)
+        reaching: dict[int, list[int]] = {}
+        for index, seen in passed.items():
+            for goal in seen["goals"]:
+                reaching.setdefault(goal, []).append(index)
+        last_killer: dict[int, int] = {}  # by function: it is the likeliest to kill the next too
+
+        def attack(number: int, send: Send) -> None:
+            def around(index: int, run: Callable[[], Outcome]) -> None:
+                send(index)
+                # With their default actions, these end the fork even inside native code.
+                signal.setitimer(signal.ITIMER_PROF, 0.3 + 10 * passed[index]["seconds"])
+                signal.setitimer(signal.ITIMER_REAL, 5 + 10 * passed[index]["seconds"])
+                if run().status == "failed":
+                    os._exit(0)
+
+            goal = mutants[number].goal
+            favourite = last_killer.get(self._goals.all[goal].entry)
+            order = sorted(reaching[goal], key=lambda i: (i != favourite, passed[i]["seconds"]))
+            swapper.swap_in(number)
+            suite.run(order, around)
+            send("survived")
+
+        deadline = time.monotonic() + self.job["mutant_seconds"]
+        fates = ["not tried" if mutant.goal in reaching else "not reached" for mutant in mutants]
+        due = (n for n, f in enumerate(fates) if f == "not tried" and time.monotonic() < deadline)
+        gc.freeze()
+        for number, messages in in_forks(due, attack, self.job["jobs"]):
+            fates[number] = "not seen" if messages[-1:] == ["survived"] else "killed"
+            if fates[number] == "killed" and messages:
+                last_killer[self._goals.all[mutants[number].goal].entry] = messages[-1]
+        lines = self._source.split("\n")
+        self.send(
+            mutants=[
+                {"line": m.line, "change": m.describe(), "fate": fate, "diff": m.diff(lines)}
+                for m, fate in zip(mutants, fates, strict=True)
+            ]
+        )
+
+
+def main() -> None:
+    job = read_job()
+    _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
+    _native.die_with_parent()
+    _native.limit_resources(MEMORY_MB)
+    os.chdir(job["folder"])
+    run = CoverageRun(job) if job["cover"] else ProbedRun(job)
+    sys.path[:1] = [*job["roots"], job["folder"]]
+    if job["roots"]:
+        sys.meta_path.insert(0, _PackageFinder(job["module"].partition(".")[0], job["roots"]))
+    flags = ["-o", f"cache_dir={job['scratch']}/cache", "-p", "no:faulthandler"]
+    flags += [] if job["explains"] else ["--assert=plain"]
+    importlib.import_module("gen_tests.suites.pytest_suite")  # it may use the module under test
+    forget_package(job["module"])
+    with_suite(job["tests"], flags, run.use)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""coverage.py's figures for one file."""
+
+import json
+import re
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+
+def percent(part: float, whole: float) -> float:
+    return round(100 * part / whole, 1) if whole else 100.0
+
+
+@dataclass
+class Coverage:
+    lines: set[int] = field(default_factory=set)
+    missing_lines: set[int] = field(default_factory=set)
+    branches: int = 0
+    missing_branches: set[tuple[int, int]] = field(default_factory=set)
+
+    @classmethod
+    def read(cls, data: dict[str, Any]) -> "Coverage":
+        missing = set(data["missing_lines"])
+        lines = {*data["executed_lines"], *missing} - set(data["excluded_lines"])
+        arcs = {(start, end) for start, end in data["missing_branches"]}
+        return cls(lines, missing, data["summary"]["num_branches"], arcs)
+
+    def __or__(self, other: "Coverage") -> "Coverage":
+        if not self.lines or not other.lines:
+            return self if self.lines else other
+        lines = self.missing_lines & other.missing_lines
+        arcs = self.missing_branches & other.missing_branches
+        return Coverage(self.lines, lines, self.branches, arcs)
+
+    @property
+    def total(self) -> int:
+        return len(self.lines) + self.branches
+
+    @property
+    def covered(self) -> int:
+        return self.total - len(self.missing_lines) - len(self.missing_branches)
+
+    def as_entry(self) -> dict[str, Any]:
+        lines = percent(len(self.lines - self.missing_lines), len(self.lines))
+        branches = percent(self.branches - len(self.missing_branches), self.branches)
+        return {
+            "coverage": percent(self.covered, self.total) if self.lines else 0,
+            "line_coverage": lines if self.lines else 0,
+            "branch_coverage": branches if self.lines else 0,
+            "missing_lines": sorted(self.missing_lines),
+        }
+
+
+class Meter:
+    def __init__(self, path: str, scratch: str) -> None:
+        import coverage
+
+        self._path, self._report = path, f"{scratch}/coverage.json"
+        pattern = re.sub(r"[][*?]", "?", path)
+        self._meter = coverage.Coverage(None, branch=True, include=[pattern], config_file=False)
+        self._meter.set_option("run:disable_warnings", ["no-data-collected"])
+        self._meter.start()
+
+    def begin(self, test: int) -> None:
+        self._meter.switch_context(str(test))
+
+    def read(self, without: list[int]) -> dict[str, Any]:
+        """The data for `Coverage.read`, leaving out these tests."""
+        self._meter.stop()
+        contexts = [f"^(?!({'|'.join(map(str, without))})$)"] if without else None
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self._meter.get_data().add_arcs({self._path: []})  # in case nothing was imported
+            self._meter.json_report([self._path], outfile=self._report, contexts=contexts)
+        with open(self._report) as file:
+            (measured,) = json.load(file)["files"].values()
+        wanted = "executed_lines missing_lines excluded_lines missing_branches summary".split()
+        return {key: measured[key] for key in wanted}

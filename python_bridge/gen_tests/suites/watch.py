@@ -1,0 +1,84 @@
+"""The paths that a suite's calls take, as the main process asks for them."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gen_tests.errors import UserError
+from gen_tests.settings import Parser, command_parser
+from gen_tests.suites.measurement import check_tests
+from gen_tests.targets import Target, find_targets, parse
+
+
+@dataclass
+class Function:
+    target: Target
+    name: str
+    line: int
+    end: int
+    paths: list[dict[str, Any]]  # most frequent first
+
+    @property
+    def calls(self) -> int:
+        return sum(path["calls"] for path in self.paths)
+
+
+@dataclass
+class Watch:
+    tests: list[dict[str, Any]]
+    functions: list[Function]  # those that were called
+
+    def outcomes(self) -> str:
+        statuses = [test["status"] for test in self.tests]
+        return ", ".join(f"{statuses.count(status):,} {status}" for status in sorted(set(statuses)))
+
+
+def watch_parser(command: str, description: str, options: str) -> Parser:
+    note = " The suite runs as it would under pytest or unittest, with no sandbox."
+    parser = command_parser(command, description + note, options)
+    add = parser.add_argument
+    add("targets", nargs="+", metavar="TARGET", help="a file, a folder, a module or a package")
+    add("--tests", action="append", required=True, help="a file, a folder or a dotted name")
+    return parser
+
+
+def watch(arguments: argparse.Namespace) -> Watch:
+    targets = find_targets(arguments.targets, whole_packages=True)
+    check_tests(arguments.tests, "--tests")
+    for target in targets:
+        parse(target.path)
+    with tempfile.TemporaryDirectory() as name:
+        job, result, log = (Path(name, file) for file in ("job.json", "result.json", "log"))
+        roots = list(dict.fromkeys(str(root) for t in targets if not t.alias for root in t.roots))
+        paths = [str(target.path) for target in targets]
+        job.write_text(
+            json.dumps(
+                {"paths": paths, "roots": roots, "tests": arguments.tests, "result": str(result)}
+            )
+        )
+        with log.open("wb") as output:
+            command = [sys.executable, "-m", "gen_tests.suites.watching", str(job)]
+            subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        if not result.exists():
+            last = " | ".join(log.read_text(errors="replace").strip().splitlines()[-3:])
+            raise UserError(f"the tests did not run to their end: {last[-500:]}")
+        seen = json.loads(result.read_bytes())
+    if not any(os.path.exists(test.get("file", "")) for test in seen["tests"]):
+        cause = [*seen["errors"], "it has none"][0]
+        raise UserError(f"no test could be run from {arguments.tests[0]}: {cause}")
+    for error in seen["errors"]:
+        print(f"note: cannot load {error}", file=sys.stderr)
+    functions = [
+        Function(targets[f["module"]], f["name"], f["line"], f["end"], [])
+        for f in seen["functions"]
+    ]
+    for path in sorted(seen["paths"], key=lambda path: (-path["calls"], path["lines"])):
+        functions[path["function"]].paths.append(path)
+    called = [function for function in functions if function.paths]
+    return Watch(seen["tests"], sorted(called, key=lambda f: (f.target.name, f.line)))

@@ -1,0 +1,1 @@
+"""Keeps generated tests alive as the code changes."""

@@ -1,0 +1,103 @@
+"""Earlier states of the project, from git."""
+
+import ast
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from gen_tests.errors import UserError
+from gen_tests.instrument.goals import Function, first_line
+
+
+def _git(folder: Path, *words: str, **environment: str) -> bytes | None:
+    command = ["env", *map("=".join, environment.items()), "git", "-c", "core.fsmonitor=", *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
+    if done.returncode == 127:
+        raise UserError("comparing revisions needs git; install it")
+    return None if done.returncode else done.stdout
+
+
+class Commit:
+    def __init__(self, name: str, folder: Path, flag: str) -> None:
+        top = _git(folder, "rev-parse", "--show-toplevel")
+        if top is None:
+            raise UserError(f"{flag} needs a git repository, and git finds none at {folder}")
+        self.root = Path(top.decode().rstrip("\n"))
+        found = _git(
+            folder, "rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{commit}}"
+        )
+        if found is None:
+            fix = "Check its spelling, or run: git fetch"
+            if _git(folder, "rev-parse", "--is-shallow-repository") == b"true\n":
+                fix = (
+                    "This clone is shallow. Run: git fetch --unshallow. In CI, set "
+                    "`fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)."
+                )
+            raise UserError(f"{flag}: git does not know the revision '{name}'. {fix}")
+        self.id = found.decode().strip()
+
+    def read(self, path: Path) -> bytes | None:
+        if not path.is_relative_to(self.root):
+            raise UserError(f"{path} is not in the repository {self.root}")
+        return _git(self.root, "cat-file", "blob", f"{self.id}:{path.relative_to(self.root)}")
+
+    def export(self, folder: Path) -> Path:
+        """A copy of the whole tree, in `folder`. The repository is left as it is."""
+        index, tree = str(folder / "index"), folder / "tree"
+        for words in (("read-tree", self.id), ("checkout-index", "-a", f"--prefix={tree}/")):
+            if _git(self.root, *words, GIT_INDEX_FILE=index) is None:
+                raise UserError(f"git cannot copy the revision {self.id[:10]}; is the disk full?")
+        return tree
+
+
+def _meaning(node: ast.AST) -> str:
+    if isinstance(node, Function) and ast.get_docstring(node) is not None:
+        return repr([ast.dump(part) for part in (node.args, *node.decorator_list, *node.body[1:])])
+    if isinstance(node, Function):
+        return repr([ast.dump(part) for part in (node.args, *node.decorator_list, *node.body)])
+    return ast.dump(node)
+
+
+def _parts(scope: ast.AST, prefix: str = "") -> Iterator[tuple[str, ast.AST]]:
+    """The functions and the other statements of a module and its classes."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, ast.ClassDef):
+            yield from _parts(node, f"{prefix}{node.name}.")
+        elif isinstance(node, Function):
+            yield prefix + node.name, node
+        elif hasattr(node, "body"):
+            yield from _parts(node, prefix)
+        elif isinstance(node, ast.stmt):
+            yield prefix, node
+
+
+def _new_parts(old: ast.Module, new: ast.Module) -> list[ast.AST]:
+    known = {(name, _meaning(node)) for name, node in _parts(old)}
+    return [node for name, node in _parts(new) if (name, _meaning(node)) not in known]
+
+
+def changed_names(old: ast.Module, new: ast.Module) -> set[str]:
+    """Constants and attributes whose assignment has changed, or that are made from such."""
+    statements = [node for node in _new_parts(old, new) if not isinstance(node, Function)]
+    names: set[str] = set()
+    for _, node in _parts(new):
+        used = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+        if not isinstance(node, Function) and (node in statements or names & {n.id for n in used}):
+            names |= {name.id for name in used if isinstance(name.ctx, ast.Store)}
+    return names
+
+
+def changed_spans(old_source: bytes | None, new: ast.Module) -> list[range]:
+    """The lines of each function that has changed, or that uses a changed constant."""
+    try:
+        old = ast.parse(old_source or b"")
+    except (SyntaxError, ValueError):
+        old = ast.parse("")
+    names, fresh = changed_names(old, new), _new_parts(old, new)
+
+    def is_changed(node: ast.AST) -> bool:
+        used = (getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(node))
+        return node in fresh or not names.isdisjoint(used)
+
+    functions = [node for _, node in _parts(new) if isinstance(node, Function)]
+    return [range(first_line(f), (f.end_lineno or 0) + 1) for f in functions if is_changed(f)]

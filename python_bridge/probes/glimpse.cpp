@@ -1,0 +1,107 @@
+#include "python_bridge/probes/glimpse.h"
+
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <string_view>
+
+namespace gen_tests {
+namespace {
+
+constexpr std::size_t longest = 120;
+
+template <class Number, class... Format>
+void append_number(std::string& text, Number number, Format... format) {
+  std::array<char, 32> digits;
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, format...).ptr);
+}
+
+void append_rest(std::string& text, Py_ssize_t count) {
+  if (count <= 0) return;
+  append_number(text += '<', count);
+  text += " more>";
+}
+
+void append_quoted(std::string& text, int width, const void* data, Py_ssize_t length,
+                   std::size_t limit) {
+  text += '\'';
+  Py_ssize_t i = 0;
+  for (; i < length && text.size() < limit; ++i) {
+    const Py_UCS4 code = PyUnicode_READ(width, data, i);
+    if (code == '\'' || code == '\\' || code == '\n') text += '\\';
+    if (code == '\n' || (code >= ' ' && code <= '~')) {
+      text += code == '\n' ? 'n' : static_cast<char>(code);
+      continue;
+    }
+    const int digits = code < 0x100 ? 2 : code < 0x10000 ? 4 : 8;
+    text += digits == 2 ? "\\x" : digits == 4 ? "\\u" : "\\U";
+    for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4)
+      text += "0123456789abcdef"[(code >> shift) & 15U];
+  }
+  text += '\'';
+  append_rest(text, length - i);
+}
+
+void append(std::string& text, PyObject* object, std::size_t limit);
+
+void append_sequence(std::string& text, PyObject* object, std::size_t limit) {
+  const bool is_list = PyList_CheckExact(object);
+  const Py_ssize_t length = PySequence_Fast_GET_SIZE(object);
+  text += is_list ? '[' : '(';
+  Py_ssize_t i = 0;
+  for (; i < length && text.size() < limit; ++i) {
+    if (i > 0) text += ", ";
+    append(text, PySequence_Fast_GET_ITEM(object, i), limit);
+  }
+  append_rest(text, length - i);
+  text += is_list ? "]" : length == 1 ? ",)" : ")";
+}
+
+void append_dictionary(std::string& text, PyObject* object, std::size_t limit) {
+  Py_ssize_t position = 0;
+  Py_ssize_t shown = 0;
+  PyObject* key = nullptr;
+  PyObject* value = nullptr;
+  text += '{';
+  while (text.size() < limit && PyDict_Next(object, &position, &key, &value) != 0) {
+    if (shown++ > 0) text += ", ";
+    append(text, key, limit);
+    append(text += ": ", value, limit);
+  }
+  append_rest(text, PyDict_GET_SIZE(object) - shown);
+  text += '}';
+}
+
+// Every level adds a character, so `limit` also ends a cycle.
+void append(std::string& text, PyObject* object, std::size_t limit) {
+  int overflow = 0;
+  if (PyUnicode_CheckExact(object)) {
+    append_quoted(text, static_cast<int>(PyUnicode_KIND(object)), PyUnicode_DATA(object),
+                  PyUnicode_GET_LENGTH(object), limit);
+  } else if (object == Py_None || PyBool_Check(object)) {
+    text += object == Py_None ? "None" : object == Py_True ? "True" : "False";
+  } else if (PyLong_CheckExact(object)) {
+    const long long number = PyLong_AsLongLongAndOverflow(object, &overflow);
+    overflow == 0 ? append_number(text, number) : void(text += "<int>");
+  } else if (PyFloat_CheckExact(object)) {
+    const std::size_t start = text.size();
+    append_number(text, PyFloat_AS_DOUBLE(object));
+    if (text.find_first_of(".en", start) == std::string::npos) text += ".0";
+  } else if (PyBytes_CheckExact(object)) {
+    append_quoted(text += 'b', 1, PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object), limit);
+  } else if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+    append_sequence(text, object, limit);
+  } else if (PyDict_CheckExact(object)) {
+    append_dictionary(text, object, limit);
+  } else {
+    (text += '<').append(Py_TYPE(object)->tp_name) += '>';
+  }
+}
+
+}  // namespace
+
+void append_glimpse(std::string& text, PyObject* object) {
+  append(text, object, text.size() + longest);
+}
+
+}  // namespace gen_tests
