@@ -50,8 +50,10 @@ class FileWriter {
         imports_(context, catalog.helpers) {}
 
   TestFile run(const std::string& docstring, const std::vector<std::string>& decorators) {
-    // Variables must avoid every imported name, so a first pass only collects those.
-    for (int pass = 0; pass < 2; ++pass) {
+    // Variables must avoid every imported name, so a first pass only collects those. The second
+    // counts the set-up that tests share.
+    for (int pass = 0; pass < 3; ++pass) {
+      if (pass == 1) first_lines_.clear();
       file_ = {};
       names_ = context_.earlier_tests;
       lines_ = 0;
@@ -123,7 +125,7 @@ class FileWriter {
          body);
   }
 
-  // An object that several tests start by building becomes a fixture. The first pass counts them.
+  // An object that several tests start by building becomes a fixture.
   void write_shared_setups() {
     std::map<std::string, std::pair<int, std::string>> commonest;
     for (const auto& [line, count] : first_lines_) {

@@ -1,5 +1,8 @@
 """Failures that the user can fix. Each message names the cause and the fix."""
 
+import importlib.util
+import shlex
+import sys
 from enum import IntEnum
 
 
@@ -17,3 +20,9 @@ class UserError(Exception):
 
 class CannotImportError(UserError):
     status = ExitStatus.CANNOT_IMPORT
+
+
+def require_extra(feature: str, extra: str, *packages: str) -> None:
+    if missing := " ".join(name for name in packages if not importlib.util.find_spec(name)):
+        fix = f"{shlex.quote(sys.executable)} -m pip install {missing}"
+        raise UserError(f"{feature} needs the optional extra gen-tests[{extra}]. Run: {fix}")

@@ -12,6 +12,7 @@ from gen_tests.confinement import Confinement
 from gen_tests.errors import UserError
 from gen_tests.marks import plain
 from gen_tests.output import OutputFolder
+from gen_tests.properties.stage import PropertyStage
 from gen_tests.schedule import Schedule
 from gen_tests.subject_process import SubjectProcess
 from gen_tests.suites.measurement import Bench
@@ -157,8 +158,7 @@ class ModuleRun:
         if not catalog["goals"] or not any(c["role"] in roles for c in catalog["callables"]):
             entry["stop_reason"] = "nothing to test"
             return coverage, []
-        wants_properties = options.hypothesis
-        if not self._known.settle(catalog) and not _wants_paths(options) and not wants_properties:
+        if not self._known.settle(catalog) and not _wants_paths(options) and not options.hypothesis:
             entry["stop_reason"] = "nothing to add"
             return coverage, []
         session = subject.new_session(options)
@@ -180,6 +180,11 @@ class ModuleRun:
         earlier.add(self.destination.tests, verified.tests)
         if verified.tests or not is_rerun or self._known.changed:
             earlier.add_findings(verified.findings)
+        if options.hypothesis and not self.is_interrupted:
+            self.phase = "finding properties"
+            stage = PropertyStage(self._bench, self.destination, subject, earlier)
+            entry["properties"], broken = stage.run(session.examples())
+            entry["findings"] += [f for f in broken if not is_among(f, entry["findings"])]
         if is_rerun and verified.tests:
             earlier.check_merge()
         return coverage | verified.coverage, fates

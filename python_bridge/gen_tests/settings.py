@@ -65,6 +65,7 @@ def _parser(show_all: bool) -> Parser:
     add("--help-all", action="store_true", help="show every option")
     add("--version", action="store_true", help="show the version")
     add("--config", metavar="FILE", help="read options from a YAML file")
+    add("--isolated", action="store_true", help="ignore [tool.gen-tests] in pyproject.toml")
     add("--preset", metavar="NAME", help=f"start from a set of options: {', '.join(_presets())}")
     groups: dict[str, Any] = {"main": parser}
     for name, group, text, default in _native.Options().describe():
@@ -179,7 +180,7 @@ def _project_table() -> tuple[Path | None, dict[str, Any]]:
 
 def load_options(arguments: argparse.Namespace) -> _native.Options:
     options = _native.Options()
-    project_file, table = _project_table()
+    project_file, table = (None, {}) if arguments.isolated else _project_table()
     project_preset = str(table.pop("preset", "default"))
     with reading(project_file):
         load_preset(options, project_preset if arguments.preset is None else "default")

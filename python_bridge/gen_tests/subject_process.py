@@ -51,6 +51,7 @@ class SubjectProcess:
             "channels": self._channels.descriptor,
         }
         job |= {"test_files": [], "samples": {}, "old_path": "", "laws": [], **extras}
+        self.job = job
         scratch = confinement.new_scratch()
         # Sets of objects are ordered by address, so fixed addresses help runs to repeat.
         _native.fix_addresses(True)

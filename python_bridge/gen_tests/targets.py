@@ -24,6 +24,8 @@ LARGEST_SOURCE = 4 << 20
 DEEPEST_NESTING = 150
 MOST_FILES = 20_000  # that are looked through for clashing names and for seeds
 PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
+CAMPAIGN_FILE = "gen-tests-campaign.json"
+FOREIGN_MARKERS = ("pyvenv.cfg", "conda-meta", CAMPAIGN_FILE)
 SKIPPED_FOLDERS = {"__pycache__", "node_modules", "site-packages", "build", "dist"}
 TEST_FOLDERS = {"test", "tests"}
 SKIPPED_FILES = re.compile(r"(setup|conftest|__main__|noxfile|tests?|test_.*|.*_test)\.py")
@@ -46,13 +48,13 @@ def project_root(start: Path) -> Path:
 
 
 def walk(folder: Path, skipped: set[str]) -> Iterator[Path]:
-    """Python files, leaving out hidden folders and virtual environments."""
+    """Python files, leaving out hidden folders, virtual environments and campaigns."""
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(
             name
             for name in folders
             if not name.startswith(".") and name not in skipped
-            if not any(os.path.exists(f"{parent}/{name}/{m}") for m in ("pyvenv.cfg", "conda-meta"))
+            if not any(os.path.exists(f"{parent}/{name}/{m}") for m in FOREIGN_MARKERS)
         )
         yield from (Path(parent, name) for name in sorted(files) if name.endswith(".py"))
 

@@ -84,6 +84,8 @@ class Terminal:
         for difference in entry["differences"][:MOST_CHANGES]:
             yield f"  differs from the earlier revision: {difference['function']}"
             yield from _comparison(difference)
+        if entry["properties"]:
+            yield f"  properties: {len(entry['properties'])}"
         yield from (f"  {note}" for note in entry["notes"])
         yield from (f"  wrote {file}" for file in entry["files"])
         if run.destination.kept:
@@ -96,6 +98,7 @@ class Terminal:
             yield f"  blocked {count(blocked, 'trial')} that reached past the mocks"
         for finding in entry["findings"][:MOST_FINDINGS]:
             yield "  finding: {kind} in {function}, line {line}".format(**finding)
+            yield from [f"    {finding.get('call', '')[:200]}"] * ("call" in finding)
         if more := entry["findings"][MOST_FINDINGS:]:
             yield f"  and {count(len(more), 'more finding')}"
         if self._explain:

@@ -4,6 +4,7 @@ import builtins
 import importlib
 import re
 import sys
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -96,6 +97,14 @@ class Naming:
         body = self._bind(source, namespace)
         exec(f"def template({holes}): {'' if is_statement else 'return '}{body}", namespace)
         return namespace["template"]
+
+    def compile(self, parameters: list[str], lines: list[str]) -> Callable[..., Any]:
+        """A function with this marked body."""
+        namespace: dict[str, Any] = {}
+        body = self._bind("".join(f"\n    {line}" for line in lines), namespace)
+        exec(f"def template({', '.join(parameters)}):{body}", namespace)
+        function: Callable[..., Any] = namespace["template"]
+        return function
 
     def _bind(self, source: str, namespace: dict[str, Any]) -> str:
         def variable(found: re.Match[str]) -> str:

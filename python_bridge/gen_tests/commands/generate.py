@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gen_tests import _native
 from gen_tests.confinement import Confinement
-from gen_tests.errors import ExitStatus
+from gen_tests.errors import ExitStatus, require_extra
 from gen_tests.output import OutputFolder
 from gen_tests.pipeline import ModuleRun, Setting
 from gen_tests.reports.common import check_report_paths, missed_gates
@@ -34,6 +34,8 @@ def run(words: list[str]) -> ExitStatus:
     targets = shard_of(everything, options.shard)
     output = OutputFolder(options.out)
     check_report_paths(options)
+    if options.hypothesis:
+        require_extra("--hypothesis", "hypothesis", "hypothesis")
     check_tests(options.extend, "--extend")
     commit = (
         Commit(options.changed, everything[0].path.parent, "--changed") if options.changed else None

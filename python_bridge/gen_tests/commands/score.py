@@ -5,7 +5,6 @@ import contextlib
 import os
 import sys
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from gen_tests import _native
@@ -14,6 +13,7 @@ from gen_tests.errors import ExitStatus, UserError
 from gen_tests.reports import common
 from gen_tests.reports.wording import count
 from gen_tests.settings import command_parser, own_options, usable_cores
+from gen_tests.suites.faults import at_revision, detection
 from gen_tests.suites.measurement import FOREVER, Bench, Reach, Results, check_tests
 from gen_tests.suites.meter import percent
 from gen_tests.targets import Target, find_targets
@@ -176,29 +176,6 @@ def _show(scores: list[list[Score]], options: _native.Options) -> None:
         coverage, tests = score.results.coverage, score.reach.tests_of_lines()
         common.add_coverage_listing(full, score.target.path, coverage, tests, notes)
     common.write_documents(options, brief, full)
-
-
-def at_revision(target: Target, repository: Path, tree: Path) -> Target:
-    def moved(path: Path) -> Path:
-        return tree / path.relative_to(repository) if path.is_relative_to(repository) else path
-
-    depth = target.name.count(".") + (target.path.name == "__init__.py")
-    roots = target.roots or (target.path.parents[depth],)
-    return replace(target, path=moved(target.path), roots=tuple(map(moved, roots)))
-
-
-def detection(on_faulty: Results, on_fixed: Results) -> dict[str, list[str]]:
-    """The tests that show a real fault, in each of the two ways."""
-    fixed = {test["id"]: test for test in on_fixed.tests}
-    pairs = [(test, fixed[test["id"]]) for test in on_faulty.tests if test["id"] in fixed]
-    return {
-        "as_regression": [
-            a["id"] for a, b in pairs if (a["status"], b["status"]) == ("failed", "passed")
-        ],
-        "directly": [
-            a["id"] for a, b in pairs if a["status"] == "xfailed" and b["status"] != "xfailed"
-        ],
-    }
 
 
 def _judge_fault(

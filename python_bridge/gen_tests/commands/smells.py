@@ -65,7 +65,13 @@ def run(words: list[str]) -> ExitStatus:
 
 def _rank(smell: dict[str, Any]) -> tuple[object, ...]:
     kind = list(RULES).index(smell["kind"])
-    return kind, not smell.get("direct"), -smell["paths"], smell["test"], smell["function"] or ""
+    return (
+        kind,
+        not smell.get("direct"),
+        -len(smell["paths"]),
+        smell["test"],
+        smell["function"] or "",
+    )
 
 
 def _describe(smell: dict[str, Any]) -> list[str]:
@@ -74,10 +80,10 @@ def _describe(smell: dict[str, Any]) -> list[str]:
     if smell["kind"] == "no-assertion":
         return ["no assertion"]
     how = smell.get("reason") or ("directly" if smell["direct"] else "indirectly")
-    lines = [f"obsessed by {smell['function']}: {count(smell['paths'], 'path')}, {how}"]
-    for part in smell["split"]:
+    lines = [f"obsessed by {smell['function']}: {count(len(smell['paths']), 'path')}, {how}"]
+    for part in smell["paths"] if "reason" not in smell else ():
         own, path = (", ".join(map(str, part[key])) for key in ("test_lines", "lines"))
-        lines.append(f"lines {own} of the test take the path {path}")
+        lines.append(f"test lines {own} -> path {path}")
     return lines
 
 
@@ -100,7 +106,7 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
             is_enough = any("reason" not in smell for smell in direct)
             smells = (
                 direct
-                + sorted((s for s in smells if not s["direct"]), key=lambda s: -s["paths"])[
+                + sorted((s for s in smells if not s["direct"]), key=lambda s: -len(s["paths"]))[
                     : not is_enough
                 ]
             )
@@ -108,7 +114,7 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
         called = sorted(
             {name for name in called if not name.endswith(CONSTRUCTORS) and "<" not in name}
         )
-        blank: dict[str, Any] = {"function": None, "paths": 0}
+        blank: dict[str, Any] = {"function": None, "paths": []}
         smells += [blank | {"kind": "eager", "functions": called}] * (len(called) >= eager)
         smells += [blank | {"kind": "no-assertion"}] * (not asserts(node, test["file"]))
         file = test["file"]
@@ -141,8 +147,9 @@ def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str,
     smell = {"kind": "obsessed", "function": function.name, "module": function.target.name}
     parts = [{"lines": function.paths[path]["lines"], "test_lines": split[path]} for path in split]
     if len(split) > 1:
-        return smell | {"paths": len(split), "direct": is_direct, "split": parts}
+        return smell | {"paths": parts, "direct": is_direct}
     is_loop = any(step.is_in_loop and paths for step, paths in paths_of.items())
     reason = "in a loop over data" if is_loop else "as set-up, or within one check"
-    apart = {"paths": len(taken), "direct": True, "split": [], "reason": reason}
+    parts = [{"lines": function.paths[path]["lines"]} for path in sorted(taken)]
+    apart = {"paths": parts, "direct": True, "reason": reason}
     return smell | apart if is_direct else None

@@ -19,6 +19,7 @@ from gen_tests.analysis.catalog import Analysis, analyse
 from gen_tests.analysis.project import Project
 from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.goals import Goals
+from gen_tests.properties.attack import aim_at_laws
 from gen_tests.stages import Stage, read_job
 from gen_tests.subject.loader import InstrumentingLoader, read_source
 from gen_tests.subject.revision import Revision
@@ -55,6 +56,9 @@ class Zygote:
             analysis = analyse(project, loader.goals, exclusions, options, world, job["samples"])
         except UnknownNameError as error:
             return {"usage_error": str(error)}
+        if job["laws"]:
+            aim_at_laws(analysis.builder, job["laws"])
+            analysis.rest["seeds"] = []
         problem = self._add_revision(analysis, loader.goals) if job["old_path"] else ""
         world.end_import(project)
         self._runtime = Runtime(analysis, world)

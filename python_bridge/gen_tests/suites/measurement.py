@@ -83,6 +83,8 @@ class Bench:
     target: Target
     options: _native.Options
     stands_for: str = ""  # the path that tests load, if the target is a copy from a revision
+    only: Sequence[str] = ()  # if given, just the tests with these names run
+    sample: int = 0  # if given, just this many mutants count, the same for every suite
 
     def results(
         self,
@@ -101,11 +103,13 @@ class Bench:
         mutant_seconds: float,
         jobs: int = 1,
         watches_calls: bool = False,
+        each: bool = False,
     ) -> Reach:
+        """With `each`, every test function meets every mutant, even one that is dead already."""
         job = {"cover": False, "imports": [], "explains": False, "jobs": jobs}
         job |= {"include": self.options.include, "exclude": self.options.exclude}
         job |= {"boundaries": self.options.boundary_goals, "watches_calls": watches_calls}
-        seen, _ = self._run(tests, job | {"mutant_seconds": mutant_seconds})
+        seen, _ = self._run(tests, job | {"mutant_seconds": mutant_seconds, "each": each})
         return Reach(seen["reached"], seen["goal_lines"], seen["paths"], seen["mutants"])
 
     def _run(
@@ -115,7 +119,7 @@ class Bench:
         if isinstance(tests, Mapping):
             tests = stage(scratch, tests, [project_root(Path.cwd()), *target.roots])
         job = job | {"tests": list(tests), "folder": os.getcwd(), "path": str(target.path)}
-        job |= {"module": target.alias or target.name}
+        job |= {"module": target.alias or target.name, "only": self.only, "sample": self.sample}
         job |= {"roots": [] if target.alias else list(map(str, target.roots))}
         environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace"}
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")

@@ -65,6 +65,12 @@ class Run:
     def measure(self, suite: Suite) -> None:
         raise NotImplementedError
 
+    def chosen(self, suite: Suite) -> list[int]:
+        names = [test.id.partition("::")[2].partition("[")[0] for test in suite.tests]
+        return [
+            n for n, name in enumerate(names) if not self.job["only"] or name in self.job["only"]
+        ]
+
     def _gone_names(self) -> Iterator[str]:
         for module, name, spelling in self.job["imports"]:
             try:
@@ -99,7 +105,7 @@ class CoverageRun(Run):
             seen = vars(outcome) | {"compared": list(map(self._describe, outcome.compared))}
             self.send(test=seen | {"id": test.id, "row": test.row})
 
-        suite.run(range(len(suite.tests)), around)
+        suite.run(self.chosen(suite), around)
         self.send(coverage=self._meter.read(unpassed), with_failing=self._meter.read([]))
 
     def _describe(self, value: Any) -> dict[str, str | None]:
@@ -153,13 +159,15 @@ class ProbedRun(Run):
                 goals = [goal for goal, distance in reached.items() if distance == 0]
                 send({"index": index, "goals": goals, "seconds": time.perf_counter() - started})
 
-        suite.run(range(len(suite.tests)), around)
+        suite.run(self.chosen(suite), around)
         signal.alarm(0)
         send({"paths": read_paths(self._functions)})
 
     def _try_mutants(self, suite: Suite, passed: dict[int, dict[str, Any]]) -> None:
         tree = ast.parse(self._source)
         mutants = find_mutants(tree, self._goals)
+        if 0 < (size := self.job["sample"]) < len(mutants):
+            mutants = [mutants[n * len(mutants) // size] for n in range(size)]
         swapper = MutantSwapper(mutants, self.path, tree)
         reaching: dict[int, list[int]] = {}
         for index, seen in passed.items():
@@ -167,7 +175,10 @@ class ProbedRun(Run):
                 reaching.setdefault(goal, []).append(index)
         last_killer: dict[int, int] = {}  # by function: it is the likeliest to kill the next too
 
-        def attack(number: int, send: Send) -> None:
+        def group_of(index: int) -> str:
+            return suite.tests[index].id.partition("[")[0] if self.job["each"] else ""
+
+        def attack(trial: tuple[int, str], send: Send) -> None:
             def around(index: int, run: Callable[[], Outcome]) -> None:
                 send(index)
                 # With their default actions, these end the fork even inside native code.
@@ -176,28 +187,33 @@ class ProbedRun(Run):
                 if run().status == "failed":
                     os._exit(0)
 
-            goal = mutants[number].goal
+            goal = mutants[trial[0]].goal
             favourite = last_killer.get(self._goals.all[goal].entry)
-            order = sorted(reaching[goal], key=lambda i: (i != favourite, passed[i]["seconds"]))
-            swapper.swap_in(number)
-            suite.run(order, around)
+            order = [index for index in reaching[goal] if group_of(index) == trial[1]]
+            swapper.swap_in(trial[0])
+            suite.run(sorted(order, key=lambda i: (i != favourite, passed[i]["seconds"])), around)
             send("survived")
 
-        deadline = time.monotonic() + self.job["mutant_seconds"]
-        fates = ["not tried" if mutant.goal in reaching else "not reached" for mutant in mutants]
-        due = (n for n, f in enumerate(fates) if f == "not tried" and time.monotonic() < deadline)
-        gc.freeze()
-        for number, messages in in_forks(due, attack, self.job["jobs"]):
-            fates[number] = "not seen" if messages[-1:] == ["survived"] else "killed"
-            if fates[number] == "killed" and messages:
-                last_killer[self._goals.all[mutants[number].goal].entry] = messages[-1]
-        lines = self._source.split("\n")
-        self.send(
-            mutants=[
-                {"line": m.line, "change": m.describe(), "fate": fate, "diff": m.diff(lines)}
-                for m, fate in zip(mutants, fates, strict=True)
-            ]
+        deadline, lines = time.monotonic() + self.job["mutant_seconds"], self._source.split("\n")
+        records: list[dict[str, Any]] = [
+            {"line": m.line, "change": m.describe(), "diff": m.diff(lines), "killers": []}
+            | {"fate": "not tried" if m.goal in reaching else "not reached"}
+            for m in mutants
+        ]
+        due = (
+            (number, group)
+            for number, mutant in enumerate(mutants)
+            if time.monotonic() < deadline
+            for group in sorted(set(map(group_of, reaching.get(mutant.goal, ()))))
         )
+        gc.freeze()
+        for (number, group), messages in in_forks(due, attack, self.job["jobs"]):
+            record = records[number]
+            if messages[-1:] != ["survived"]:
+                record["killers"].append(group)
+                last_killer[self._goals.all[mutants[number].goal].entry] = [-1, *messages][-1]
+            record["fate"] = "killed" if record["killers"] else "not seen"
+        self.send(mutants=records)
 
 
 def main() -> None:

@@ -62,11 +62,14 @@ class PytestSuite:
             code = code_of_test(getattr(item, "function", None))
             frames = list(traceback.walk_tb(call.excinfo.tb))
             line = next((n for frame, n in frames if frame.f_code is code), 0)
-            error = call.excinfo.exconly().partition("\n")[0][:300]
+            cause = str(call.excinfo.value).partition("\n")[0][:300]
+            error = call.excinfo.typename + f": {cause}" * bool(cause)
             is_own = frames[-1][0].f_code is code and call.excinfo.type is AssertionError
             self._outcome = Outcome("failed", error, line, self._compared * is_own)
+            self._outcome.notes = list(map(str, getattr(call.excinfo.value, "__notes__", ())))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._outcome.seconds += report.duration
         if report.failed and self._outcome.status != "failed":
             self._outcome = Outcome("failed", str(report.longrepr).strip().rpartition("\n")[2])
         elif report.skipped and self._outcome.status == "passed":

@@ -1,0 +1,1 @@
+"""Many runs of several algorithms on several subjects, and the statistics over them."""

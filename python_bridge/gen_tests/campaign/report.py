@@ -1,0 +1,162 @@
+"""Writes a campaign's report, whether or not all its runs are done."""
+
+import contextlib
+import hashlib
+import importlib.util
+import json
+import sys
+import warnings
+from pathlib import Path
+
+from gen_tests import _native
+from gen_tests.campaign.folder import Folder, slug
+from gen_tests.campaign.results import COMPARED, METRICS, Results, Rows
+from gen_tests.files import write_atomically
+
+MOST_DRAWN = 20  # subjects that get figures, unless all are asked for
+MOST_OPEN_ROWS = 60
+MOST_ROWS = 2000  # the LaTeX tables and runs.csv are never cut
+
+
+class _Files:
+    """Remembers what it wrote, so that a table or a figure that was edited by hand is kept."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._index = folder, folder / "report-files.json"
+        self._digests: dict[str, str] = {}
+        with contextlib.suppress(OSError, ValueError):
+            self._digests = json.loads(self._index.read_bytes())
+
+    def write(self, name: str, content: str | bytes) -> None:
+        path = self._folder / name
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        present = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
+        digest = hashlib.sha256(data).hexdigest()
+        if present not in (None, digest, self._digests.get(name)):
+            print(
+                f"note: {path} is edited, so it was left alone; delete it for a new one",
+                file=sys.stderr,
+            )
+            return
+        write_atomically(path, data)
+        self._digests[name] = digest
+
+    def close(self) -> None:
+        write_atomically(self._index, json.dumps(self._digests))
+
+
+def progress_line(done: int, failed: int, missing: int) -> str:
+    total = done + failed + missing
+    return f"{done:,} of {total:,} runs are done, {failed:,} failed and {missing:,} are missing."
+
+
+class _Report:
+    def __init__(self, folder: Folder, files: _Files) -> None:
+        self._folder, self._files, self.results = folder, files, Results(folder)
+        self.document = _native.Document("Campaign report")
+
+    def _table(self, title: str, name: str, rows: Rows, note: str = "") -> None:
+        if not rows[1:]:
+            return
+        document, is_long = self.document, len(rows) > MOST_OPEN_ROWS
+        self._files.write(f"tables/{name.replace('_', '-')}.tex", _native.as_latex(rows))
+        document.open_fold(title) if is_long else document.heading(title, 3)
+        note += f" These are the first {MOST_ROWS:,} rows." * (len(rows) > MOST_ROWS + 1)
+        if note:
+            document.paragraph(note.strip())
+        document.table(rows[: MOST_ROWS + 1])
+        if is_long:
+            document.close_fold()
+
+    def summarise(self) -> None:
+        document, results, folder = self.document, self.results, self._folder
+        counts = [results.counts[state] for state in ("done", "failed", "missing")]
+        document.paragraph("This campaign is partial. " * any(counts[1:]) + progress_line(*counts))
+        used = ", ".join(f"{name} {version}" for name, version in folder.record["versions"].items())
+        document.paragraph(
+            f"The budget is {results.budget:g} s, the seed {folder.plan.seed}. It ran with {used}."
+        )
+        note = "The mean of the subjects' medians, in percent; for the rate, their geometric mean."
+        self._table("Overview", "overview", results.overview(), note)
+        self._table("Failed runs", "failed-runs", results.failures)
+        self._table("Runs that detect the real fault", "faults", results.faults())
+        document.heading("At the end of the runs", 2)
+        document.paragraph(
+            "Coverage is coverage.py's. The interval is a bootstrap interval of the median."
+        )
+        for metric, title in METRICS.items():
+            self._table(title, metric, results.summary(metric))
+        document.heading("Over time", 2)
+        note = "Each tool counts its own goals: ours are statements and outcomes of conditions."
+        self._table("Median share of goals covered", "over-time", results.over_time(), note)
+
+    def compare(self) -> None:
+        self.document.heading("Comparisons", 2)
+        self.document.paragraph(
+            "A12 is the chance that a run of A beats a run of B. Within a subject, p comes from the "
+            "Mann-Whitney U test; across subjects, from the Wilcoxon signed-rank test on medians. "
+            "Holm's correction is over the pairs of one subject, or of one table."
+        )
+        for metric in COMPARED:
+            title = METRICS[metric]
+            self._table(
+                f"{title}, within subjects", f"{metric}-pairwise", self.results.pairwise(metric)
+            )
+            self._table(
+                f"{title}, across subjects",
+                f"{metric}-across",
+                self.results.across_subjects(metric),
+            )
+
+    def detail(self, draws_all: bool) -> None:
+        document, results = self.document, self.results
+        subjects = [subject for subject in results.subjects if subject in results.lines]
+        drawn = subjects if draws_all else subjects[:MOST_DRAWN]
+        if not importlib.util.find_spec("matplotlib"):
+            drawn = []
+            document.paragraph(
+                note := "There are no figures. For those, run: pip install matplotlib"
+            )
+            print(note, file=sys.stderr)
+        elif drawn != subjects:
+            document.paragraph(
+                f"The first {MOST_DRAWN} subjects have figures; --all-figures draws all."
+            )
+        for subject in subjects:
+            document.heading(subject, 2)
+            if subject in drawn:
+                self._draw(subject)
+            rows, unreached = results.shares_of_lines(subject)
+            document.paragraph(
+                f"Lines that no run reached: {', '.join(map(str, unreached)) or 'none'}."
+            )
+            if rows[1:]:
+                document.open_fold("The share of runs that reached each line that only some did")
+                document.table(rows)
+                document.close_fold()
+
+    def _draw(self, subject: str) -> None:
+        from gen_tests.campaign.figures import figures_of
+
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")
+            for name, contents in figures_of(self.results, subject):
+                stem = f"figures/{slug(subject)}-{name}"
+                for kind, content in contents.items():
+                    self._files.write(f"{stem}.{kind}", content)
+                self.document.figure(
+                    f"{subject}, {name.replace('-', ' ')}", f"{stem}.svg", contents["svg"].decode()
+                )
+
+
+def write_report(folder: Folder, draws_all: bool = False) -> None:
+    with contextlib.closing(_Files(folder.path)) as files:
+        report = _Report(folder, files)
+        report.summarise()
+        report.compare()
+        report.detail(draws_all)
+        files.write("runs.csv", _native.as_csv(report.results.csv))
+        files.write("report.md", report.document.markdown())
+        files.write("report.html", report.document.html())
+    print(_native.as_columns(report.results.overview()), end="")
+    print(f"Wrote {folder.path / 'report.html'}")

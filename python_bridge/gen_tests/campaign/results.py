@@ -1,0 +1,174 @@
+"""A campaign's results, and the tables over them. The statistics are in `experiments/`."""
+
+import bisect
+import itertools
+import json
+import statistics
+from collections import Counter, defaultdict
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.campaign.folder import FAILED, Folder
+
+METRICS = {
+    "line_coverage": "Line coverage",
+    "branch_coverage": "Branch coverage",
+    "line_coverage_with_failing": "Line coverage, with tests that end in an unexpected error",
+    "branch_coverage_with_failing": "Branch coverage, with tests that end in an unexpected error",
+    "mutation_score": "Mutation score",
+}
+COMPARED = ("line_coverage", "branch_coverage", "mutation_score")
+COLUMNS = (
+    *("subject", "algorithm", "run", "seed", "status", *METRICS, "coverage", "tests", "executions"),
+    *(
+        "search_seconds",
+        "seconds",
+        "stop_reason",
+        "detected_as_regression",
+        "detected_directly",
+        "error",
+    ),
+)
+MOMENTS = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75, 1)  # of the budget
+Rows = list[list[str]]
+
+
+def _p(value: float) -> str:
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+class Results:
+    def __init__(self, folder: Folder) -> None:
+        self.subjects = [subject.name for subject in folder.plan.subjects]
+        self.algorithms = [entry.name for entry in folder.plan.entries]
+        self.budget = max(entry.budget for entry in folder.plan.entries)
+        self.csv: Rows = [list(COLUMNS)]
+        self.failures: Rows = [["Subject", "Algorithm", "Run", "Error", "Log"]]
+        self.samples: dict[tuple[str, str, str], list[float]] = defaultdict(list)
+        self.curves: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
+        self.lines: dict[str, list[int]] = {}
+        self.misses: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+        states = folder.states()
+        self.counts = Counter(states.values())
+        for run, state in sorted(states.items()):
+            if state == "missing":
+                continue
+            place = folder.place(run) + FAILED * (state == "failed")
+            key = self.subjects[run.subject], self.algorithms[run.entry]
+            try:
+                with open(f"{place}/result.json", "rb") as file:
+                    result = json.loads(file.read())
+                if state == "done":
+                    self._add(key, result)
+            except (OSError, ValueError, LookupError, TypeError):
+                result = {"error": "its result cannot be read; delete its folder and run again"}
+                self.counts.update({state: -1, "failed": 1} if state == "done" else {})
+            result |= {"subject": key[0], "algorithm": key[1], "run": run.number}
+            result["status"] = "failed" if "error" in result else "done"
+            self.csv.append(["" if (v := result.get(name)) is None else str(v) for name in COLUMNS])
+            if "error" in result:
+                log = f"{place.removeprefix(f'{folder.path}/')}/log.txt"
+                self.failures.append([*key, str(run.number), result["error"], log])
+
+    def _add(self, key: tuple[str, str], result: dict[str, Any]) -> None:
+        values = {name: result[name] for name in METRICS}
+        values |= {
+            name: result.get(name) for name in ("detected_as_regression", "detected_directly")
+        }
+        if result.get("search_seconds"):
+            values["rate"] = result["executions"] / result["search_seconds"]
+        self.lines[key[0]] = result["lines"]
+        self.misses[key].update(result["missing_lines_with_failing"])
+        for name, value in values.items():
+            if value is not None:
+                self.samples[name, key[0], key[1]].append(float(value))
+        if timeline := result.get("timeline"):
+            times, shares = [t for t, _ in timeline], [0, *(share for _, share in timeline)]
+            curve = [shares[bisect.bisect(times, moment * self.budget)] for moment in MOMENTS[:-1]]
+            self.curves[key].append([*curve, shares[-1]])
+
+    def sample(self, metric: str, subject: str, algorithm: str) -> list[float]:
+        return self.samples.get((metric, subject, algorithm), [])
+
+    def summary(self, metric: str) -> Rows:
+        rows = [["Subject", "Algorithm", "Runs", "Median", "Q1", "Q3", "95% interval"]]
+        for subject, algorithm in itertools.product(self.subjects, self.algorithms):
+            if sample := self.sample(metric, subject, algorithm):
+                s = _native.Summary(sample)
+                figures = [f"{x:.1f}" for x in (s.median, s.lower_quartile, s.upper_quartile)]
+                rows.append(
+                    [subject, algorithm, str(len(sample)), *figures, f"[{s.low:.1f}, {s.high:.1f}]"]
+                )
+        return rows
+
+    def medians(self, metric: str, algorithm: str) -> dict[str, float]:
+        samples = {subject: self.sample(metric, subject, algorithm) for subject in self.subjects}
+        return {subject: statistics.median(sample) for subject, sample in samples.items() if sample}
+
+    def overview(self) -> Rows:
+        rows = [["Algorithm", "Lines", "Branches", "Mutation score", "Executions/s"]]
+        for algorithm in self.algorithms:
+            medians = [list(self.medians(metric, algorithm).values()) for metric in COMPARED]
+            rates = [rate for rate in self.medians("rate", algorithm).values() if rate]
+            cells = [f"{statistics.mean(values):.1f}" if values else "" for values in medians]
+            rows.append(
+                [algorithm, *cells, f"{statistics.geometric_mean(rates):,.0f}" if rates else ""]
+            )
+        return rows
+
+    def pairwise(self, metric: str) -> Rows:
+        """Holm's correction is over the pairs of one subject."""
+        rows = [["Subject", "A", "B", "A12", "U", "p", "p, A higher", "p, B higher", "p, Holm"]]
+        for subject in self.subjects:
+            samples = {a: s for a in self.algorithms if (s := self.sample(metric, subject, a))}
+            pairs = list(itertools.combinations(samples, 2))
+            tests = [_native.mann_whitney(samples[a], samples[b]) for a, b in pairs]
+            adjusted = _native.holm([test.two_sided for test in tests])
+            for (a, b), test, p in zip(pairs, tests, adjusted, strict=True):
+                sizes = f"{_native.a12(samples[a], samples[b]):.2f}", f"{test.statistic:g}"
+                rows.append(
+                    [subject, a, b, *sizes, *map(_p, (test.two_sided, test.greater, test.less, p))]
+                )
+        return rows
+
+    def across_subjects(self, metric: str) -> Rows:
+        medians = {algorithm: self.medians(metric, algorithm) for algorithm in self.algorithms}
+        gaps = {
+            (a, b): [round(medians[a][s] - medians[b][s], 6) for s in medians[a] if s in medians[b]]
+            for a, b in itertools.combinations(self.algorithms, 2)
+        }
+        tests = {pair: _native.wilcoxon(gap) for pair, gap in gaps.items() if gap[1:]}
+        adjusted = _native.holm([test.two_sided for test in tests.values()])
+        rows = [["A", "B", "Subjects", "A higher", "B higher", "p", "p, Holm"]]
+        for (pair, test), p in zip(tests.items(), adjusted, strict=True):
+            counts = len(gaps[pair]), sum(d > 0 for d in gaps[pair]), sum(d < 0 for d in gaps[pair])
+            rows.append([*pair, *map(str, counts), _p(test.two_sided), _p(p)])
+        return rows
+
+    def over_time(self) -> Rows:
+        shown = range(2, len(MOMENTS), 3)
+        rows = [["Subject", "Algorithm", *(f"{MOMENTS[i] * self.budget:g} s" for i in shown)]]
+        for key, curves in self.curves.items():
+            rows.append([*key, *(f"{statistics.median(c[i] for c in curves):.1f}" for i in shown)])
+        return rows
+
+    def faults(self) -> Rows:
+        rows = [["Subject", "Algorithm", "Runs", "As a regression", "Directly"]]
+        for key in itertools.product(self.subjects, self.algorithms):
+            ways = [self.sample(f"detected_{way}", *key) for way in ("as_regression", "directly")]
+            rows += [[*key, str(len(ways[0])), *(f"{sum(way):g}" for way in ways)]] * bool(ways[0])
+        return rows
+
+    def shares_of_lines(self, subject: str) -> tuple[Rows, list[int]]:
+        """The share of runs that reached each line that only some did; and the lines none did."""
+        runs = {
+            a: n for a in self.algorithms if (n := len(self.sample("line_coverage", subject, a)))
+        }
+        rows, unreached = [["Line", *runs]], []
+        for line in self.lines.get(subject, ()):
+            shares = [1 - self.misses[subject, a][line] / count for a, count in runs.items()]
+            unreached += [line] * (max(shares) == 0)
+            rows += [[str(line), *(f"{share:.0%}" for share in shares)]] * (
+                min(shares) < 1 and max(shares) > 0
+            )
+        return rows, unreached

@@ -1,0 +1,196 @@
+"""`gen-tests campaign`: runs, watches, cancels and reports on a campaign."""
+
+import argparse
+import contextlib
+import json
+import os
+import platform
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from gen_tests import _native
+from gen_tests.campaign import slurm
+from gen_tests.campaign.folder import (
+    Folder,
+    check_place,
+    lock_holder,
+    locked,
+    open_for,
+    target_in,
+    versions,
+)
+from gen_tests.campaign.plan import Plan, Run, read_plan
+from gen_tests.campaign.report import progress_line, write_report
+from gen_tests.errors import ExitStatus, UserError
+from gen_tests.files import write_atomically
+from gen_tests.settings import Parser, usable_cores
+from gen_tests.targets import CAMPAIGN_FILE
+
+
+def run(words: list[str]) -> ExitStatus:
+    parser = Parser(prog="gen-tests campaign", description="Compare algorithms over many runs.")
+    actions = parser.add_subparsers(dest="action", required=True)
+    add = actions.add_parser("run", help="do the runs that are missing").add_argument
+    add("file", type=Path, metavar="FILE", help="the campaign, in YAML")
+    add("--out", type=Path, required=True, metavar="DIR", help="the campaign's folder")
+    add("--backend", choices=("local", "slurm"), help="default: slurm if FILE has a slurm block")
+    add(
+        "--jobs",
+        type=int,
+        default=0,
+        metavar="N",
+        help="cores for the local backend (default: all)",
+    )
+    add("--dry-run", action="store_true", help="show the runs, the core-hours and the batch script")
+    add("--retry-failed", action="store_true", help="also repeat the runs that failed")
+    helps = {"status": "count the runs", "cancel": "stop; finished runs are kept"}
+    for name, text in (helps | {"report": "write the report, of a partial campaign too"}).items():
+        add = actions.add_parser(name, help=text).add_argument
+        add("folder", nargs="?", type=Path, metavar="DIR", help="the campaign's folder")
+        add("--out", type=Path, metavar="DIR", help="the same")
+    add("--all-figures", action="store_true", help="draw every subject, however many there are")
+    arguments = parser.parse_args(words)
+    if arguments.action == "run":
+        return _run(arguments)
+    folder = Folder(arguments.out or arguments.folder or Path())
+    if arguments.action == "report":
+        write_report(folder, arguments.all_figures)
+    else:
+        (_show_status if arguments.action == "status" else _cancel)(folder)
+    return ExitStatus.SUCCESS
+
+
+def _queue(folder: Folder) -> list[tuple[str, str]]:
+    was_submitted = any(folder.path.glob("batches/*/task.sh"))
+    return slurm.queue(slurm.job_name(folder.record["id"])) if was_submitted else []
+
+
+def _show_status(folder: Folder) -> None:
+    states = folder.states()
+    counts = Counter((run.entry, state) for run, state in states.items())
+    rows = [["Algorithm", "Done", "Failed", "Missing"]]
+    for index, entry in enumerate(folder.plan.entries):
+        rows.append([entry.name, *(f"{counts[index, s]:,}" for s in ("done", "failed", "missing"))])
+    print(_native.as_columns(rows) + _progress(states))
+    if holder := lock_holder(folder.path):
+        print("It is running on {}, as process {}.".format(*holder))
+    with contextlib.suppress(UserError):  # the folder may have been copied from the cluster
+        if tasks := Counter(state.lower() for _, state in _queue(folder)):
+            print(
+                "Slurm's tasks:", ", ".join(f"{count:,} {state}" for state, count in tasks.items())
+            )
+
+
+def _progress(states: dict[Run, str]) -> str:
+    counts = Counter(states.values())
+    return progress_line(counts["done"], counts["failed"], counts["missing"])
+
+
+def _cancel(folder: Folder) -> None:
+    if holder := lock_holder(folder.path):
+        if holder[0] != platform.node():
+            raise UserError(f"the campaign is running on {holder[0]}; cancel it there")
+        os.kill(holder[1], signal.SIGTERM)
+    count = slurm.cancel(slurm.job_name(folder.record["id"])) if _queue(folder) else 0
+    print(
+        "Cancelled. The same run command does the rest."
+        if holder or count
+        else "Nothing is running."
+    )
+
+
+def _run(arguments: argparse.Namespace) -> ExitStatus:
+    plan, path = read_plan(arguments.file), arguments.out.resolve()
+    uses_slurm = arguments.backend == "slurm" if arguments.backend else bool(plan.slurm)
+    check_place(path)
+    versions(plan)
+    for subject in plan.subjects:
+        if not subject.faulty:
+            target_in(subject.folder, subject.target)
+    if arguments.dry_run:
+        _show_plan(plan, path, arguments.backend != "local")
+        return ExitStatus.SUCCESS
+    path.mkdir(parents=True, exist_ok=True)
+    with locked(path):
+        if (path / CAMPAIGN_FILE).exists() and (tasks := _queue(Folder(path))):
+            raise UserError(
+                f"Slurm still has {len(tasks)} of its tasks; wait, or cancel the campaign"
+            )
+        folder = open_for(plan, path)
+        folder.remove_attempts(arguments.retry_failed)
+        runs = [run for run, state in folder.states().items() if state == "missing"]
+        if runs and uses_slurm:
+            name = slurm.job_name(folder.record["id"])
+            *arrays, _ = slurm.submit(
+                plan, slurm.Layout.of(plan, runs), _new_batch(folder, runs), name
+            )
+            print(f"Submitted {len(runs):,} runs as job {', '.join(arrays)}. You can log out.")
+            print(f"The report will be {path / 'report.html'}")
+            return ExitStatus.SUCCESS
+        if runs:
+            cores = max(map(plan.cores_of, plan.entries))
+            _run_locally(
+                _new_batch(folder, runs),
+                len(runs),
+                max((arguments.jobs or usable_cores()) // cores, 1),
+            )
+        write_report(folder)
+    print(_progress(states := folder.states()))
+    return ExitStatus(any(state != "done" for state in states.values()))
+
+
+def _show_plan(plan: Plan, path: Path, shows_script: bool) -> None:
+    runs = list(plan.all_runs())
+    hours = sum(plan.search_seconds(r) * plan.cores_of(plan.entries[r.entry]) for r in runs) / 3600
+    print(f"{len(runs):,} runs, and at most {hours:,.1f} core-hours of search.")
+    if (path / CAMPAIGN_FILE).exists():
+        print("So far:", _progress(Folder(path).states()))
+    if shows_script:
+        layout = slurm.Layout.of(plan, runs)
+        sizes = [len(tasks) for tasks in layout.arrays]
+        print(f"On Slurm: {sum(sizes):,} tasks of {layout.runs_per_task:,} runs each,", end=" ")
+        print(f"in {len(sizes)} arrays of at most {max(sizes):,}. The batch script:\n")
+        print(slurm.task_script(plan, layout, path / "batches" / "N" / "runs.jsonl"), end="")
+
+
+def _new_batch(folder: Folder, runs: Sequence[Run]) -> Path:
+    number = 1 + len(list(folder.path.glob("batches/*")))
+    batch, plan = folder.path / "batches" / str(number) / "runs.jsonl", folder.plan
+    named = ([plan.subjects[s].name, plan.entries[e].name, n] for s, e, n in runs)
+    write_atomically(batch, "".join(f"{json.dumps(run)}\n" for run in named))
+    return batch
+
+
+def _run_locally(batch: Path, count: int, width: int) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    running: list[subprocess.Popen[bytes]] = []
+    started, last_line = 0, time.monotonic()
+    try:
+        while running or started < count:
+            while len(running) < width and started < count:
+                command = [
+                    sys.executable,
+                    "-m",
+                    "gen_tests.campaign.task",
+                    str(batch),
+                    str(started),
+                    "1",
+                    "--child",
+                ]
+                running.append(subprocess.Popen(command, cwd=batch.parent, start_new_session=True))
+                started += 1
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)
+            running = [process for process in running if process.poll() is None]
+            if time.monotonic() - last_line > 5:
+                last_line = time.monotonic()
+                print(f"{started - len(running):,} of {count:,} runs", file=sys.stderr, flush=True)
+    finally:
+        for process in running:
+            os.killpg(process.pid, signal.SIGTERM)
+        for process in running:
+            process.wait()

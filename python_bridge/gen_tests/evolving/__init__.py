@@ -1,0 +1,1 @@
+"""Turns existing tests into property tests."""

@@ -1,0 +1,1 @@
+"""Finds properties by experiment, and writes them for Hypothesis."""

@@ -1,0 +1,30 @@
+"""Whether a suite detects a real fault."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from gen_tests.suites.measurement import Results
+from gen_tests.targets import Target
+
+
+def at_revision(target: Target, repository: Path, tree: Path) -> Target:
+    def moved(path: Path) -> Path:
+        return tree / path.relative_to(repository) if path.is_relative_to(repository) else path
+
+    depth = target.name.count(".") + (target.path.name == "__init__.py")
+    roots = target.roots or (target.path.parents[depth],)
+    return replace(target, path=moved(target.path), roots=tuple(map(moved, roots)))
+
+
+def detection(on_faulty: Results, on_fixed: Results) -> dict[str, list[str]]:
+    """The tests that show a real fault, in each of the two ways."""
+    fixed = {test["id"]: test for test in on_fixed.tests}
+    pairs = [(test, fixed[test["id"]]) for test in on_faulty.tests if test["id"] in fixed]
+    return {
+        "as_regression": [
+            a["id"] for a, b in pairs if (a["status"], b["status"]) == ("failed", "passed")
+        ],
+        "directly": [
+            a["id"] for a, b in pairs if a["status"] == "xfailed" and b["status"] != "xfailed"
+        ],
+    }
