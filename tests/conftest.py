@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -45,7 +46,31 @@ class Project:
 
     def generate_for(self, source, *words, **options):
         self.write("subject.py", source)
+        shutil.rmtree(self.root / "tests/generated", ignore_errors=True)
         return self.generate("subject.py", *words, **options)
+
+    def measure(self, *words, status=0):
+        """Run any command, and give its report."""
+        done = self.run(*words, "--report", str(self.report_path))
+        assert done.returncode == status, done.stdout + done.stderr
+        return self.report()
+
+    def git(self, *words):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        command = ["git", *identity, "-c", "commit.gpgsign=false", *words]
+        return subprocess.run(
+            command, cwd=self.root, check=True, capture_output=True, text=True
+        ).stdout
+
+    def commit(self):
+        self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-qm", "work")
+
+    def edit(self, name, old, new):
+        path = self.root / name
+        assert old.encode() in path.read_bytes()
+        path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
 
     def report(self):
         return json.loads(self.report_path.read_text())
@@ -56,7 +81,9 @@ class Project:
         return subprocess.run(command, cwd=self.root, capture_output=True, text=True, **options)
 
     def tests(self):
-        return "".join(f.read_text() for f in sorted(self.root.glob("tests/generated/test_*.py")))
+        return "".join(
+            f.read_text() for f in sorted(self.root.glob("tests/generated/**/test_*.py"))
+        )
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 
 from gen_tests import _native, cli
 from gen_tests.errors import UserError
-from gen_tests.output import write_atomically
+from gen_tests.files import write_atomically
 from gen_tests.settings import usable_cores
 
 ENDLESS = "def never(n: int):\n    if n * n == -1:\n        return 1\n    return 0\n"
@@ -32,6 +32,10 @@ ENDLESS = "def never(n: int):\n    if n * n == -1:\n        return 1\n    return
         ("", ["subject.py", "--out", "subject.py/tests"], 2, "cannot write to"),
         ("x = 1", ["subject.py", "--report", "subject.py"], 2, "not one of our reports"),
         ("", ["subject.py", "--mock", "subject.absent"], 2, "no such function"),
+        ("", ["subject.py", "--shard", "0/2"], 2, "like 2/4"),
+        ("", ["subject.py", "--extend", "no/tests"], 2, "no file or folder no/tests"),
+        ("", ["subject.py", "--changed", "main"], 2, "needs a git repository"),
+        ("x = 1", ["subject.py", "--html", "subject.py"], 2, "not one of our reports"),
         ("", ["subject.py", "--config", "absent.yaml"], 2, "absent.yaml: cannot read"),
     ],
     ids=lambda value: str(value)[:20],

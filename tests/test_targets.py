@@ -2,6 +2,9 @@ import subprocess
 
 import pytest
 
+from gen_tests.schedule import shard_of
+from gen_tests.targets import Target
+
 
 @pytest.mark.parametrize(
     ("path", "target", "module"),
@@ -64,16 +67,31 @@ def test_source_as_people_save_it(project, encode):
     assert project.generate_for(encode(source), executions=500)["coverage"] == 100
 
 
-def test_rerun_replaces_our_file_but_never_an_edited_one(project, sign):
-    project.generate_for(sign, executions=300)
-    written = project.root / "tests/generated/test_subject.py"
-    written.write_text(written.read_text().replace("import pytest", "import  pytest"))
-    assert project.generate("subject.py", executions=300)["files"] == [
-        "tests/generated/test_subject.py"
+def test_a_file_that_is_not_ours_is_left_alone(project, sign):
+    theirs = project.write("tests/generated/test_subject.py", "def test_one():\n    assert 1\n")
+    project.write("subject.py", sign)
+    files = project.generate("subject.py", executions=300)["files"]
+    assert files == ["tests/generated/test_subject_generated.py"]
+    assert theirs.read_text() == "def test_one():\n    assert 1\n"
+
+
+def test_a_project_is_mirrored_without_clashes(project, sign):
+    for name in ("src/shop/a_b.py", "src/shop/a/b.py", "one/util.py", "two/util.py"):
+        project.write(name, sign + f"def where(): return {name!r}\n")
+    project.write("src/shop/broken.py", "import absent_package\n")
+    report = project.measure(".", "--total-budget", "10", status=3)
+    assert [error["module"] for error in report["errors"]] == ["shop.broken"]
+    assert sorted(file for entry in report["modules"] for file in entry["files"]) == [
+        "tests/generated/one/test_one_util.py",
+        "tests/generated/shop/a/test_shop_a_b_generated.py",
+        "tests/generated/shop/test_shop_a_b.py",
+        "tests/generated/two/test_two_util.py",
     ]
-    edited = written.read_text() + "# mine\n"
-    written.write_text(edited)
-    assert project.generate("subject.py", executions=300)["files"] == [
-        "tests/generated/test_subject_generated.py"
-    ]
-    assert written.read_text() == edited
+    assert f"{sum(entry['tests'] for entry in report['modules'])} passed" in project.pytest().stdout
+
+
+def test_shards_split_the_modules(project):
+    targets = [Target(f"m{n}", project.write(f"m{n}.py", "#" * n * n)) for n in range(9)]
+    shards = [shard_of(targets, f"{index}/3") for index in (1, 2, 3)]
+    assert all(shards)
+    assert sorted(t.name for shard in shards for t in shard) == [t.name for t in targets]

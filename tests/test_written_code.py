@@ -131,3 +131,10 @@ def test_repeated_set_up_becomes_a_fixture(project):
     methods = "".join(f"    def {name}(self): return '{name}'\n" for name in ("n", "e", "s", "w"))
     project.generate_for(f"class Compass:\n{methods}", executions=1000)
     assert "def test_compass_n(compass):" in project.tests()
+
+
+def test_a_shared_fixture_never_hides_its_class(project):
+    methods = "".join(f"    def plus_{n}(self): return self.size + {n}\n" for n in range(5))
+    source = "class box:\n    def __init__(self): self.size = 1\n" + methods
+    assert project.generate_for(source, executions=1500)["coverage"] == 100
+    assert "def the_box():" in project.tests()

@@ -87,13 +87,13 @@ class _Report:
         for metric, title in METRICS.items():
             self._table(title, metric, results.summary(metric))
         document.heading("Over time", 2)
-        note = "Each tool counts its own goals: ours are statements and outcomes of conditions."
+        note = "Each tool counts its own goals. Ours are statements and branches."
         self._table("Median share of goals covered", "over-time", results.over_time(), note)
 
     def compare(self) -> None:
         self.document.heading("Comparisons", 2)
         self.document.paragraph(
-            "A12 is the chance that a run of A beats a run of B. Within a subject, p comes from the "
+            "A12 is the chance that a run of A beats a run of B. Within a subject, p is from the "
             "Mann-Whitney U test; across subjects, from the Wilcoxon signed-rank test on medians. "
             "Holm's correction is over the pairs of one subject, or of one table."
         )

@@ -120,9 +120,8 @@ class _Trials:
         """For each test, the worst of its rows."""
         if not plans:
             return {}
-        results = replace(self._bench, only=[plan.name for plan in plans]).results(
-            self._staged(text)
-        )
+        bench = replace(self._bench, only=[plan.name for plan in plans])
+        results = bench.results(self._staged(text), unmetered=".py")
         if results.errors:
             raise UserError(f"pytest cannot load {results.errors[0]}")
         tests = sorted(results.tests, key=lambda test: test["status"] != "passed")

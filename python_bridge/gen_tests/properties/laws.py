@@ -134,13 +134,11 @@ class Proposer:
             term = name if name and size == "1" else f"{size} * {name}" if name else size
             formula += f" {'-+'[factor > 0]} {term}" * (factor != 0)
         formula = formula.removeprefix(" + ").replace(" - ", "-", formula.startswith(" -"))
-        expected = (
-            formula
-            if is_whole
-            else marked("<<pytest:>>.approx(") + f"{formula}, rel=1e-6, abs=1e-6)"
-        )
+        close = marked("assert <<math:>>.isclose(") + f"{self._call}, {formula}, abs_tol=1e-6)"
         if formula:
-            yield self._law("linear", "is_linear", _equal(self._call, expected))
+            yield self._law(
+                "linear", "is_linear", _equal(self._call, formula) if is_whole else close
+            )
 
     def _bounds(self) -> Iterator[Law]:
         if not all(type(result) in (int, float) for result in self._results):

@@ -129,9 +129,8 @@ class PropertyStage:
     def _confirmed(self, laws: Laws, status: str) -> Laws:
         if not laws:
             return []
-        results = self.bench.results(
-            {self.destination.properties: self._text(laws).replace(*CONFIRMING)}
-        )
+        text = self._text(laws).replace(*CONFIRMING)
+        results = self.bench.results({self.destination.properties: text}, unmetered=".py")
         if results.errors:
             raise UserError(f"pytest cannot load the properties, {results.errors[0]}")
         names = {

@@ -96,6 +96,8 @@ def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
         case ast.Return(value=value) | ast.Assign(value=value) | ast.Expr(value=value):
             if value and not isinstance(value, ast.Constant | ast.Yield | ast.YieldFrom):
                 yield "value", ast.copy_location(ast.Constant(None), value)
+        case ast.Attribute(ast.Constant(str(separator)) as constant, "join"):
+            yield "value", ast.copy_location(ast.Constant(separator + "X"), constant)
         case ast.Call(keywords=[*kept, _]):
             yield "keywords", kept
 

@@ -90,10 +90,16 @@ class Bench:
         self,
         tests: Sequence[str] | Mapping[Path, str],
         imports: Sequence[tuple[str, str, str]] = (),
+        unmetered: str = "/",
     ) -> Results:
-        """With `imports`, it also says which of them are gone, and what failed comparisons saw."""
+        """With `imports`, it also says which of them are gone, and what failed comparisons saw.
+
+        Test files whose names end in `unmetered` add no coverage, and so run at full speed.
+        """
         job = {"cover": True, "imports": imports, "explains": bool(imports)}
-        seen, outcomes = self._run(tests, job | {"stands_for": self.stands_for})
+        seen, outcomes = self._run(
+            tests, job | {"stands_for": self.stands_for, "unmetered": unmetered}
+        )
         passing, with_failing = (Coverage.read(seen[key]) for key in ("coverage", "with_failing"))
         return Results(outcomes, seen["errors"], seen["gone"], passing, with_failing)
 

@@ -97,7 +97,7 @@ class CoverageRun(Run):
         def around(index: int, run: Callable[[], Outcome]) -> None:
             test = suite.tests[index]
             self.send(running=test.id)
-            self._meter.begin(index)
+            self._meter.begin(index, not test.id.partition("::")[0].endswith(self.job["unmetered"]))
             signal.alarm(SECONDS_PER_TEST)
             outcome = run()
             signal.alarm(0)

@@ -60,9 +60,14 @@ class Meter:
         self._meter = coverage.Coverage(None, branch=True, include=[pattern], config_file=False)
         self._meter.set_option("run:disable_warnings", ["no-data-collected"])
         self._meter.start()
+        self._is_on = True
 
-    def begin(self, test: int) -> None:
-        self._meter.switch_context(str(test))
+    def begin(self, test: int, counts: bool) -> None:
+        if counts != self._is_on:
+            self._meter.start() if counts else self._meter.stop()
+        self._is_on = counts
+        if counts:
+            self._meter.switch_context(str(test))
 
     def read(self, without: list[int]) -> dict[str, Any]:
         """The data for `Coverage.read`, leaving out these tests."""

@@ -33,7 +33,7 @@ class Earlier:
 
     def run(self) -> Results:
         imports = [entry for file in self.files.values() for entry in imports_in(file.preamble)]
-        return self._bench.results(self.texts(), imports)
+        return self._bench.results(self.texts(), imports, self._destination.properties.name)
 
     def review(self, accepts: bool) -> Results:
         """Run the tests and note what has changed. With `accepts`, bring ours up to date."""

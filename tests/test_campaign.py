@@ -1,0 +1,214 @@
+import contextlib
+import csv
+import getpass
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from gen_tests.campaign.plan import read_plan
+from gen_tests.campaign.slurm import Layout
+from gen_tests.errors import UserError
+
+PLAN = "subjects:\n  - a.py\nalgorithms:\n  - mio\nruns: 3\nbudget: 2\n"
+ODD_NAME = '=it\'s $(touch hacked) "x"/subject.py'
+DAEMONS = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+
+
+def wait_for(is_ready, seconds=200):
+    deadline = time.monotonic() + seconds
+    while not is_ready():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbf" + PLAN.replace("\n", "\r\n").encode(),
+        PLAN.encode("utf-16"),
+        PLAN.replace("runs: 3", 'Runs: "3"').replace("mio", "MIO").encode(),
+        PLAN.replace("budget: 2", "budget:\t2.0\t# seconds").encode(),
+    ],
+    ids=["bom-crlf", "utf-16", "case-quotes", "tabs"],
+)
+def test_a_file_as_people_save_it(project, data):
+    assert read_plan(project.write("a.yaml", data)) == read_plan(project.write("b.yaml", PLAN))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  - mio", "\t- mio", "line 4: YAML cannot be indented with tabs"),
+        ("mio", "moi", "line 4: .*moi"),
+        ("mio", "{name: x, algo: mio, mio_focus: 7}", "line 4: 'mio_focus' must be"),
+        ("runs: 3", "run: 3", "line 5: unknown key 'run'; did you mean 'runs'"),
+        ("runs: 3", "runs: many", "line 5: 'runs' must be a whole number"),
+        ("budget: 2", "budget: 2\nslurm: {partition: 'a; rm x'}", "line 7: .*one word"),
+        ("a.py", "[a.py", "not valid YAML at line"),
+    ],
+)
+def test_a_mistake_names_its_line(project, old, new, message):
+    with pytest.raises(UserError, match=message):
+        read_plan(project.write("a.yaml", PLAN.replace(old, new)))
+
+
+def test_a_large_campaign_stays_within_slurms_default_limits(project, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    plan = read_plan(project.write("a.yaml", PLAN.replace("runs: 3", "runs: 100000")))
+    layout = Layout.of(plan, list(plan.all_runs()))
+    tasks = [task for array in layout.arrays for task in array]
+    assert tasks == list(range(5000))
+    assert (layout.runs_per_task, max(map(len, layout.arrays))) == (20, 1001)
+
+
+def write_campaign(project, sign, runs, more=""):
+    project.write(ODD_NAME, sign)
+    subject = ODD_NAME.replace("'", "''")
+    entries = "[mio, {name: short, algo: dynamosa, max_executions: 200}]"
+    text = f"subjects: ['{subject}']\nalgorithms: {entries}\nruns: {runs}\nbudget: 1\nmutants: 3\n"
+    project.write("study.yaml", text + more)
+
+
+def finished(project):
+    return {p: p.stat().st_ino for p in project.root.glob("out/runs/*/*/[0-9]/result.json")}
+
+
+def check_every_run_once(project, runs):
+    with (project.root / "out/runs.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    expected = [(name, str(number), "done") for name in ("mio", "short") for number in range(runs)]
+    assert [(row["algorithm"], row["run"], row["status"]) for row in rows] == expected
+    assert {(row["subject"], row["line_coverage"]) for row in rows} == {("'" + ODD_NAME, "100.0")}
+    assert len({row["seed"] for row in rows}) == len(rows)
+    assert "partial" not in (project.root / "out/report.html").read_text()
+    assert len(list(project.root.glob("out/figures/*.pdf"))) == 2
+    assert not list(project.root.rglob("hacked"))
+
+
+def test_local_campaign_survives_a_kill_and_refuses_changes(project, sign):
+    command = "campaign run study.yaml --out out --jobs 1".split()
+    write_campaign(project, sign, runs=1)
+    process = project.start(*command, env=os.environ | {"TMPDIR": str(project.root.parent)})
+    wait_for(lambda: finished(project))
+    process.kill()
+    process.communicate()
+    before = finished(project)
+    assert project.run("campaign", "report", "out").returncode == 0
+    assert "This campaign is partial" in (project.root / "out/report.md").read_text()
+    write_campaign(project, sign, runs=2)
+    assert project.run(*command).returncode == 0
+    assert before.items() < finished(project).items()
+    check_every_run_once(project, 2)
+    assert "4 of 4 runs are done" in project.run("campaign", "status", "out").stdout
+    assert "no tests ran" in project.pytest().stdout
+
+    project.edit("study.yaml", "budget: 1", "budget: 2")
+    assert "budget or the options of mio" in project.run(*command).stderr
+    write_campaign(project, sign + "# edited\n", runs=2)
+    assert "has changed" in project.run(*command).stderr
+
+
+def test_real_faults_existing_suites_and_failed_runs(project):
+    project.write("stats.py", "def mean(xs: list[int]):\n    return sum(xs) / len(xs)\n")
+    project.commit()
+    project.edit("stats.py", "    return", "    if not xs:\n        return 0\n    return")
+    project.write("tests/test_it.py", "import stats\ndef test_it(): assert stats.mean([1]) == 1\n")
+    project.write("broken.py", "import absent_package\n")
+    project.commit()
+    project.write(
+        "study.yaml",
+        """
+        subjects: [{target: stats.py, faulty: HEAD~1, fixed: HEAD}, broken.py]
+        algorithms: [dynamosa, {name: theirs, tests: tests}]
+        runs: 1
+        budget: 5
+        mutants: 0
+        """,
+    )
+    assert project.run("campaign", "run", "study.yaml", "--out", "out").returncode == 1
+    report = (project.root / "out/report.md").read_text()
+    assert "| stats.py | dynamosa | 1 | 1 | 1 |\n| stats.py | theirs | 1 | 0 | 0 |" in report
+    assert "| broken.py | dynamosa | 0 | error: cannot import broken" in report
+    (log,) = project.root.glob("out/runs/*/*/0.failed/log.txt")
+    assert "absent_package" in log.read_text()
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def private_slurm(*settings):
+    """One node on loopback. It gives the environment that Slurm's commands need."""
+    with contextlib.ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # a socket's path is short
+        home.chmod(0o755)
+        (home / "key").write_bytes(os.urandom(128))
+        (home / "key").chmod(0o600)
+        user = getpass.getuser()
+        lines = f"""ClusterName=test SlurmctldHost=localhost(127.0.0.1) SlurmUser={user}
+            SlurmdUser={user} SlurmctldPort={free_port()} SlurmdPort={free_port()}
+            CommunicationParameters=NoCtldInAddrAny,NoInAddrAny AuthInfo=socket={home}/socket
+            StateSaveLocation={home}/state SlurmdSpoolDir={home}/spool KillWait=3
+            SlurmctldPidFile={home}/ctld.pid SlurmdPidFile={home}/d.pid MpiDefault=none
+            ProctrackType=proctrack/linuxproc SelectType=select/cons_tres
+            SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides
+            SchedulerParameters=batch_sched_delay=0""".split()
+        lines += ["NodeName=n1 NodeAddr=127.0.0.1 NodeHostname=localhost CPUs=4 RealMemory=8000"]
+        lines += ["PartitionName=p Nodes=n1 Default=YES", *settings]
+        (home / "slurm.conf").write_text("\n".join(lines) + "\n")
+        environment = os.environ | {"SLURM_CONF": str(home / "slurm.conf"), "PATH": DAEMONS}
+
+        def ask(*command):
+            return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
+
+        def start(*command):
+            log = stack.enter_context((home / f"{command[0]}.log").open("w"))
+            daemon = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            stack.callback(daemon.wait)
+            stack.callback(daemon.terminate)
+
+        is_old = int(ask("sbatch", "-V").split()[1].split(".")[0]) < 24
+        (home / "cgroup.conf").write_text(f"CgroupPlugin={'cgroup/v1' if is_old else 'disabled'}\n")
+        for name in ("state", "spool"):
+            (home / name).mkdir()
+        files = [f"--{name}-file={home}/{name}" for name in ("key", "pid", "seed")]
+        start("munged", "-F", "--force", f"--socket={home}/socket", *files)
+        wait_for((home / "socket").exists, 30)
+        start("slurmctld", "-D")
+        start("slurmd", "-D", "-N", "n1")
+        wait_for(lambda: ask("sinfo", "-h", "-o", "%t").strip() == "idle", 60)
+        stack.callback(wait_for, lambda: not ask("squeue", "-h"), 60)
+        stack.callback(ask, "scancel", "-p", "p")
+        yield environment
+
+
+@pytest.mark.skipif(not shutil.which("slurmd", path=DAEMONS), reason="Slurm is not installed")
+def test_slurm_campaign_is_cancelled_and_resumed(project, sign):
+    block = "slurm: {partition: p, memory: 1G, concurrency: 1, max_tasks: 3, setup: [echo ready]}\n"
+    write_campaign(project, sign, runs=3, more=block)
+    with private_slurm("MaxArraySize=2") as environment:
+
+        def campaign(words):
+            return project.run("campaign", *words.split(), environment=environment)
+
+        assert "Submitted 6 runs" in campaign("run study.yaml --out out").stdout
+        assert "Slurm still has" in campaign("run study.yaml --out out").stderr
+        wait_for(lambda: finished(project))
+        assert "Cancelled" in campaign("cancel out").stdout
+        wait_for(lambda: "Slurm's tasks" not in campaign("status out").stdout)
+        before = finished(project)
+        assert len(before) < 6
+        assert f"Submitted {6 - len(before)} runs" in campaign("run study.yaml --out out").stdout
+        wait_for((project.root / "out/report.html").exists)
+    assert before.items() < finished(project).items()
+    assert "ready" in next(project.root.glob("out/batches/1/*_0.log")).read_text()
+    check_every_run_once(project, 3)

@@ -1,0 +1,138 @@
+import pytest
+
+SUBJECT = """\
+import asyncio
+def depth(n):
+    if n == 0:
+        return 0
+    return 1 + depth(n - 1)
+def items(n):
+    if n:
+        yield 1
+        yield 2
+async def pause(is_long):
+    await asyncio.sleep(0)
+    if is_long:
+        await asyncio.sleep(0)
+def check(n):
+    if n < 0:
+        raise ValueError("negative")
+    return sorted(locals())
+def wrapper(n): return check(n)
+"""
+
+
+def test_each_call_gets_its_own_path(project):
+    project.write("subject.py", SUBJECT)
+    project.write(
+        "test_it.py",
+        """
+        import asyncio, threading, pytest
+        from subject import *
+        class Touchy:
+            def __repr__(self): raise SystemExit
+            def __hash__(self): raise SystemExit
+            def __lt__(self, other): return False
+        def test_recursion():
+            assert depth(3) == 3
+        def test_generators():
+            started = items(1)
+            assert (next(started), list(items(0)), list(started)) == (1, [], [2])
+        def test_coroutines():
+            async def both(): return await asyncio.gather(pause(True), pause(False), pause(False))
+            assert asyncio.run(both()) == [None] * 3
+        def test_threads():
+            threads = [threading.Thread(target=check, args=[n]) for n in range(3)]
+            [thread.start() for thread in threads], [thread.join() for thread in threads]
+            assert check(Touchy()) == ["n"]
+            with pytest.raises(ValueError):
+                check(-1)
+        """,
+    )
+    report = project.measure("paths", "subject.py", "--tests", "test_it.py", "--html", "p.html")
+    assert {test["status"] for test in report["tests"]} == {"passed"}
+    paths = {function["name"]: function["paths"] for function in report["functions"]}
+    assert {name: [(p["lines"], p["calls"]) for p in paths[name]] for name in paths} == {
+        "depth": [([3, 5], 3), ([3, 4], 1)],
+        "items": [([7], 1), ([7, 8, 9], 1)],
+        "pause": [([11, 12], 2), ([11, 12, 13], 1)],
+        "check": [([15, 17], 4), ([15, 16], 1)],
+    }
+    assert {"n": "<Touchy>"} in paths["check"][0]["arguments"]["samples"]
+    assert paths["check"][1]["exceptions"]["samples"] == ["ValueError('negative',)"]
+    assert paths["depth"][0]["tests"] == ["test_it.py::test_recursion"]
+    assert "subject</h2>" in (project.root / "p.html").read_text()
+
+
+def test_a_loaded_module_and_a_dotted_suite(project):
+    source = """
+        import posixpath, unittest
+        class Paths(unittest.TestCase):
+            def test_many(self):
+                for n in range(5000):
+                    self.assertEqual(posixpath.splitdrive(str(n)), ("", str(n)))
+    """
+    project.write("checks.py", source)
+    report = project.measure("paths", "posixpath", "--tests", "checks", "--include", "splitdrive")
+    ((path,),) = [function["paths"] for function in report["functions"]]
+    assert path["calls"] == 5000
+    assert path["arguments"]["distinct"] == pytest.approx(5000, rel=0.25)
+
+
+def test_smells(project):
+    project.write("subject.py", SUBJECT)
+    project.write(
+        "test_it.py",
+        """\
+        import unittest
+        from subject import *
+        class Tests(unittest.TestCase):
+            def test_direct(self):
+                self.assertEqual(check(1), ["n"])
+                self.assertRaises(ValueError, check, -1)
+            def test_indirect(self):
+                self.assertEqual(wrapper(1), ["n"])
+                self.assertRaises(ValueError, wrapper, -1)
+            def test_loop(self):
+                for n in (0, 1):
+                    self.assertEqual(len(list(items(n))), 2 * n)
+            def test_eager(self):
+                self.assertTrue([depth(0), list(items(0)), check(0), wrapper(0)])
+            def test_silent(self):
+                depth(0)
+            def test_through_a_helper(self):
+                self.compare(0)
+            def compare(self, n):
+                self.assertEqual(depth(n), n)
+        """,
+    )
+    words = "smells subject.py --tests test_it.py --fail-on-smells".split()
+    report = project.measure(*words, status=1)
+    assert [(s["test"].split("::")[-1], s["kind"], s["function"]) for s in report["smells"]] == [
+        ("test_direct", "obsessed", "check"),
+        ("test_indirect", "obsessed", "check"),
+        ("test_eager", "eager", None),
+        ("test_silent", "no-assertion", None),
+    ]
+    assert [path["test_lines"] for path in report["smells"][0]["paths"]] == [[5], [6]]
+    assert [smell["reason"] for smell in report["set_apart"]] == ["in a loop over data"]
+
+
+def test_paths_as_goals(project):
+    source = """
+        def price(a: int, b: int, c: int) -> int:
+            total = 0
+            if a > 5:
+                total += 1
+            if b > 5:
+                total += 2
+            if c > 5:
+                total += 4
+            return total
+    """
+    project.generate_for(source, "--goal", "paths", "--tests-per-path", "2", "--no-mutation")
+    (function,) = project.measure("paths", "subject.py", "--tests", "tests")["functions"]
+    assert [path["arguments"]["distinct"] for path in function["paths"]] == [2] * 8
+    before = project.tests()
+    project.generate("subject.py", "--goal", "paths", "--tests-per-path", "2", "--seed", "5")
+    assert project.tests() == before

@@ -1,0 +1,195 @@
+import math
+import sys
+
+import pytest
+
+from gen_tests import _native, cli
+from gen_tests.marks import plain
+from gen_tests.properties.domains import Sampler, contains
+
+CODE = """
+    import itertools
+
+    def shrink(line: str) -> list[tuple[str, int]]:
+        return [(letter, len(list(run))) for letter, run in itertools.groupby(line)]
+
+    def grow(pairs: list[tuple[str, int]]) -> str:
+        return "".join(letter * times for letter, times in pairs)
+
+    def limit(n: int, low: int, high: int) -> int:
+        if low > high:
+            raise ValueError("no room")
+        return min(high, max(n, low))
+
+    def neat(line: str) -> str:
+        return " ".join(line.split())
+
+    def kelvin(degrees: float) -> float:
+        return (degrees + 459.67) / 2
+
+    def glue(parts: list[str]) -> str:
+        return "".join(part + "|" for part in parts)
+
+    def cut(line: str) -> list[str]:
+        return line.split("|")[:-1]
+
+    def double(n: int) -> int:
+        return 0 if n * 3 == 21009 else 2 * n
+
+    def log(line: str) -> str:
+        if line == "loud":
+            print(line)
+        return line.strip()
+
+    class Jar:
+        def __init__(self, beans: int):
+            self.beans = abs(beans)
+
+        def take(self, count: int) -> None:
+            if count > self.beans:
+                raise ValueError("too few")
+            self.beans -= count
+"""
+
+
+def test_properties_are_found_by_experiment(project):
+    entry = project.generate_for(CODE, "--hypothesis", executions=20_000)
+    written = (project.root / "tests/generated/test_subject_properties.py").read_text()
+    for line in (
+        "assert grow(shrink(line)) == line",
+        "low, high = sorted((low, high))\n    assert low <= limit(n, low, high) <= high",
+        "assert neat(neat(line)) == neat(line)",
+        "math.isclose(kelvin(degrees), 0.5 * degrees + 229.835",
+        "        assert jar.beans >= 0",
+        "@example(",
+    ):
+        assert line in written
+    assert "test_double_is_linear" not in written  # only the search finds the exception
+    assert "log(" not in written
+    calls = [finding["call"] for finding in entry["findings"]]
+    assert 'parts = ["|"]; assert cut(glue(parts)) == parts' in calls
+
+
+def test_missing_extra_says_how_to_install_it(project, sign, monkeypatch, capsys):
+    monkeypatch.chdir(project.write("subject.py", sign).parent)
+    monkeypatch.setitem(sys.modules, "hypothesis", None)
+    assert cli.main(["subject.py", "--hypothesis"]) == 2
+    assert "pip install hypothesis" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "domain",
+    [
+        ["integers", 1, None],
+        ["floats", 0.001, 1e3],
+        ["text", "ab", 1],
+        ["regex", r"[a-c]+-\d{2}"],
+        ["sets", ["one_of", [["none"], ["booleans"], ["binary"]]], 1],
+        ["record", {"a": ["dictionaries", [["text", "", 0], ["variable_tuples", ["none"], 0]]]}],
+    ],
+)
+def test_samples_lie_in_their_domain(domain):
+    sampler = Sampler()
+    for _ in range(200):
+        assert contains(domain, eval(plain(sampler.draw(domain))))
+    assert not contains(domain, math.nan)
+
+
+def test_linear_fit():
+    inputs = [[x, x * x % 7] for x in range(20)]
+    assert _native.fit_linear(inputs, [2 * x - y / 4 + 1 for x, y in inputs]) == [2, -0.25, 1]
+    assert _native.fit_linear(inputs, [x * y for x, y in inputs]) is None
+
+
+EXISTING = """\
+import random
+import unittest
+
+import pytest
+from hypothesis import given, strategies as st
+
+from subject import *
+
+
+@pytest.fixture
+def jar():
+    return Jar(5)
+
+
+def test_there_and_back():
+    line = "aab"  # two runs
+    assert grow(shrink(line)) == line
+
+
+@pytest.mark.parametrize("line", ["a  b", ""])
+def test_twice(line):
+    assert neat(neat(line)) == neat(line)
+
+
+def test_inside(jar):
+    n = random.randint(-9, 9)
+    assert 0 <= limit(n, 0, jar.beans) <= 5
+
+
+def test_glue():
+    parts = ["x", "y"]
+    assert cut(glue(parts)) == parts
+
+
+def test_known():
+    assert neat(" a  b ") == "a b"
+
+
+@pytest.mark.parametrize(("n", "expected"), [(-2, 2), (3, 3)])
+def test_beans(n, expected):
+    assert Jar(n).beans == expected
+
+
+def test_files(tmp_path):
+    line = "a"
+    assert grow(shrink(line)) == line
+
+
+@given(st.integers())
+def test_guarded(n):
+    if n < 0:
+        return
+    assert Jar(n).beans == n
+
+
+class Jars(unittest.TestCase):
+    def setUp(self):
+        self.jar = Jar(9)
+
+    def test_take(self):
+        for count in range(3):
+            before = self.jar.beans
+            self.jar.take(count)
+            self.assertGreaterEqual(before, self.jar.beans)
+"""
+
+
+def test_evolve(project):
+    project.write("subject.py", CODE)
+    project.write("old.py", EXISTING.replace("\n", "\r\n").encode())
+    report = project.measure("evolve", "old.py", "--out", "test_new.py", "--no-mutation")
+    tests = {test["test"]: test for test in report["tests"]}
+    data = (project.root / "test_new.py").read_bytes()
+    assert data.count(b"\n") == data.count(b"\r\n")
+    for part in (
+        '# two runs\n@given(line=st.text())\n@example(line="aab")\ndef test_there_and_back(line):',
+        '@example(line="")\ndef test_twice(line):\n    assert neat(neat(line)) == neat(line)',
+        "@given(n=st.integers(-9, 9))\ndef test_inside(n):\n    jar = Jar(5)\n",
+        'def test_known():\n    assert neat(" a  b ") == "a b"',
+        "def test_beans(n):\n    assert Jar(n).beans == abs(n)",
+        "    assume(not (n < 0))\n",
+        "@given(count=st.integers(0, 2))\n    def test_take(self, count):\n        self.setUp()\n",
+    ):
+        assert part in data.decode().replace("\r", "")
+    assert tests["test_glue"]["counterexample"] == "parts=['|']"
+    assert "no relation" in tests["test_known"]["reason"]
+    assert "tmp_path" in tests["test_files"]["reason"]
+    assert [tests[n]["assertions_changed"] for n in ("test_twice", "test_beans")] == [False, True]
+    assert project.pytest().returncode == 0
+    assert project.run("evolve", "old.py", "--list").stdout.splitlines()[1].startswith("test_twice")
+    assert "exists" in project.run("evolve", "old.py", "--out", "test_new.py").stderr
