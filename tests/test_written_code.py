@@ -138,3 +138,16 @@ def test_a_shared_fixture_never_hides_its_class(project):
     source = "class box:\n    def __init__(self): self.size = 1\n" + methods
     assert project.generate_for(source, executions=1500)["coverage"] == 100
     assert "def the_box():" in project.tests()
+
+
+def test_refusals_are_no_findings(project):
+    source = """
+        class Proxy:
+            def __init__(self): self.target, self.is_open = [], False
+            def __getattr__(self, name: str): return getattr(self.target, name)
+            def read(self):
+                assert self.is_open, "open it first"
+        def __dir__(): return ["Proxy"]
+    """
+    assert project.generate_for(source, executions=2000)["findings"] == []
+    assert "subject.__dir__()" in project.tests()

@@ -1,12 +1,14 @@
 #include "engine/finishing/finisher.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <unordered_map>
 
 #include "engine/finishing/assertions.h"
 #include "engine/finishing/findings.h"
 #include "engine/finishing/shrinker.h"
+#include "engine/model/edits.h"
 #include "engine/search/archive.h"
 #include "engine/search/kills.h"
 
@@ -32,6 +34,10 @@ class Finisher {
     drop_redundant(0.3);
     // The most tangled tests gain the most, so they go first in case time runs out.
     for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) simplify(*keeper);
+    for (std::size_t i = 0; i < keepers_.size(); ++i) {
+      while (split(i)) {
+      }
+    }
     drop_redundant(0.9);
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     std::vector<Case> cases = write_up();
@@ -156,6 +162,43 @@ class Finisher {
       }
       return versions.size();
     });
+  }
+
+  // A test may have come to serve two purposes, one in an earlier call that nothing checks. That
+  // call then gets a test of its own.
+  bool split(std::size_t index) {
+    const Keeper whole = keepers_[index];
+    const Test& test = whole.observed->test;
+    for (std::size_t at = test.size() - 1; at-- > 0 && !runner_.is_past(0.85);) {
+      Test rest = test;
+      remove_statement(rest, at);
+      if (rest.size() + 1 != test.size() || catalog_.callable_of(test[at]).role == Role::Setup)
+        continue;
+      std::array parts{Keeper{runner_.observe(rest)},
+                       Keeper{runner_.observe(
+                           {test.begin(), test.begin() + static_cast<std::ptrdiff_t>(at) + 1})}};
+      const auto share = [&](std::vector<int> Keeper::* duties, const auto& can_do) {
+        return std::ranges::all_of(whole.*duties, [&](int duty) {
+          const auto part = std::ranges::find_if(parts, [&](const Keeper& keeper) {
+            return keeper.observed->grade() <= whole.observed->grade() &&
+                   can_do(*keeper.observed, duty);
+          });
+          if (part != parts.end()) ((*part).*duties).push_back(duty);
+          return part != parts.end();
+        });
+      };
+      if (!share(&Keeper::goals,
+                 [](const Evaluated& part, int goal) { return part.closes(goal); }) ||
+          !share(&Keeper::mutants,
+                 [&](const Evaluated& part, int mutant) { return is_killed_by(part, mutant); })) {
+        continue;
+      }
+      for (Keeper& part : parts) simplify(part);
+      keepers_[index] = std::move(parts[0]);
+      keepers_.push_back(std::move(parts[1]));
+      return true;
+    }
+    return false;
   }
 
   bool is_kept(const Test& test) const {

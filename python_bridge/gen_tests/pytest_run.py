@@ -16,7 +16,7 @@ from typing import Any
 import pytest
 
 from gen_tests import _native
-from gen_tests.stages import Stage, read_job
+from gen_tests.stages import Stage, confine, read_job
 from gen_tests.subject.loader import forget_package
 from gen_tests.suites.meter import Meter
 
@@ -75,8 +75,7 @@ class Reporter:
 
 def main() -> None:
     job = read_job()
-    _native.confine(job["layer"], Stage.WATCHED, job["scratch"])
-    _native.die_with_parent()
+    confine(job, Stage.WATCHED)
     _native.limit_resources(MEMORY_MB)
     reporter = Reporter(job)
     meter = Meter(job["path"], job["scratch"]) if job["cover"] else None

@@ -51,7 +51,7 @@ class Naming:
         if module is builtins:
             return path
         if module is self._target:
-            is_qualified = bool(self._location)
+            is_qualified = bool(self._location) or first.endswith("__")
         else:
             top = name.partition(".")[0]
             is_qualified = top in sys.stdlib_module_names or top in QUALIFIED_PACKAGES

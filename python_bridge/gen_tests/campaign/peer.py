@@ -13,7 +13,7 @@ from gen_tests.campaign.folder import package_of
 from gen_tests.campaign.plan import Entry
 from gen_tests.confinement import Child, Confinement
 from gen_tests.errors import UserError
-from gen_tests.stages import Stage, read_job
+from gen_tests.stages import Stage, confine, read_job
 from gen_tests.targets import Target
 
 MEMORY_MB = 8192
@@ -77,8 +77,7 @@ def run_pynguin(
 
 def main() -> None:
     job = read_job()
-    _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
-    _native.die_with_parent()
+    confine(job, Stage.ZYGOTE)
     _native.limit_resources(MEMORY_MB)
     os.dup2(2, 1)
     sys.path += job["roots"]

@@ -1,4 +1,4 @@
-"""Carries out runs: `python -m gen_tests.campaign.task BATCH_FILE FIRST COUNT`.
+"""Carries out runs: `python -m gen_tests.campaign.task BATCH_FILE FIRST COUNT [PARENT]`.
 
 A run works in a folder of its own, which gets its final name in one step. So a result is whole
 or absent, and of two attempts at one run only the first counts.
@@ -25,6 +25,7 @@ from gen_tests.campaign.plan import Run
 from gen_tests.confinement import Confinement
 from gen_tests.errors import UserError
 from gen_tests.files import write_atomically
+from gen_tests.stages import follow
 from gen_tests.suites.faults import at_revision, detection
 from gen_tests.suites.measurement import FOREVER, Bench
 from gen_tests.suites.meter import percent
@@ -157,8 +158,8 @@ class Attempt:
 
 def main() -> None:
     batch, first, count = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
-    if "--child" in sys.argv:
-        _native.die_with_parent()
+    for parent in sys.argv[4:]:
+        follow(int(parent))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         folder = Folder(batch.parents[2])

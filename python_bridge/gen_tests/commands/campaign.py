@@ -180,7 +180,7 @@ def _run_locally(batch: Path, count: int, width: int) -> None:
                     str(batch),
                     str(started),
                     "1",
-                    "--child",
+                    str(os.getpid()),
                 ]
                 running.append(subprocess.Popen(command, cwd=batch.parent, start_new_session=True))
                 started += 1

@@ -27,7 +27,7 @@ from gen_tests.properties.lab import Lab
 from gen_tests.properties.ladders import Ladders
 from gen_tests.properties.laws import IMPLIES, Law, Proposer, errors_law, invariants
 from gen_tests.properties.operations import Operation, find_operations
-from gen_tests.stages import Stage, read_job
+from gen_tests.stages import Stage, confine, read_job
 from gen_tests.subject.loader import forget_package, read_source
 from gen_tests.subject.mutants import MutantSwapper, find_mutants
 from gen_tests.suites.forks import Send, in_forks, write_line
@@ -216,8 +216,7 @@ def _add_examples(operation: Operation, examples: list[tuple[str, dict[str, str]
 
 def main() -> None:
     job = read_job()
-    _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
-    _native.die_with_parent()
+    confine(job, Stage.ZYGOTE)
     sys.path[:0] = job["roots"]
     forget_package(job["module"])
     if job["location"]:

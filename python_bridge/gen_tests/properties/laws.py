@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from gen_tests import _native
@@ -227,10 +228,8 @@ def invariants(
     """What stays true of an object through any sequence of calls of `methods`."""
     name, title = methods[0].names[0], methods[0].name.rpartition(".")[0]
     sample = lab.attempt(lambda value: value, [lab.sampler.draw(made)]).result
-    fields = [n for n in dir(sample) if n[0] != "_"]
-    numbers = [
-        n for n in fields if _is_number(lab.attempt(lambda n=n: getattr(sample, n), []).result)
-    ]
+    fields = {n: lab.attempt(partial(getattr, sample, n), []) for n in dir(sample) if n[0] != "_"}
+    numbers = [name for name, trial in fields.items() if type(trial.result) in (int, float)]
     steps = [
         ["tuples", [["sampled", [f'"{m.name.rpartition(".")[2]}"']], ["tuples", m.widest[1:]]]]
         for m in methods

@@ -9,6 +9,9 @@ from types import CodeType
 from typing import Any
 
 from gen_tests.analysis.catalog import Analysis
+from gen_tests.analysis.project import nodes_of
+from gen_tests.instrument.goals import Function, first_line
+from gen_tests.instrument.statements import does_nothing
 from gen_tests.marks import mark
 from gen_tests.observe.observer import Observer
 from gen_tests.subject.mutants import MutantSwapper
@@ -95,6 +98,8 @@ class Runtime:
             and dis.opname[code.co_code[instruction]] == "RAISE_VARARGS"
         ):
             return kind is not AssertionError or self._checks_arguments(code, instruction), name
+        if kind is AttributeError and self._builder.callables[called].name.endswith("__getattr__"):
+            return True, name  # that is how the protocol says no
         is_vague = kind in (TypeError, AttributeError, Exception)
         return kind.__name__ in self._builder.docstrings.get(called, "") and not is_vague, name
 
@@ -105,5 +110,15 @@ class Runtime:
         arguments = set(code.co_varnames[:count]) - {"self", "cls"}
         for node in self._project.assertions_in(code.co_filename):
             if node.lineno <= line <= (node.end_lineno or 0):
+                if node.msg and _is_precondition(node, code):
+                    return True
                 return any(getattr(part, "id", "") in arguments for part in ast.walk(node.test))
         return True
+
+
+def _is_precondition(node: ast.Assert, code: CodeType) -> bool:
+    """An explained `assert` that opens a function refuses a call made at the wrong time."""
+    for function in nodes_of(code.co_filename):
+        if isinstance(function, Function) and first_line(function) == code.co_firstlineno:
+            return node is next((s for s in function.body if not does_nothing(s)), None)
+    return False

@@ -20,7 +20,7 @@ from gen_tests.analysis.project import Project
 from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.goals import Goals
 from gen_tests.properties.attack import aim_at_laws
-from gen_tests.stages import Stage, read_job
+from gen_tests.stages import Stage, confine, follow, read_job
 from gen_tests.subject.loader import InstrumentingLoader, read_source
 from gen_tests.subject.revision import Revision
 from gen_tests.subject.runtime import Runtime
@@ -122,14 +122,8 @@ def _fork() -> int:
     parent = os.getpid()
     child = os.fork()
     if child == 0:
-        _follow(parent)
+        follow(parent)
     return child
-
-
-def _follow(parent: int) -> None:
-    _native.die_with_parent()
-    if os.getppid() != parent:
-        os._exit(1)
 
 
 def _describe(error: BaseException, path: str) -> dict[str, Any]:
@@ -146,8 +140,7 @@ def _describe(error: BaseException, path: str) -> dict[str, Any]:
 def main() -> None:
     job = read_job()
     zygote = Zygote(job)
-    _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
-    _follow(job["parent"])
+    confine(job, Stage.ZYGOTE)
     reply = zygote.prepare()
     with open(job["reply"], "w") as pipe:
         pipe.write(json.dumps(reply))

@@ -5,10 +5,11 @@ import os
 import select
 import shutil
 import tempfile
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from gen_tests import _native
+from gen_tests.stages import follow
 
 Key = TypeVar("Key")
 Send = Callable[[Any], None]
@@ -20,15 +21,17 @@ def write_line(descriptor: int, message: Any) -> None:
 
 
 def _start(work: Callable[[Key, Send], None], key: Key) -> tuple[int, int, str]:
-    folder = tempfile.mkdtemp()
+    folder, parent = tempfile.mkdtemp(), os.getpid()
     reading, writing = os.pipe()
     if process := os.fork():
         os.close(writing)
         return reading, process, folder
     try:
-        _native.die_with_parent()
+        follow(parent)
         tempfile.tempdir = folder
         work(key, lambda message: write_line(writing, message))
+    except BaseException:
+        traceback.print_exc()
     finally:
         os._exit(0)
 

@@ -26,7 +26,7 @@ from gen_tests.instrument.codes import install_probes
 from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.statements import instrument
 from gen_tests.observe.sources import Sources
-from gen_tests.stages import Stage, read_job
+from gen_tests.stages import Stage, confine, read_job
 from gen_tests.subject.loader import forget_package, read_source, supply_code
 from gen_tests.subject.mutants import MutantSwapper, find_mutants
 from gen_tests.suites.forks import Send, in_forks, write_line
@@ -218,8 +218,7 @@ class ProbedRun(Run):
 
 def main() -> None:
     job = read_job()
-    _native.confine(job["layer"], Stage.ZYGOTE, job["scratch"])
-    _native.die_with_parent()
+    confine(job, Stage.ZYGOTE)
     _native.limit_resources(MEMORY_MB)
     os.chdir(job["folder"])
     run = CoverageRun(job) if job["cover"] else ProbedRun(job)
