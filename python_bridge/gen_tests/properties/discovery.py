@@ -37,7 +37,6 @@ FIRST_DRAWS, ALL_DRAWS = 60, 1000
 MOST_LAWS = 3  # for one callable
 MOST_EXAMPLES = 3
 NEARLY = 0.75  # a round trip that holds this often was meant to hold always
-INCIDENTAL = (TypeError, AttributeError, NameError, AssertionError, MemoryError, RecursionError)
 SECONDS_PER_STEP = 3
 
 
@@ -77,9 +76,7 @@ class Discovery:
             vars(operation).update(*messages)
             operation.ordered = tuple(operation.ordered)
             if isinstance(operation.function, type) and operation.domains and not operation.ordered:
-                source = operation.template.partition("(")[0]
-                if "=" not in operation.template:
-                    self._built[operation.function] = ["builds", source, operation.domains, {}]
+                self._built[operation.function] = operation.as_domain()
         due = (op for op in self._operations if op.widest and time.monotonic() < deadline)
         for _, messages in in_forks(due, self._study):
             yield from messages
@@ -99,9 +96,16 @@ class Discovery:
             if len(kept) < MOST_LAWS and not is_implied and self._holds(law, op):
                 kept += [law] * (law.counterexample is None)
                 send(vars(law))
-        if (op.widest != op.domains or not kept) and any(map(is_open, op.widest)):
+        # For a method, "it returns its usual type" says too little.
+        is_telling = op.widest != op.domains or not (kept or op.owner)
+        if is_telling and all(map(is_open, op.widest[:1])) and op.widest[op.is_method :]:
             errors, kinds = self._endings(op, op.widest)
-            if len(kinds) == 1 and kinds[0] is not type(None) and errors is not None:
+            if (
+                len(kinds) == 1
+                and kinds[0] is not type(None)
+                and errors is not None
+                and (errors or not op.owner)
+            ):
                 law = errors_law(self._lab, op, errors, kinds[0])
                 if self._holds(law, op):
                     send(vars(law))
@@ -110,14 +114,27 @@ class Discovery:
         lab, call = self._lab, caller(self._lab, op)
         if isinstance(op.function, type):
             yield from self._invariants(op)
-        if not any(map(is_open, op.domains)):
+        if not any(map(is_open, op.domains)) or self._says_little(op):
             return
         known = [row for row in op.examples if self._is_inside(row, op.domains)]
+        if op.is_method and all(
+            lab.attempt(len, row).result == 0 for row in lab.inputs(op.domains[:1], 9)
+        ):
+            return  # what holds of empty collections says little
         trials = [lab.attempt(call, row) for row in (*known, *lab.inputs(op.domains, FIRST_DRAWS))]
         shown = {lab.attempt(lambda t=trial: repr(t.result), []).result for trial in trials}
         if len(shown) > 1 and all(trial.error is None for trial in trials):
             others = [other for other in self._operations if other is not op and other.widest]
             yield from Proposer(lab, op, trials).propose(others)
+
+    def _says_little(self, op: Operation) -> bool:
+        """True with a fixed argument, on empty collections, or if it returns its own object."""
+        lab, rows = self._lab, list(self._lab.inputs(op.domains, 9))
+        if any(domain[0] == "sampled" and not domain[1][1:] for domain in op.domains):
+            return True
+        is_same = lab.naming.compile(op.names, [f"return ({op.call()}) is {op.names[0]}"])
+        is_empty = all(lab.attempt(len, row[:1]).result == 0 for row in rows)
+        return op.is_method and (is_empty or all(lab.attempt(is_same, r).result for r in rows))
 
     def _invariants(self, constructor: Operation) -> Iterator[Law]:
         made = self._built.get(constructor.function)
@@ -152,7 +169,7 @@ class Discovery:
             self._lab.attempt(call, row) for row in self._lab.inputs(domains, 2 * FIRST_DRAWS)
         ]
         errors = list({type(trial.error) for trial in trials if trial.error})
-        is_sound = all(issubclass(e, Exception) and not issubclass(e, INCIDENTAL) for e in errors)
+        is_sound = all(self._project.owns(e) or e is ValueError for e in errors)
         kinds = Counter(type(trial.result) for trial in trials if trial.error is None)
         return errors if is_sound else None, list(kinds)
 
@@ -207,7 +224,7 @@ def _with_flags(regex: re.Pattern[str]) -> str:
 
 def _add_examples(operation: Operation, examples: list[tuple[str, dict[str, str], bool]]) -> None:
     for name, arguments, is_written in examples:
-        row = [arguments.get(parameter, "") for parameter in operation.parameters]
+        row = [(operation.defaults | arguments).get(p, "") for p in operation.parameters]
         if name == operation.name and all(row) and row not in operation.examples:
             uses_fixture = "\1!" in "".join(row)
             operation.examples += [row] * (not uses_fixture)

@@ -28,13 +28,16 @@ class Ladders:
         if {int, float} <= counts.keys():
             counts[float] += counts.pop(int)
         kinds = [kind for kind, _ in counts.most_common()]
-        if not keeps_kinds:
-            kinds = ([kind for kind in kinds if kind is not type(None)] or kinds)[:1]
-        groups = [[value for value in values if type(value) is kind] for kind in kinds[:3]]
-        ladders = [list(self._of_kind(group, keeps_kinds)) for group in groups]
-        if ladders[1:] and all(ladders):
+        groups = [[value for value in values if type(value) is kind] for kind in kinds[:4]]
+        ladders = [
+            ladder for group in groups if (ladder := list(self._of_kind(group, keeps_kinds)))
+        ]
+        ladders.sort(key=lambda ladder: ladder == [["none"]])
+        if ladders[1:] and keeps_kinds:
             return [["one_of", [ladder[0] for ladder in ladders]], *ladders[0]]
-        return ladders[0] if ladders else [["integers", *pair] for pair in INTEGER_RANGES[::3]]
+        if not values:
+            return [["integers", *pair] for pair in INTEGER_RANGES[::3]]
+        return [rung for ladder in ladders[:2] for rung in ladder if rung != ["none"]]
 
     def _of_kind(self, values: list[Any], keeps_kinds: bool) -> Iterator[Domain]:
         kind = type(values[0])

@@ -1,5 +1,6 @@
 """Candidate properties. Names play no part: each is proposed from types, and then tried."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,6 +23,8 @@ IMPLIES = {
     "linear": ("monotonic", "bound", "commutative", "associative", "identity", "involution"),
     "kept elements": ("kept length", "no longer", "subset"),
     "kept length": ("no longer",),
+    "round trip": ("round trip",),
+    "member": ("subset", "no longer"),
     "range": ("bound",),
     "agreement": ("bound", "no longer", "monotonic"),
 }
@@ -93,9 +96,19 @@ class Proposer:
 
     def _round_trips(self, name: str, others: Sequence[Operation]) -> Iterator[Law]:
         for other in others:
-            if other.names and set(other.names[1:]) <= set(self._op.names) - {name}:
-                back = other.call(**{other.names[0]: self._call})
-                yield self._law("round trip", f"is_undone_by_{other.words}", _equal(back, name))
+            rest = dict(zip(other.names[1:], other.parameters[1:], strict=True))
+            unset = {n: p for n, p in rest.items() if n == name or n not in self._op.names}
+            if other.names and set(unset.values()) <= other.defaults.keys():
+                omitted = dict.fromkeys(unset, "\0")
+                back, alone = (
+                    re.sub(r", (\w+=)?\0", "", other.call(**{other.names[0]: given}, **omitted))
+                    for given in (self._call, name)
+                )
+                # A function that leaves the input as it is undoes nothing.
+                keeps = self._lab.naming.compile(self._op.names, [_equal(alone, name)])
+                kept = sum(not self._lab.attempt(keeps, t.sources).error for t in self._trials)
+                if 2 * kept < len(self._trials):
+                    yield self._law("round trip", f"is_undone_by_{other.words}", _equal(back, name))
 
     def _repetitions(self, name: str) -> Iterator[Law]:
         twice = self._op.call(**{name: self._call})

@@ -3,26 +3,31 @@
 import ast
 import contextlib
 import inspect
+import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from gen_tests.analysis.model import Form, Passing, Role
 from gen_tests.analysis.project import Project, code_of, definition_of, look_up
-from gen_tests.marks import MARK
+from gen_tests.analysis.shapes import signature_of
+from gen_tests.marks import MARK, mark
 from gen_tests.properties.domains import Domain
 
+MOST_OPTIONAL = 3
+MOST_FOLLOWED = 600
 EFFECTS = {
     *"open print input exec eval os sys io subprocess socket shutil pathlib Path tempfile".split(),
     *"random secrets uuid4 sleep now utcnow today monotonic perf_counter environ getenv".split(),
-    *"urllib urlopen requests httpx sqlite3 warn logging logger threading asyncio signal".split(),
+    *"urllib urlopen requests httpx sqlite3 logging logger threading asyncio signal".split(),
     *"write write_text write_bytes read_text unlink mkdir rmdir touch save savetxt to_csv".split(),
 }
 HARMLESS_HOMES = {
     *"builtins abc base64 binascii bisect calendar collections contextlib copy dataclasses".split(),
     *"datetime decimal enum fractions functools gettext hashlib heapq html itertools json".split(),
     *"math numbers numpy operator re statistics string struct textwrap types typing".split(),
-    *"unicodedata zlib cmath".split(),
+    *"unicodedata zlib cmath warnings".split(),
 }
 
 
@@ -32,6 +37,8 @@ class Operation:
     words: str
     template: str  # its call, with a hole for each parameter
     parameters: list[str]
+    keywords: list[str]  # for each, its name if it is passed by that
+    defaults: dict[str, str]
     names: list[str]  # of the variables for them
     function: Any
     owner: type | None  # for a method or a constructor
@@ -44,6 +51,12 @@ class Operation:
     examples: list[list[str]] = field(default_factory=list)  # the search's inputs, as source
     boundaries: int = 0  # how many of those, at the front, are in written tests
 
+    def as_domain(self) -> Domain:
+        """For a constructor, the objects that it makes."""
+        pairs = list(zip(self.keywords, self.domains, strict=True))
+        named = {keyword: domain for keyword, domain in pairs if keyword}
+        return ["builds", self.template.partition("(")[0], [d for k, d in pairs if not k], named]
+
     def call(self, **replaced: str) -> str:
         sources = [replaced.get(name, name) for name in self.names]
 
@@ -51,7 +64,7 @@ class Operation:
             if not found[1].startswith("$"):
                 return str(found[0])
             source = sources[int(found[1][1:])]
-            is_loose = " " in source and not source.endswith(")")
+            is_loose = source[0] == "-" or " " in re.sub(r"\(.*\)", "", source)
             return (
                 f"({source})" if is_loose and found.string[: found.start()][-1:] != "(" else source
             )
@@ -60,7 +73,7 @@ class Operation:
 
 
 def reach_if_pure(function: Any, owner: type | None, project: Project) -> set[int] | None:
-    """Follows names through the project's source. Written tests run unconfined: doubt is a no."""
+    """Follows names through the source. Written tests run unconfined: doubt is a no."""
     pending, seen, lines = [(function, owner)], set(), set()
     while pending:
         member, kind = pending.pop()
@@ -68,11 +81,27 @@ def reach_if_pure(function: Any, owner: type | None, project: Project) -> set[in
         if id(member) in seen:
             continue
         seen.add(id(member))
-        if isinstance(member, type) and project.owns(member):
-            pending += [
-                (inspect.getattr_static(member, n), member) for n in ("__init__", "__new__")
-            ]
-        elif (code := code_of(member)) and project.owns_file(code.co_filename):
+        origin = str(getattr(member, "__module__", None) or "builtins").partition(".")[0]
+        if not callable(getattr(member, "__func__", member)) or (
+            origin.lstrip("_") in HARMLESS_HOMES and not project.owns(member)
+        ):
+            continue
+        if len(seen) > MOST_FOLLOWED:
+            return None
+        if isinstance(member, type):
+            makers = [inspect.getattr_static(member, name) for name in ("__init__", "__new__")]
+            pending += [(maker, member) for maker in makers]
+            if (
+                makers[1] is not object.__new__
+                and type(makers[1]) is not staticmethod
+                and origin in sys.stdlib_module_names
+            ):
+                return None  # a class in C
+        elif not (code := code_of(member)):
+            return None
+        elif code.co_filename != "<string>" and not code.co_filename.startswith(
+            "<attrs"
+        ):  # generated
             node = definition_of(member)
             if node is None or isinstance(node, ast.AsyncFunctionDef):
                 return None
@@ -91,10 +120,6 @@ def reach_if_pure(function: Any, owner: type | None, project: Project) -> set[in
                     ]
                     for home in [kind] if kind and ast.unparse(part.value) == "self" else classes:
                         pending.append((inspect.getattr_static(home, word, None), home))
-        elif callable(member) and not project.owns(member):
-            origin = str(getattr(member, "__module__", None) or "builtins").partition(".")[0]
-            if origin.lstrip("_") not in HARMLESS_HOMES:
-                return None
     return lines
 
 
@@ -113,18 +138,30 @@ def find_operations(project: Project, callables: list[dict[str, Any]]) -> Iterat
                 yield _operation(record, function, kind, reach)
 
 
+def _varied(record: dict[str, Any], function: Any) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    """The required parameters and a few optional ones, and the source of the defaults of those."""
+    given = [p for p in record["parameters"] if p["passing"] <= Passing.KEYWORD]
+    signature = signature_of(function) if any(p["optional"] for p in given) else None
+    defaults = {
+        name: repr(parameter.default)
+        for name, parameter in (signature.parameters.items() if signature else ())
+        if type(parameter.default) in (int, float)
+    }
+    optional = [p for p in given if p["optional"]]
+    numbers = [p for p in optional if p["name"] in defaults][:MOST_OPTIONAL]
+    required = [p for p in given if not p["optional"]]
+    return required + numbers or optional[:1], defaults
+
+
 def _operation(
     record: dict[str, Any], function: Any, owner: type | None, reach: set[int]
 ) -> Operation:
-    given = [
-        p for p in record["parameters"] if not p["optional"] and p["passing"] <= Passing.KEYWORD
+    given, defaults = _varied(record, getattr(function, "__func__", function))
+    keywords = [p["name"] * (p["passing"] == Passing.KEYWORD or p["optional"]) for p in given]
+    keywords = [
+        k * (p["passing"] != Passing.POSITIONAL) for k, p in zip(keywords, given, strict=True)
     ]
-    if not given or (isinstance(function, type) and not any(not p["optional"] for p in given)):
-        given = [p for p in record["parameters"] if p["passing"] <= Passing.EITHER][:1]
-    holes = [
-        f"{p['name']}=" * (p["passing"] == Passing.KEYWORD) + f"\1${i}\2"
-        for i, p in enumerate(given)
-    ]
+    holes = [f"{word}=" * bool(word) + mark(f"${index}") for index, word in enumerate(keywords)]
     template = record["source"]
     if record["form"] != Form.EXPRESSION:
         callee = f"{holes.pop(0)}.{template}" if record["form"] == Form.METHOD else template
@@ -132,17 +169,17 @@ def _operation(
     parameters = [parameter["name"] for parameter in given]
     names = [record["receiver_name"], *parameters[1:]] if record["has_receiver"] else parameters
     names = [f"{name}_" if name in names[:i] else name for i, name in enumerate(names)]
-    is_hinted = [parameter["is_hinted"] for parameter in given]
-    is_method = record["has_receiver"]
     return Operation(
-        record["name"],
-        record["words"],
-        template,
-        parameters,
-        names,
-        function,
-        owner,
-        is_method,
-        is_hinted,
-        reach,
+        name=record["name"],
+        words=record["words"],
+        template=template,
+        parameters=parameters,
+        keywords=keywords,
+        defaults=defaults,
+        names=names,
+        function=function,
+        owner=owner,
+        is_method=record["has_receiver"],
+        is_hinted=[parameter["is_hinted"] for parameter in given],
+        reach=reach,
     )

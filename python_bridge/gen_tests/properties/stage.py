@@ -27,7 +27,8 @@ ATTACK = {
     "algo": "dynamosa",
 }
 WORTH_REPORTING = ("round trip", "involution", "idempotent")
-CONFIRMING = ("settings(deadline=None)", "settings(deadline=None, max_examples=300)")
+CONFIRMING = ("settings(deadline=None)", "settings(deadline=None, max_examples=150)")
+SLOWEST_SECONDS = 4  # nobody would keep a slower one, and Hypothesis may object to it
 Laws = list[dict[str, Any]]
 
 
@@ -133,9 +134,8 @@ class PropertyStage:
         results = self.bench.results({self.destination.properties: text}, unmetered=".py")
         if results.errors:
             raise UserError(f"pytest cannot load the properties, {results.errors[0]}")
-        names = {
-            test["id"].partition("::")[2] for test in results.tests if test["status"] == status
-        }
+        quick = [test for test in results.tests if test["seconds"] < SLOWEST_SECONDS]
+        names = {test["id"].partition("::")[2] for test in quick if test["status"] == status}
         return [law for law in laws if law["name"] in names]
 
 
