@@ -144,7 +144,7 @@ def processes_for(project):
             words = (entry / "cmdline").read_bytes()
         except OSError:
             continue
-        found += [entry.name] * (b"zygote" in words and bytes(project.root) in words)
+        found += [entry.name] * (b"zygote" in words and bytes(project.root.parent) in words)
     return found
 
 

@@ -88,7 +88,9 @@ def test_findings_are_written_apart_and_can_fail_the_run(project):
             return n**0.5
     """
     entry = project.generate_for(source)
-    assert entry["findings"] == [{"function": "mean", "kind": "ZeroDivisionError", "line": 3}]
+    assert entry["findings"] == [
+        {"function": "mean", "kind": "ZeroDivisionError", "line": 3, "call": "mean([])"}
+    ]
     assert "mean([])" in (project.root / entry["files"][1]).read_text()
     assert (
         project.run("subject.py", "--max-executions", "999", "--fail-on-findings").returncode == 1

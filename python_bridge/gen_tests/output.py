@@ -57,6 +57,13 @@ class OutputFolder:
         files = itertools.islice(walk(self.project, SKIPPED_FOLDERS), MOST_FILES)
         self._others = [file for file in files if file.name.startswith("test")]
         self._taken = {file.name: file for file in self._others}
+        if (self.path / "__init__.py").exists() or (
+            not self.path.exists() and self._can_be_a_package()
+        ):
+            # In a package of its own, a suite cannot clash with another of ours.
+            apart = (f for f in self._others if not f.is_relative_to(self.path) and read_header(f))
+            for file in apart:
+                self._taken.pop(file.name, None)
 
     def destination(self, target: Target) -> Destination:
         """Folders mirror the packages. pytest refuses two test files of one name even so."""

@@ -82,12 +82,12 @@ class Discovery:
             yield from messages
 
     def _fit(self, operation: Operation, send: Send) -> None:
-        signal.alarm(SECONDS_PER_STEP)
+        _limit_time()
         fit(self._lab, self._ladders, operation)
         send({key: vars(operation)[key] for key in ("template", "domains", "widest", "ordered")})
 
     def _study(self, op: Operation, send: Send) -> None:
-        signal.alarm(SECONDS_PER_STEP)
+        _limit_time()
         kept: list[Law] = []
         for law in self._candidates(op):
             is_implied = any(
@@ -211,6 +211,11 @@ class Discovery:
             return False
         finally:
             self._swapper.swap_in(-1)
+
+
+def _limit_time() -> None:
+    signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_PER_STEP)
+    signal.alarm(10 * SECONDS_PER_STEP)
 
 
 def _with_flags(regex: re.Pattern[str]) -> str:

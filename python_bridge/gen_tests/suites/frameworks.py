@@ -30,7 +30,6 @@ class Outcome:
     line: int = 0  # in the test's own function
     compared: list[Any] = field(default_factory=list)  # the left side of a failed comparison
     notes: list[str] = field(default_factory=list)  # on the exception, such as Hypothesis adds
-    seconds: float = 0
 
 
 Around = Callable[[int, Callable[[], Outcome]], None]  # gets a test's index, and what runs it

@@ -58,6 +58,8 @@ class Run:
 
     def use(self, suite: Suite) -> None:
         self.send(errors=suite.errors, gone=list(self._gone_names()))
+        if strategies := sys.modules.get("hypothesis.strategies"):
+            strategies.text().validate()  # this builds tables, which no one test should pay for
         self.measure(suite)
         self.send(done=True)
         os._exit(0)
@@ -99,11 +101,13 @@ class CoverageRun(Run):
             self.send(running=test.id)
             self._meter.begin(index, not test.id.partition("::")[0].endswith(self.job["unmetered"]))
             signal.alarm(SECONDS_PER_TEST)
+            started = time.process_time()
             outcome = run()
+            seconds = time.process_time() - started
             signal.alarm(0)
             unpassed.extend([index] * (outcome.status != "passed"))
             seen = vars(outcome) | {"compared": list(map(self._describe, outcome.compared))}
-            self.send(test=seen | {"id": test.id, "row": test.row})
+            self.send(test=seen | {"id": test.id, "row": test.row, "seconds": seconds})
 
         suite.run(self.chosen(suite), around)
         self.send(coverage=self._meter.read(unpassed), with_failing=self._meter.read([]))

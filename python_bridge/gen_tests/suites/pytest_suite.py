@@ -69,7 +69,6 @@ class PytestSuite:
             self._outcome.notes = list(map(str, getattr(call.excinfo.value, "__notes__", ())))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._outcome.seconds += report.duration
         if report.failed and self._outcome.status != "failed":
             self._outcome = Outcome("failed", str(report.longrepr).strip().rpartition("\n")[2])
         elif report.skipped and self._outcome.status == "passed":

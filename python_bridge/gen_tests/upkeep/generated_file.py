@@ -70,7 +70,7 @@ def read_header(path: Path) -> tuple[str, str] | None:
         text = path.read_bytes().decode("utf-8-sig", "replace")
         source = re.search(r'^# source: (".*")', text, re.MULTILINE)
         module = re.search(r" for `(.*)`, written by gen-tests", text)
-        if text.startswith(HEADER) and not path.is_symlink():
+        if re.match(rf"(#.*\n|\r?\n)*{re.escape(HEADER)}", text) and not path.is_symlink():
             return module[1] if module else "", json.loads(source[1]) if source else ""
     except (OSError, ValueError):
         pass
@@ -83,8 +83,10 @@ class GeneratedFile:
         self._bom = BOM * text.startswith(BOM)
         self._newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
         self.lines = io.StringIO(text.removeprefix(BOM), newline="").readlines()
-        rest = [] if is_new else list(itertools.takewhile(HEADER_LINE.fullmatch, self.lines[1:]))
-        self._header_size = 0 if is_new else 1 + len(rest)
+        # A licence or a linter's directive may have been put above the header.
+        start = next((n for n, line in enumerate(self.lines) if line.startswith(HEADER)), 0)
+        rest = list(itertools.takewhile(HEADER_LINE.fullmatch, self.lines[start + 1 :]))
+        self._header = range(0) if is_new else range(start, start + 1 + len(rest))
         self._own = {word for line in rest for word in line.split()}
         self._parse()
         if is_new:
@@ -105,7 +107,7 @@ class GeneratedFile:
         self.definitions = {name_of(node): node for node in self.body if name_of(node)}
         tokens = tokenize.generate_tokens(iter(self.lines).__next__)
         self._comments = {token.start[0] - 1 for token in tokens if token.type == tokenize.COMMENT}
-        self._comments -= set(range(self._header_size))
+        self._comments -= set(self._header)
 
     @property
     def tests(self) -> list[str]:
@@ -191,4 +193,5 @@ class GeneratedFile:
         lines = textwrap.wrap(" ".join(word for word in hashes if word in self._own), 86)
         lines = [f"source: {json.dumps(source)}"] * bool(source) + lines
         header = "".join(line + self._newline for line in [HEADER, *(f"# {x}" for x in lines)])
-        return self._bom + header + "".join(self.lines[self._header_size :])
+        above, below = self.lines[: self._header.start], self.lines[self._header.stop :]
+        return "".join([self._bom, *above, header, *below])
