@@ -69,6 +69,6 @@ def check_report_path(name: str, flag: str) -> None:
     raise UserError(f"{path} exists and is not one of our reports; give {flag} another name")
 
 
-def write_json(name: str, data: object) -> None:
+def write_json(name: str, data: object, indent: int | None = 1) -> None:
     if name:
-        write_atomically(Path(name), json.dumps(data, indent=1) + "\n")
+        write_atomically(Path(name), json.dumps(data, indent=indent) + "\n")

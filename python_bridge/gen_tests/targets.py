@@ -119,7 +119,8 @@ def _modules_in(folder: Path, word: str) -> list[Path]:
         command = ["git", "-c", "core.fsmonitor=", "check-ignore", "-z", "--stdin"]
         answer = subprocess.run(command, cwd=folder, input=listing, capture_output=True).stdout
         ignored = set(answer.split(b"\0"))
-        kept = [file for file in kept if os.fsencode(file) not in ignored]
+        # A folder that is ignored as a whole, such as an installed package, was still asked for.
+        kept = [file for file in kept if os.fsencode(file) not in ignored] or kept
     if not kept:
         raise UserError(f"{word} holds no Python modules, apart from tests and ignored files")
     return [file for file in kept if file.name != "__init__.py" or file.stat().st_size] or kept

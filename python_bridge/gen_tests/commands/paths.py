@@ -35,7 +35,9 @@ def run(words: list[str]) -> ExitStatus:
     entries = [_entry(function, seen) for function in seen.functions]
     shares = _median_shares(seen.functions)
     tests = [{"id": test["id"], "status": test["status"]} for test in seen.tests]
-    common.write_report(options, {"functions": entries, "median_shares": shares, "tests": tests})
+    common.write_report(
+        options, {"functions": entries, "median_shares": shares, "tests": tests}, None
+    )
 
     summary = f"Tests: {seen.outcomes()}. They call {count(len(entries), 'function')}."
     if shares:

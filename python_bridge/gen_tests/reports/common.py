@@ -26,8 +26,9 @@ def check_report_paths(options: _native.Options) -> None:
         check_report_path(name, f"--{flag}")
 
 
-def write_report(options: _native.Options, data: dict[str, Any]) -> None:
-    write_json(options.report, {"schema": SCHEMA, "tool": "gen-tests", **data})
+def write_report(options: _native.Options, data: dict[str, Any], indent: int | None = 1) -> None:
+    """Python's quick encoder cannot indent, so a large report should not ask for that."""
+    write_json(options.report, {"schema": SCHEMA, "tool": "gen-tests", **data}, indent)
 
 
 def write_documents(

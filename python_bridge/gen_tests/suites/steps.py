@@ -38,7 +38,7 @@ def find_test(file: str, line: int) -> Function | None:
 
 
 def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
-    """Helpers in the same file are looked into. An inherited one is taken to assert."""
+    """Helpers in the same file are looked into. Others that get `self` are taken to assert."""
     for part in ast.walk(node):
         if isinstance(part, ast.Assert) or (
             isinstance(part, ast.Raise) and "Assert" in ast.dump(part)
@@ -55,7 +55,8 @@ def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
             _functions(file).get(name, []) if is_own or isinstance(part.func, ast.Name) else []
         )
         is_inherited = is_own and not helpers and name not in ("addCleanup", "subTest", "skipTest")
-        if CHECKS.match(name) or is_inherited:
+        hands_over = not helpers and any(getattr(a, "id", "") == "self" for a in part.args)
+        if CHECKS.match(name) or is_inherited or hands_over:
             return True
         if depth < 3 and any(asserts(helper, file, depth + 1) for helper in helpers):
             return True

@@ -80,7 +80,7 @@ class Watch:
         ]
         seen = {"tests": tests, "errors": suite.errors, "functions": functions}
         with open(self._job["result"], "w") as file:
-            json.dump(seen | {"paths": read_paths(self._functions)}, file)
+            file.write(json.dumps(seen | {"paths": read_paths(self._functions)}))
 
 
 def main() -> None:
