@@ -139,11 +139,17 @@ def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str,
     taken = set().union(*paths_of.values())
     if len(taken) < 2:
         return None
-    # Only a step that takes one path, and is checked, could become a test of its own.
+    # Only a step that takes one path, and is the last before its check, could become a test.
     split: dict[int, list[int]] = defaultdict(list)
-    for step, paths in paths_of.items():
-        if len(paths) == 1 and step.is_checked and not step.is_in_loop:
-            split[min(paths)].append(step.line)
+    last = {step.check: step for step in steps if step.check and paths_of[step]}
+    is_setup = function.name.endswith(CONSTRUCTORS)
+    for step in last.values():
+        if (
+            len(paths_of[step]) == 1
+            and not step.is_in_loop
+            and (step.check == step.line or not is_setup)
+        ):
+            split[min(paths_of[step])].append(step.line)
     smell = {"kind": "obsessed", "function": function.name, "module": function.target.name}
     parts = [{"lines": function.paths[path]["lines"], "test_lines": split[path]} for path in split]
     if len(split) > 1:

@@ -1,7 +1,9 @@
 """What an existing suite covers and kills in one module, as the main process asks for it."""
 
+import contextlib
 import json
 import os
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -129,6 +131,13 @@ class Bench:
         job |= {"roots": [] if target.alias else list(map(str, target.roots))}
         environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace"}
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
+        # Hypothesis takes seconds to build these tables, so one child hands them to the next.
+        tables, kept = (
+            scratch / "hypothesis" / "unicode_data",
+            self.confinement.root / "unicode_data",
+        )
+        if kept.exists():
+            shutil.copytree(kept, tables, symlinks=True)
         child = Child(self.confinement, "gen_tests.suites.measuring", scratch, job, environment)
         try:
             messages = [json.loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
@@ -138,4 +147,6 @@ class Bench:
                 raise UserError(f"the tests of {target.name} stopped{where}: {child.last_words()}")
             return seen, [message["test"] for message in messages if "test" in message]
         finally:
+            with contextlib.suppress(OSError):
+                tables.rename(kept)
             child.stop()

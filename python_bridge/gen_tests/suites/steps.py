@@ -7,6 +7,7 @@ from functools import cache
 
 from gen_tests.analysis.project import nodes_of
 from gen_tests.instrument.goals import Function, first_line
+from gen_tests.upkeep.generated_file import names_in
 
 CHECKS = re.compile(
     r"_*(assert|fail|check|verify|expect)|raises$|warns$|deprecated_call$", re.IGNORECASE
@@ -18,7 +19,7 @@ LOOPS = (ast.For, ast.AsyncFor, ast.While)
 class Step:
     line: int
     end: int
-    is_checked: bool  # it asserts, or an assertion follows it or uses its result
+    check: int  # the line of the assertion that it is, precedes or feeds; or 0
     is_in_loop: bool
 
 
@@ -64,34 +65,30 @@ def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
 
 
 def steps_of(test: Function, file: str) -> list[Step]:
-    asserted = {
-        getattr(name, "id", "")
-        for statement in ast.walk(test)
-        if isinstance(statement, ast.Assert | ast.Expr) and asserts(statement, file)
-        for name in ast.walk(statement)
-    }
-    steps: list[Step] = []
+    flat: list[tuple[ast.stmt, bool, bool]] = []  # whether it asserts, and whether it is in a loop
 
     def visit(body: list[ast.stmt], is_expected: bool, is_in_loop: bool) -> None:
-        for node, following in zip(body, [*body[1:], None], strict=False):
-            if hasattr(node, "body"):
-                expects = any(asserts(item, file) for item in getattr(node, "items", ()))
-                for clause in (node, *getattr(node, "handlers", ())):
-                    for name in ("body", "orelse", "finalbody"):
-                        inner = getattr(clause, name, [])
-                        visit(inner, is_expected or expects, is_in_loop or isinstance(node, LOOPS))
+        for node in body:
+            if not hasattr(node, "body"):
+                repeats = any(isinstance(part, ast.comprehension) for part in ast.walk(node))
+                flat.append((node, is_expected or asserts(node, file), is_in_loop or repeats))
                 continue
-            stored = {
-                n.id
-                for n in ast.walk(node)
-                if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-            }
-            is_followed = isinstance(following, ast.Assert | ast.Expr) and asserts(following, file)
-            is_checked = (
-                is_expected or asserts(node, file) or is_followed or bool(stored & asserted)
-            )
-            repeats = any(isinstance(part, ast.comprehension) for part in ast.walk(node))
-            steps.append(Step(node.lineno, node.end_lineno or 0, is_checked, is_in_loop or repeats))
+            expects = any(asserts(item, file) for item in getattr(node, "items", ()))
+            for clause in (node, *getattr(node, "handlers", ())):
+                for name in ("body", "orelse", "finalbody"):
+                    inner = getattr(clause, name, [])
+                    visit(inner, is_expected or expects, is_in_loop or isinstance(node, LOOPS))
+
+    def check_of(index: int) -> int:
+        names = [part for part in ast.walk(flat[index][0]) if isinstance(part, ast.Name)]
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        for distance, (node, is_assertion, _) in enumerate(flat[index:]):
+            if is_assertion and (distance < 2 or stored & names_in([node])):
+                return node.lineno
+        return 0
 
     visit(test.body, False, False)
-    return steps
+    return [
+        Step(node.lineno, node.end_lineno or 0, check_of(index), is_in_loop)
+        for index, (node, _, is_in_loop) in enumerate(flat)
+    ]
