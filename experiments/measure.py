@@ -65,10 +65,16 @@ def corpus(budget: float) -> None:
 
 
 def techniques(budget: float) -> None:
+    """Executions are the limit, so that a technique is not judged by the machine's load."""
+    full: dict[str, float] = {}
     for flags in ([], *([f"--no-{name}"] for name in TECHNIQUES)):
-        entries, _ = generate(CORPUS, budget, "--no-mutation", *flags)
+        entries, _ = generate(CORPUS, budget, "--no-mutation", "--max-executions", "10000", *flags)
         mean = statistics.mean(entry["coverage"] for entry in entries)
-        print(f"| {' '.join(flags) or 'all on'} | {mean:.1f} |", flush=True)
+        now = {entry["module"]: entry["coverage"] for entry in entries}
+        full = full or now
+        worst = min(now, key=lambda module: now[module] - full[module])
+        loss = f"`{worst}`, {now[worst] - full[worst]:+.1f}" * bool(flags)
+        print(f"| {' '.join(flags) or 'all on'} | {mean:.1f} | {loss} |", flush=True)
 
 
 def scaling(budget: float) -> None:

@@ -148,3 +148,14 @@ def test_secrets_and_machine_details_are_never_asserted(project):
     assert "token()" in project.tests()
     assert "hunter2" not in project.tests()
     assert "details() ==" not in project.tests()
+
+
+def test_results_under_the_home_folder_stay_out_of_tables(project):
+    source = """
+        import os
+        def place(n: int) -> str:
+            if n > 3:
+                return os.path.expanduser("~/big")
+            return os.path.expanduser("~/small")
+    """
+    assert project.generate_for(source, executions=1000)["coverage"] == 100

@@ -159,6 +159,7 @@ class Drafter {
   }
 
   std::string cell(const std::string& name, const std::string& source) {
+    if (source.find("\1!") != npos) return source;  // a table cannot use a fixture
     draft_.cells.push_back({name, source});
     return mark("#" + std::to_string(draft_.cells.size() - 1));
   }

@@ -97,7 +97,7 @@ class Discovery:
                 kept += [law] * (law.counterexample is None)
                 send(vars(law))
         # For a method, "it returns its usual type" says too little.
-        is_telling = op.widest != op.domains or not (kept or op.owner)
+        is_telling = op.widest != op.domains or not (kept or op.owner or op.template[:5] == "list(")
         if is_telling and all(map(is_open, op.widest[:1])) and op.widest[op.is_method :]:
             errors, kinds = self._endings(op, op.widest)
             if (

@@ -78,7 +78,8 @@ class Proposer:
         open_names = [name for name, domain in self._givens.items() if is_open(domain)]
         altered = [name for name in open_names if not self._mostly(name, lambda x, r: x == r)]
         for name in altered:
-            yield from self._round_trips(name, others)
+            if not self._mostly(name, lambda x, result: result == [x], share=0.5):
+                yield from self._round_trips(name, others)
         yield from self._linear()
         for other in others if altered == open_names else ():
             if other.domains == self._op.domains and other.name > self._op.name:
@@ -101,7 +102,7 @@ class Proposer:
             if other.names and set(unset.values()) <= other.defaults.keys():
                 omitted = dict.fromkeys(unset, "\0")
                 back, alone = (
-                    re.sub(r", (\w+=)?\0", "", other.call(**{other.names[0]: given}, **omitted))
+                    re.sub(r"(, )?(\w+=)?\0", "", other.call(**{other.names[0]: given}, **omitted))
                     for given in (self._call, name)
                 )
                 # A function that leaves the input as it is undoes nothing.
@@ -240,9 +241,6 @@ def invariants(
 ) -> Iterator[Law]:
     """What stays true of an object through any sequence of calls of `methods`."""
     name, title = methods[0].names[0], methods[0].name.rpartition(".")[0]
-    sample = lab.attempt(lambda value: value, [lab.sampler.draw(made)]).result
-    fields = {n: lab.attempt(partial(getattr, sample, n), []) for n in dir(sample) if n[0] != "_"}
-    numbers = [name for name, trial in fields.items() if type(trial.result) in (int, float)]
     steps = [
         ["tuples", [["sampled", [f'"{m.name.rpartition(".")[2]}"']], ["tuples", m.widest[1:]]]]
         for m in methods
@@ -257,11 +255,25 @@ def invariants(
             marked("    with <<contextlib:>>.suppress(") + f"{', '.join(names)}):",
             f"    {step[0]}",
         ]
-    claims = {"stays_sorted": f"list({name}) == sorted({name})"}
-    claims["length_counts_its_items"] = f"len({name}) == len(list({name}))"
-    claims |= {f"{n}_is_never_negative": f"{name}.{n} >= 0" for n in numbers[:6]}
+    loop = ["for method, arguments in calls:", *step]
+    rows = list(lab.inputs(list(givens.values()), 40))
+
+    def is_ever(claim: str, before: str = "None") -> bool:
+        lines = [f"before = {before}", *loop, f"return bool({claim})"]
+        function = lab.naming.compile(list(givens), lines)
+        return any(lab.attempt(function, row).result for row in rows)
+
+    # What the calls never change needs no invariant.
+    sample = lab.attempt(lambda value: value, rows[0][:1]).result
+    fields = {n: lab.attempt(partial(getattr, sample, n), []) for n in dir(sample) if n[0] != "_"}
+    numbers = [n for n, trial in fields.items() if type(trial.result) in (int, float)]
+    numbers = [n for n in numbers[:8] if is_ever(f"{name}.{n} != before", f"{name}.{n}")]
+    claims = {f"{n}_is_never_negative": f"{name}.{n} >= 0" for n in numbers}
+    if is_ever(f"len({name}) > before + 1", f"len({name})"):
+        claims["stays_sorted"] = f"list({name}) == sorted({name})"
+        claims["length_counts_its_items"] = f"len({name}) == len(list({name}))"
     for n, m in ((n, m) for n in numbers[:4] for m in numbers[:4] if n != m):
         claims[f"{n}_is_at_most_{m}"] = f"{name}.{n} <= {name}.{m}"
     for words, claim in claims.items():
-        lines = ["for method, arguments in calls:", *step, f"    assert {claim}"]
+        lines = [*loop, f"    assert {claim}"]
         yield Law("invariant", title, f"test_{name}_{words}", givens, lines, {})

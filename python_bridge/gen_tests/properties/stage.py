@@ -52,7 +52,7 @@ class PropertyStage:
         self._attack(laws)
         held = self._confirmed([law for law in laws if not law["counterexample"]], "passed")
         broken = [law for law in laws if law["counterexample"] and law["kind"] in WORTH_REPORTING]
-        broken = self._confirmed([law for law in broken if _is_decidable(law)], "xfailed")
+        broken = self._confirmed([law for law in broken if _is_convincing(law)], "xfailed")
         self.earlier.add(self.destination.properties, self._text(held, joins=True))
         self.earlier.add_findings(self._text(broken, joins=True))
         properties = [{key: law[key] for key in ("function", "kind", "name")} for law in held]
@@ -139,8 +139,12 @@ class PropertyStage:
         return [law for law in laws if law["name"] in names]
 
 
-def _is_decidable(law: dict[str, Any]) -> bool:
-    return all(map(is_decidable, law["givens"].values()))
+def _is_convincing(law: dict[str, Any]) -> bool:
+    """On text of one alphabet, such as digits, a counterexample is mostly a second spelling."""
+    domains = law["givens"].values()
+    return all(
+        is_decidable(domain) and not (domain[0] == "text" and domain[1]) for domain in domains
+    )
 
 
 def _as_finding(law: dict[str, Any]) -> dict[str, Any]:
