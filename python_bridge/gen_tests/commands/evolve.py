@@ -26,8 +26,8 @@ from gen_tests.suites.measurement import Bench, Reach
 from gen_tests.targets import Target, find_targets, parse
 from gen_tests.upkeep.generated_file import imports_in, names_in
 
-TRIAL_SETTINGS = "max_examples=600, deadline=None, derandomize=True, report_multiple_bugs=False"
-SLOW_TRIAL_SECONDS = 15  # an example then takes a tenth of Hypothesis's deadline, on average
+TRIAL_SETTINGS = "max_examples=300, deadline=None, derandomize=True, report_multiple_bugs=False"
+SLOW_TRIAL_SECONDS = 8  # at this pace, a busy machine could pass Hypothesis's deadline
 SECONDS_FOR_MUTANTS = 60
 
 
@@ -62,7 +62,11 @@ def run(words: list[str]) -> ExitStatus:
     source = path.read_bytes().decode(encoding)
     target = find_targets([arguments.target])[0] if arguments.target else _guess_target(path, tree)
     with contextlib.closing(Confinement(options.sandbox)) as confinement:
-        trials = _Trials(Bench(confinement, target, options), path, source)
+        trials = _Trials(
+            Bench(confinement, target, options, seconds_per_test=2 * SLOW_TRIAL_SECONDS),
+            path,
+            source,
+        )
         counterexamples = trials.sift(plans)
         evolved = [plan for plan in plans if not plan.reason]
         result = rewrite(source, evolved) if evolved else source
@@ -137,7 +141,7 @@ class _Trials:
             outcome = before.get(plan.name, {"status": "missing", "error": "", "seconds": 0})
             if plan.is_property:
                 plan.is_slow = (
-                    "Deadline" in outcome["error"] or outcome["seconds"] > SLOW_TRIAL_SECONDS / 6
+                    "Deadline" in outcome["error"] or outcome["seconds"] > SLOW_TRIAL_SECONDS / 3
                 )
                 plan.is_slow &= not any(
                     "settings" in ast.unparse(d) for d in plan.node.decorator_list
@@ -169,11 +173,11 @@ class _Trials:
             if outcome["status"] == "passed":
                 continue
             note = next((note for note in outcome["notes"] if "(" in note), "(")
-            inputs = re.sub(
-                r"\n\s*(self=.*)?|,?\s*(# or any .*)?\n\)$", " ", note.partition("(")[2]
-            ).strip(" ,)")
-            inputs = re.sub(r"\s*# or any other generated value", "", inputs)
-            if not outcome["error"].startswith("AssertionError"):
+            lines = (re.sub(r"(^|  )# .*", "", line.strip()) for line in note.splitlines()[1:-1])
+            inputs = " ".join(x for x in lines if x and not x.startswith("self=")).rstrip(",")
+            if outcome["error"].startswith("TooSlow"):
+                plan.reason = "some inputs make it run too long"
+            elif not outcome["error"].startswith("AssertionError"):
                 plan.reason = (
                     f"it holds only for some inputs: {inputs} gives {outcome['error'][:80]}"
                 )

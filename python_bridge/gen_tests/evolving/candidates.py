@@ -170,7 +170,9 @@ class _Planner:
         names: dict[str, str] = {}
         for argument in (argument for call in calls for argument in call.args):
             key = ast.dump(argument)
-            if (domain := _domain([argument])) and (key in names or free):
+            if domain := _domain([argument]):
+                if key not in names and not free:
+                    raise StaysError("it has too many constants to vary")
                 if key not in names:
                     names[key] = free.pop(0)
                 plan.givens[names[key]], plan.replaced[argument] = domain, names[key]
@@ -185,18 +187,23 @@ class _Planner:
         ]
         passed = names_in(calls) | set(plan.replaced.values())
         expected = {name for name in plan.givens if name not in passed}
-        derived = set(plan.givens) - expected
+        origins = {name: {name} for name in plan.givens if name not in expected}
         for statement in ast.walk(node):
-            if isinstance(statement, ast.Assign) and self._uses(statement.value, derived):
-                derived |= names_in(statement.targets)
+            if isinstance(statement, ast.Assign) and (
+                found := self._inputs_of(statement.value, origins)
+            ):
+                origins |= dict.fromkeys(names_in(statement.targets), found)
         plan.claims_a_law = plan.source == "random values"
-        for left, right in comparisons(node):
-            left, right = (left, right) if self._uses(left, derived) else (right, left)
-            if self._uses(right, derived):
+        for pair in comparisons(node):
+            left, right = sorted(pair, key=lambda side: not self._inputs_of(side, origins))
+            first, second = self._inputs_of(left, origins), self._inputs_of(right, origins)
+            if second:
                 if ast.dump(left) == ast.dump(right):
                     raise StaysError("it compares a call with itself")
+                if not (first <= second or second <= first):
+                    raise StaysError("it builds its expected value from constants of its own")
                 plan.claims_a_law = True
-            elif self._uses(left, derived) and not isinstance(_value(right), bool):
+            elif first and not isinstance(_value(right), bool):
                 inputs = [name for name in plan.givens if name not in expected]
                 rows = [{name: _value(cell) for name, cell in row.items()} for row in self._rows]
                 wanted = [row.get(getattr(right, "id", ""), _value(right)) for row in rows]
@@ -219,11 +226,10 @@ class _Planner:
         plan.dropped_parameters |= expected
         plan.rank += 3 * plan.has_relation
 
-    def _uses(self, node: ast.expr, names: set[str]) -> bool:
-        parts = list(ast.walk(node))
-        return bool(names & names_in([node])) or any(
-            self._plan.replaced.get(p) in names for p in parts if isinstance(p, ast.expr)
-        )
+    def _inputs_of(self, node: ast.expr, origins: dict[str, set[str]]) -> set[str]:
+        parts = [part for part in ast.walk(node) if isinstance(part, ast.expr)]
+        names = names_in([node]) | {self._plan.replaced.get(part, "") for part in parts}
+        return {origin for name in names for origin in origins.get(name, ())}
 
     def _rebuild_set_up(self) -> None:
         """Hypothesis resets neither fixtures nor `setUp` between examples."""

@@ -86,6 +86,7 @@ class Bench:
     options: _native.Options
     stands_for: str = ""  # the path that tests load, if the target is a copy from a revision
     only: Sequence[str] = ()  # if given, just the tests with these names run
+    seconds_per_test: float = 60  # of CPU time
     sample: int = 0  # if given, just this many mutants count, the same for every suite
 
     def results(
@@ -124,11 +125,15 @@ class Bench:
         self, tests: Sequence[str] | Mapping[Path, str], job: dict[str, Any]
     ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         target, scratch = self.target, self.confinement.new_scratch()
+        roots = [] if target.alias else list(target.roots)
         if isinstance(tests, Mapping):
             tests = stage(scratch, tests, [project_root(Path.cwd()), *target.roots])
+            roots = [
+                scratch / "mirror" / root.relative_to("/") for root in roots
+            ]  # tests may be in the package
         job = job | {"tests": list(tests), "folder": os.getcwd(), "path": str(target.path)}
         job |= {"module": target.alias or target.name, "only": self.only, "sample": self.sample}
-        job |= {"roots": [] if target.alias else list(map(str, target.roots))}
+        job |= {"roots": list(map(str, roots)), "seconds": self.seconds_per_test}
         environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace"}
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
         # Hypothesis takes seconds to build these tables, so one child hands them to the next.

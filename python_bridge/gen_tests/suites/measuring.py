@@ -33,7 +33,6 @@ from gen_tests.suites.forks import Send, in_forks, write_line
 from gen_tests.suites.frameworks import Outcome, Suite, with_suite
 from gen_tests.suites.meter import Meter
 
-SECONDS_PER_TEST = 60
 MEMORY_MB = 4096
 
 
@@ -94,17 +93,16 @@ class CoverageRun(Run):
 
     def measure(self, suite: Suite) -> None:
         unpassed: list[int] = []
-        signal.signal(signal.SIGALRM, _time_is_up)
 
         def around(index: int, run: Callable[[], Outcome]) -> None:
             test = suite.tests[index]
             self.send(running=test.id)
             self._meter.begin(index, not test.id.partition("::")[0].endswith(self.job["unmetered"]))
-            signal.alarm(SECONDS_PER_TEST)
+            _limit_time(self.job["seconds"])
             started = time.process_time()
             outcome = run()
             seconds = time.process_time() - started
-            signal.alarm(0)
+            _limit_time(0)
             unpassed.extend([index] * (outcome.status != "passed"))
             seen = vars(outcome) | {"compared": list(map(self._describe, outcome.compared))}
             self.send(test=seen | {"id": test.id, "row": test.row, "seconds": seconds})
@@ -120,8 +118,20 @@ class CoverageRun(Run):
         return {"source": source, "text": reprlib.repr(value)}
 
 
-def _time_is_up(*_: object) -> None:
-    raise TimeoutError(f"the test took over {SECONDS_PER_TEST} s")
+class TooSlow(BaseException):
+    """No `except Exception` catches it, and so Hypothesis does not go on to shrink the input."""
+
+
+def _limit_time(seconds: float) -> None:
+    def interrupt(*_: object) -> None:
+        raise TooSlow(f"the test took over {seconds:g} s")
+
+    for number, timer, factor in (
+        (signal.SIGPROF, signal.ITIMER_PROF, 1),
+        (signal.SIGALRM, signal.ITIMER_REAL, 5),
+    ):
+        signal.signal(number, interrupt)
+        signal.setitimer(timer, factor * seconds)
 
 
 class ProbedRun(Run):
@@ -152,11 +162,10 @@ class ProbedRun(Run):
         self._try_mutants(suite, passed)
 
     def _run_all(self, suite: Suite, send: Send) -> None:
-        signal.signal(signal.SIGALRM, _time_is_up)
 
         def around(index: int, run: Callable[[], Outcome]) -> None:
             outcomes, started = [], time.perf_counter()
-            signal.alarm(SECONDS_PER_TEST)
+            _limit_time(self.job["seconds"])
             _native.watch_test(index, suite.tests[index].code)
             reached = _native.measure(len(self._goals.all), lambda: outcomes.append(run()), False)
             if outcomes[0].status == "passed":
@@ -164,7 +173,7 @@ class ProbedRun(Run):
                 send({"index": index, "goals": goals, "seconds": time.perf_counter() - started})
 
         suite.run(self.chosen(suite), around)
-        signal.alarm(0)
+        _limit_time(0)
         send({"paths": read_paths(self._functions)})
 
     def _try_mutants(self, suite: Suite, passed: dict[int, dict[str, Any]]) -> None:
