@@ -1,7 +1,7 @@
 """The measurements in docs/benchmarks.md. Run nothing else on the machine meanwhile.
 
 pip install -r experiments/requirements.txt
-python experiments/measure.py corpus|techniques|scaling|memory [--budget SECONDS]
+python experiments/measure.py corpus|techniques|obstacles|scaling|memory [--budget SECONDS]
 """
 
 import argparse
@@ -77,6 +77,19 @@ def techniques(budget: float) -> None:
         print(f"| {' '.join(flags) or 'all on'} | {mean:.1f} | {loss} |", flush=True)
 
 
+def obstacles(budget: float) -> None:
+    subject = Path(__file__).with_name("obstacles.py")
+    lines = subject.read_text().splitlines()
+    for flags in ([], *([f"--no-{name}"] for name in TECHNIQUES)):
+        limits = "--no-mutation", "--max-executions", "10000", "--jobs", "1"
+        (entry,), _ = generate([str(subject)], budget, *limits, *flags)
+        missed = {lines[line - 1].split()[1] for line in entry["missing_lines"]}
+        print(
+            f"| {' '.join(flags) or 'all on'} | {entry['coverage']} | {sorted(missed)} |",
+            flush=True,
+        )
+
+
 def scaling(budget: float) -> None:
     for jobs in ("1", "2", "8"):
         (entry,), _ = generate([NEVER_COVERED], budget, "--jobs", jobs)
@@ -97,7 +110,7 @@ def memory(budget: float) -> None:
 
 
 def main() -> None:
-    measurements = {f.__name__: f for f in (corpus, techniques, scaling, memory)}
+    measurements = {f.__name__: f for f in (corpus, techniques, obstacles, scaling, memory)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measurement", choices=measurements)
     parser.add_argument("--budget", type=float, default=20)

@@ -57,13 +57,10 @@ class OutputFolder:
         files = itertools.islice(walk(self.project, SKIPPED_FOLDERS), MOST_FILES)
         self._others = [file for file in files if file.name.startswith("test")]
         self._taken = {file.name: file for file in self._others}
-        if (self.path / "__init__.py").exists() or (
-            not self.path.exists() and self._can_be_a_package()
-        ):
-            # In a package of its own, a suite cannot clash with another of ours.
-            apart = (f for f in self._others if not f.is_relative_to(self.path) and read_header(f))
-            for file in apart:
-                self._taken.pop(file.name, None)
+        is_new = not self.path.exists()
+        self._is_package = (self.path / "__init__.py").exists() or (
+            is_new and self._can_be_a_package()
+        )
 
     def destination(self, target: Target) -> Destination:
         """Folders mirror the packages. pytest refuses two test files of one name even so."""
@@ -81,13 +78,15 @@ class OutputFolder:
             present = [file for file in files if os.path.lexists(file)]
             theirs = [file for file in present if not _is_for(file, target, source)]
             kept = kept or next((file for file in theirs if not read_header(file)), None)
-            is_free = all(
-                self._taken.get(file.name, file) in present or file.name not in self._taken
-                for file in files
-            )
-            if not theirs and (is_free or present):
+            if not theirs and (present or not any(map(self._clashes, files))):
                 self._taken |= {file.name: file for file in files}
                 return Destination(files[0], files[1], files[2], source, kept)
+
+    def _clashes(self, file: Path) -> bool:
+        other = self._taken.get(file.name)
+        if other and self._is_package and file.parent == self.path and read_header(other):
+            return other.is_relative_to(self.path)  # another suite of ours is another package
+        return other is not None
 
     def orphans(self, folders: list[Path]) -> Iterator[tuple[Path, str]]:
         """Our files for modules that were in these folders and are gone, each with its source."""
@@ -112,12 +111,10 @@ class OutputFolder:
         return False
 
     def write(self, path: Path, text: str) -> None:
-        # As packages, the folders cannot clash with test files that are added later.
-        for folder in reversed(path.parents):
-            if folder.is_relative_to(self.path) and not folder.exists():
-                is_top = folder == self.path
-                if self._can_be_a_package() if is_top else (folder.parent / "__init__.py").exists():
-                    write_atomically(folder / "__init__.py", "")
+        # As a package, the folder cannot clash with test files that are added later. Those below
+        # it are no packages, since under the project's own names they could hide the real ones.
+        if self._is_package and not (self.path / "__init__.py").exists():
+            write_atomically(self.path / "__init__.py", "")
         write_atomically(path, text)
 
     def _can_be_a_package(self) -> bool:
