@@ -19,6 +19,7 @@ RULES = {
     "no-assertion": "A test asserts nothing",
 }
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
+OBSERVERS = tuple(f"__{name}__" for name in "str repr eq ne hash bool len iter enter exit".split())
 MOST_SHOWN = 30
 Calls = list[tuple[int, int, bool]]  # a path, a line of the test, and whether the call was direct
 
@@ -110,10 +111,8 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
                     : not is_enough
                 ]
             )
-        called = [seen.functions[n].name for n in own if any(call[2] for call in own[n])]
-        called = sorted(
-            {name for name in called if not name.endswith(CONSTRUCTORS) and "<" not in name}
-        )
+        directly = [seen.functions[n] for n in own if any(call[2] for call in own[n])]
+        called = sorted({function.name for function in directly if _is_an_action(function)})
         blank: dict[str, Any] = {"function": None, "paths": []}
         smells += [blank | {"kind": "eager", "functions": called}] * (len(called) >= eager)
         smells += [blank | {"kind": "no-assertion"}] * (not asserts(node, test["file"]))
@@ -127,6 +126,12 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
             if (key := (node, smell["kind"], smell["function"])) not in reported:
                 reported.add(key)
                 yield smell | place
+
+
+def _is_an_action(function: Function) -> bool:
+    """Building an object and reading its state are part of testing any one thing that it does."""
+    is_passive = function.is_property or function.name.endswith((*CONSTRUCTORS, *OBSERVERS))
+    return not is_passive and "<locals>" not in function.name
 
 
 def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str, Any] | None:

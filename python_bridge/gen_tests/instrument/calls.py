@@ -21,6 +21,7 @@ class Watched:
     line: int
     end: int
     parameters: list[str]
+    is_property: bool
     statements: list[int] = field(default_factory=list)  # their lines
 
 
@@ -84,7 +85,8 @@ class _Instrumenter:
         given = node.args
         every = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
         names = [parameter.arg for parameter in every if parameter]
-        watched = Watched(name, first_line(node), node.end_lineno or 0, names)
+        is_property = any(ast.unparse(d).endswith("property") for d in node.decorator_list)
+        watched = Watched(name, first_line(node), node.end_lineno or 0, names, is_property)
         number = ast.Constant(self._first + len(self.functions))
         self.functions.append(watched)
         start = int(ast.get_docstring(node, clean=False) is not None)

@@ -22,6 +22,7 @@ class Function:
     name: str
     line: int
     end: int
+    is_property: bool
     paths: list[dict[str, Any]]  # most frequent first
 
     @property
@@ -75,7 +76,7 @@ def watch(arguments: argparse.Namespace) -> Watch:
     for error in seen["errors"]:
         print(f"note: cannot load {error}", file=sys.stderr)
     functions = [
-        Function(targets[f["module"]], f["name"], f["line"], f["end"], [])
+        Function(targets[f["module"]], f["name"], f["line"], f["end"], f["is_property"], [])
         for f in seen["functions"]
     ]
     for path in sorted(seen["paths"], key=lambda path: (-path["calls"], path["lines"])):
