@@ -153,3 +153,17 @@ def test_refusals_are_no_findings(project):
     """
     assert project.generate_for(source, executions=2000)["findings"] == []
     assert "subject.__dir__()" in project.tests()
+
+
+def test_an_error_that_depends_on_a_tracer_is_not_expected(project):
+    source = """
+        import sys
+        def save(text: str):
+            with open("note.txt", "w") as file:
+                file.write(text)
+            if sys.gettrace() is None:
+                raise OSError("no debugger")
+        def echo(text: str): return text
+    """
+    project.generate_for(source, executions=500)
+    assert "save(" not in project.tests()

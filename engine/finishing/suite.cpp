@@ -12,6 +12,8 @@ void weaken(Case& test, const std::string& subject) {
   const auto fact = std::ranges::find(facts, subject, &Fact::subject);
   if (fact == facts.end()) return;
   test.kills.clear();
+  // Without its `raises`, the test would expect the opposite of what was seen.
+  test.is_dropped |= fact->kind == FactKind::Context;
   if (!fact->fallback.empty()) {
     fact->text = std::exchange(fact->fallback, {});
     return;

@@ -64,6 +64,8 @@ class Verifier:
                     fact = fact_at_line.get(line, -1) if round_number < GENTLE_ROUNDS else -1
                     rejected.append((rows[name][row], fact))
             self.session.reject(rejected)
+            # A weaker assertion is a new one, which must hold in the other conditions too.
+            pending[:0] = [2] * (2 not in pending)
         raise UserError(
             f"the tests of {self.target.name} keep failing under pytest, so none were written. "
             "Leave out its least predictable functions with --exclude, or replace them with --mock."
