@@ -110,11 +110,7 @@ class _Reader:
         return node.members or [node]
 
     def text(self, node: _native.Outline) -> str:
-        if (
-            node.kind != "t"
-            or not node.text.strip()
-            or not node.text.strip().replace("\xa0", " ").isprintable()
-        ):
+        if node.kind != "t" or not re.fullmatch(r"[^\0-\x1f\x7f]+", node.text.strip()):
             raise self.fail(node, f"'{node.key or 'this item'}' needs one line of text")
         return node.text.strip()
 
