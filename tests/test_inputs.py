@@ -163,5 +163,5 @@ def test_factory_builds_what_the_search_cannot(project):
 
 def test_explain_names_the_condition_and_the_closest_values(project):
     project.write("subject.py", "def f(n: int):\n    if abs(n) < -5:\n        return 1\n")
-    out = project.run("subject.py", "--max-executions", "500", "--explain").stdout
+    out = project.run("subject.py", "--jobs", "1", "--max-executions", "500", "--explain").stdout
     assert "line 2: `abs(n) < -5` is never true (closest: 0 against -5)" in out

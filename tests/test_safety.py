@@ -93,6 +93,6 @@ def test_trouble_costs_one_test(project, sign, name):
 def test_module_that_does_harm_on_import_is_refused(project, sign, bystanders, line):
     body = line.format(**bystanders).replace("\n    ", "\n").removeprefix("return ")
     project.write("subject.py", f"{IMPORTS}{body}\n{sign}")
-    done = project.run("subject.py", "--max-executions", "200")
+    done = project.run("subject.py", "--jobs", "1", "--max-executions", "200")
     assert (done.returncode, "importing subject attempts" in done.stderr) == (3, True)
     assert not project.tests()

@@ -150,12 +150,14 @@ def test_secrets_and_machine_details_are_never_asserted(project):
     assert "details() ==" not in project.tests()
 
 
-def test_results_under_the_home_folder_stay_out_of_tables(project):
+def test_results_under_the_working_folder_stay_out_of_tables(project):
     source = """
         import os
         def place(n: int) -> str:
+            os.makedirs("store", exist_ok=True)
             if n > 3:
-                return os.path.expanduser("~/big")
-            return os.path.expanduser("~/small")
+                return os.path.abspath("big")
+            return os.path.abspath("small")
     """
     assert project.generate_for(source, executions=1000)["coverage"] == 100
+    assert 'str(tmp_path / "big")' in project.tests()

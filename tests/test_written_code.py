@@ -93,7 +93,10 @@ def test_findings_are_written_apart_and_can_fail_the_run(project):
     ]
     assert "mean([])" in (project.root / entry["files"][1]).read_text()
     assert (
-        project.run("subject.py", "--max-executions", "999", "--fail-on-findings").returncode == 1
+        project.run(
+            "subject.py", "--jobs", "1", "--max-executions", "999", "--fail-on-findings"
+        ).returncode
+        == 1
     )
 
 
