@@ -130,7 +130,7 @@ class ModuleRun:
         )
         self._entry["existing"] = results.coverage.as_entry() | {
             "mutants": self._known.score(self._known.theirs.mutants, []),
-            "failing": [*results.errors, *(test["id"] for test in results.failures())],
+            "failing": results.errors_and_failed_ids(),
         }
         return results.coverage
 

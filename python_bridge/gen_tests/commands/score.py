@@ -45,7 +45,7 @@ class Score:
         return {
             "module": self.target.name,
             "tests": results.passes(),
-            "failing": [*results.errors, *(test["id"] for test in results.failures())],
+            "failing": results.errors_and_failed_ids(),
             **results.coverage.as_entry(),
             "lines": sorted(results.coverage.lines),
             "with_failing": results.with_failing.as_entry(),

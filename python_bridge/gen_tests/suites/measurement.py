@@ -29,6 +29,9 @@ class Results:
     def failures(self) -> list[dict[str, Any]]:
         return [test for test in self.tests if test["status"] == "failed"]
 
+    def errors_and_failed_ids(self) -> list[str]:
+        return [*self.errors, *(test["id"] for test in self.failures())]
+
     def passes(self) -> int:
         return sum(test["status"] == "passed" for test in self.tests)
 
