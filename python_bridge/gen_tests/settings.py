@@ -21,7 +21,7 @@ else:
 PRESETS = Path(_native.__file__).with_name("presets")
 LARGEST_CONFIG = 1 << 20
 EXAMPLES = """examples:
-  gen-tests shop/cart.py                   write tests/generated/test_shop_cart.py
+  gen-tests shop/cart.py                   write tests/generated/shop/test_shop_cart.py
   gen-tests src --total-budget 600         every module under src, in about ten minutes
   gen-tests src --extend tests             only what the existing tests lack
   gen-tests shop.cart --algo mio --seed 7  a dotted name, and another algorithm

@@ -118,7 +118,7 @@ def is_decidable(domain: Domain) -> bool:
 
 
 class Sampler:
-    """Draws marked source, a hundred times quicker than Hypothesis, and favours the edges."""
+    """Draws marked source without Hypothesis, and favours the edges."""
 
     def __init__(self, words: Sequence[str] = ()) -> None:
         """`words` are texts that the code under test looks for."""
