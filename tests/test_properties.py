@@ -193,3 +193,49 @@ def test_evolve(project):
     assert project.pytest().returncode == 0
     assert project.run("evolve", "old.py", "--list").stdout.splitlines()[1].startswith("test_twice")
     assert "exists" in project.run("evolve", "old.py", "--out", "test_new.py").stderr
+
+
+def test_evolve_narrows_after_a_refusal_and_finds_an_inverse(project):
+    code = """
+        def numbers(release):
+            return [int(part) for part in release.split("-")]
+
+        def shift(n):
+            return 3 * n + 7
+
+        def unshift(n):
+            return (n - 7) // 3
+
+        def share(total, people):
+            return total // people
+    """
+    tests = """
+        import pytest
+        from subject import numbers, share, shift, unshift
+
+        @pytest.mark.parametrize("release", ["1-2", "3-0-12"])
+        def test_release(release):
+            assert len(numbers(release)) == release.count("-") + 1
+
+        def test_shift():
+            assert shift(4) == 19
+
+        def test_unshift():
+            assert unshift(20) == 4
+
+        @pytest.mark.parametrize(("total", "people"), [(-7, 2), (9, 3)])
+        def test_share(total, people):
+            assert share(total, people) * people <= total
+    """
+    project.write("subject.py", code)
+    project.write("old.py", tests)
+    report = project.measure("evolve", "old.py", "--out", "test_new.py", "--no-mutation")
+    entries = {test["test"]: test for test in report["tests"]}
+    written = (project.root / "test_new.py").read_text()
+    assert "st.from_regex(" in written
+    assert "ValueError" in entries["test_release"]["refusals"][0]
+    assert "assert unshift(shift(value)) == value" in written
+    assert "assert unshift(20) == 4" in written
+    assert "people=st.integers(min_value=1)" in written
+    assert "total=st.integers()" in written
+    assert project.pytest().returncode == 0

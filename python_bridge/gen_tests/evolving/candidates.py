@@ -2,17 +2,19 @@
 
 import ast
 import contextlib
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from gen_tests.analysis.tables import cells_of, table_of
-from gen_tests.evolving.relations import comparisons, find_relation
-from gen_tests.properties.domains import Domain, is_open
-from gen_tests.properties.ladders import Ladders
+from gen_tests.evolving.relations import Inversion, comparisons, find_relation
+from gen_tests.properties.domains import Domain, contains, is_open
+from gen_tests.properties.ladders import Ladders, shape_of
 from gen_tests.upkeep.generated_file import names_in
 
 UNKNOWN = object()
+NO_RELATION = "it expects one particular value, and no relation gives that from the input"
 
 
 class StaysError(Exception):
@@ -37,6 +39,21 @@ class Plan:
     claims_a_law: bool = False  # so that a failing input is a counterexample
     is_property: bool = False  # already
     is_slow: bool = False
+    inversion: Inversion | None = None  # until a function that undoes the call is found
+    refusals: list[str] = field(default_factory=list)  # why its strategies were narrowed
+    counterexample: str | None = None
+
+    def narrower(self, name: str) -> list[Domain]:
+        """Smaller domains for an input, which still hold the test's own values."""
+        values = [_value(row[name]) for row in self.examples if name in row]
+        if not values or self.source == "random values":
+            return []
+        texts = [value for value in values if isinstance(value, str)]
+        rungs = Ladders(last_patterns=[shape_of(texts)]).of(values, keeps_kinds=True)
+        if self.givens[name] not in rungs:
+            return []
+        lower = rungs[rungs.index(self.givens[name]) + 1 :]
+        return [rung for rung in lower if all(contains(rung, value) for value in values)]
 
 
 def _value(node: ast.expr) -> Any:
@@ -209,10 +226,8 @@ class _Planner:
                 wanted = [row.get(getattr(right, "id", ""), _value(right)) for row in rows]
                 relation = find_relation(inputs, rows, wanted, ast.unparse(left))
                 if relation is None:
-                    raise StaysError(
-                        "it expects one particular value, and no relation gives that from the input"
-                    )
-                plan.replaced[right], plan.has_relation = relation, True
+                    plan.inversion = self._inversion(left, inputs, rows, wanted)
+                plan.replaced[right], plan.has_relation = relation or inputs[0], True
         for name in expected:
             if any(
                 n not in plan.replaced
@@ -225,6 +240,33 @@ class _Planner:
             del plan.givens[name]
         plan.dropped_parameters |= expected
         plan.rank += 3 * plan.has_relation
+
+    def _inversion(
+        self,
+        call: ast.expr,
+        inputs: list[str],
+        rows: list[dict[str, Any]],
+        wanted: list[Any],
+    ) -> Inversion:
+        is_lone = len(inputs) == 1 and len(list(comparisons(self._node))) == 1
+        if not is_lone or not all(inputs[0] in row for row in rows) or UNKNOWN in wanted:
+            raise StaysError(NO_RELATION)
+        return Inversion(self._spelled(call), call, wanted, [row[inputs[0]] for row in rows])
+
+    def _spelled(self, node: ast.expr) -> str:
+        """Its source, with names in place of the constants that are varied."""
+        twin = copy.deepcopy(node)
+        names = {
+            copied: self._plan.replaced[part]
+            for part, copied in zip(ast.walk(node), ast.walk(twin), strict=True)
+            if isinstance(part, ast.expr) and part in self._plan.replaced
+        }
+
+        class Renamer(ast.NodeTransformer):
+            def visit(self, node: ast.AST) -> Any:
+                return ast.Name(names[node]) if node in names else self.generic_visit(node)
+
+        return ast.unparse(Renamer().visit(twin))
 
     def _inputs_of(self, node: ast.expr, origins: dict[str, set[str]]) -> set[str]:
         parts = [part for part in ast.walk(node) if isinstance(part, ast.expr)]

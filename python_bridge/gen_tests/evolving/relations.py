@@ -3,9 +3,14 @@
 import ast
 import contextlib
 import itertools
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from gen_tests.upkeep.generated_file import imports_in
+
+MOST_CALLEES = 12
 UNARY = (
     "A", "-A", "abs(A)", "2 * A", "A * A", "len(A)", "sum(A)", "max(A)", "min(A)", "A[0]", "A[-1]",
     "sorted(A)", "A[::-1]", "list(A)", "tuple(A)", "set(A)", "str(A)", "A.upper()", "A.lower()",
@@ -45,3 +50,37 @@ def find_relation(
                 ):
                     return relation
     return None
+
+
+@dataclass
+class Inversion:
+    """An expected value that a round trip could replace."""
+
+    source: str  # of the tested call
+    call: ast.expr
+    results: list[Any]
+    inputs: list[Any]
+
+    def check(self, callee: str) -> str:
+        """Source that is true if `callee` gives each row's input back."""
+        return f"[{callee}(result) for result in {self.results!r}] == {self.inputs!r}"
+
+    def round_trip(self, callee: str) -> dict[ast.expr, str]:
+        return {self.call: f"{callee}({self.source})"}
+
+
+def unary_callees(module: ast.Module) -> list[str]:
+    """Imported functions that the file calls with one argument, the most used first."""
+    imported = {spelling.partition(".")[0] for *_, spelling in imports_in(module.body)}
+    names = Counter(
+        ast.unparse(node.func)
+        for node in ast.walk(module)
+        if isinstance(node, ast.Call) and len(node.args) == 1 and not node.keywords
+    )
+    tops = imported - {"pytest", "unittest"}
+    return [
+        name
+        for name, _ in names.most_common()
+        if all(map(str.isidentifier, name.split(".")))
+        and (name.split(".")[0] in tops or "*" in tops)
+    ][:MOST_CALLEES]

@@ -21,6 +21,7 @@ SMALL_ALPHABETS = (string.ascii_lowercase, string.digits)
 class Ladders:
     patterns: Sequence[str] = ()  # the module's regular expressions
     of_class: Callable[[type], Domain | None] = lambda _: None
+    last_patterns: Sequence[str] = ()  # for when no alphabet will do
 
     def of(self, values: Sequence[Any], keeps_kinds: bool) -> list[Domain]:
         """With `keeps_kinds`, several types give a union; otherwise the commonest wins."""
@@ -76,6 +77,7 @@ class Ladders:
             if 2 * sum(bool(re.fullmatch(pattern, value)) for value in values) > len(values):
                 yield ["regex", pattern]
         yield from (["text", alphabet, 1] for alphabet in SMALL_ALPHABETS)
+        yield from (["regex", pattern] for pattern in self.last_patterns)
 
     def _of_dictionaries(self, values: list[dict[Any, Any]], keeps_kinds: bool) -> Iterator[Domain]:
         parts = [
@@ -93,3 +95,16 @@ def _abreast(ladders: list[list[Domain]]) -> Iterator[list[Domain]]:
     steps = itertools.product(*(range(min(len(ladder), 5)) for ladder in ladders[:4]))
     for choice in sorted(steps, key=sum)[:MOST_CHOICES] if ladders and all(ladders) else ():
         yield [ladder[choice[i] if i < len(choice) else 0] for i, ladder in enumerate(ladders)]
+
+
+def shape_of(texts: Sequence[str]) -> str:
+    """A pattern for texts like these: the same punctuation, with other numbers and words."""
+
+    def widened(found: re.Match[str]) -> str:
+        number, lower, upper = found.groups()
+        if number:
+            return "(0|[1-9][0-9]*)" if number == str(int(number)) else f"[0-9]{{{len(number)}}}"
+        return "[a-z]+" if lower else "[A-Z]+" if upper else re.escape(found[0])
+
+    shapes = (re.sub(r"(?s)([0-9]{1,30})|([a-z]+)|([A-Z]+)|.", widened, text) for text in texts)
+    return "|".join(dict.fromkeys(shapes))
