@@ -12,7 +12,7 @@ namespace gen_tests {
 class FeedbackRandom : public Algorithm {
  public:
   explicit FeedbackRandom(Search& search) : Algorithm(search), pool_(search.catalog.types.size()) {
-    search.options.learning = search.options.operand_hints = false;
+    search.options.learning = search.options.operand_hints = search.options.thrift = false;
     for (const int target : search.tests.targets()) {
       const Role role = search.catalog.callables[target].role;
       if (role == Role::Contract) contracts_.push_back(target);
@@ -31,7 +31,9 @@ class FeedbackRandom : public Algorithm {
     };
     for (Test& check : std::exchange(checks_, {})) add(std::move(check));
     for (auto n = search_.options.batch; n > 0; --n) add(extend(search_.random.pick(methods_)));
-    for (const Candidate& result : search_.evaluate(std::move(batch), true)) admit(result);
+    for (const Candidate& result : search_.evaluate(std::move(batch), Detail::Facts)) {
+      admit(result);
+    }
   }
 
   // A sequence is extensible if it ran to its end and gave an object in a new state.

@@ -106,12 +106,15 @@ class Island {
   }
 
   void kill() {
+    // Callables that were resting have mutants too.
+    search_.knowledge.allow_timeouts(3 * Knowledge::usual_timeout_share);
     hunt_.enlist(found_tests(true));
     for (std::size_t known = search_.archive.covered_goals().size(); hunt_.step();) {
       if (search_.archive.covered_goals().size() == known) continue;
       known = search_.archive.covered_goals().size();
       hunt_.enlist(found_tests(false));
     }
+    search_.knowledge.allow_timeouts(Knowledge::usual_timeout_share);
   }
 
   std::vector<Candidate> found_tests(bool with_others) {

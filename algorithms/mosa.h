@@ -40,6 +40,15 @@ class Mosa : public Algorithm {
     return tests;
   }
 
+  const Ranked& select_parent() {
+    const Ranked* parent = &tournament();
+    for (int draw = 1; draw < Search::most_draws && !search_.can_afford(*parent->candidate);
+         ++draw) {
+      parent = &tournament();
+    }
+    return *parent;
+  }
+
   const Ranked& tournament() {
     const Ranked* winner = &search_.random.pick(population_);
     for (auto round = search_.options.tournament; round > 1; --round) {
@@ -59,8 +68,8 @@ class Mosa : public Algorithm {
       children.push_back(std::move(child));
     };
     while (children.size() < size()) {
-      const Ranked& mother = tournament();
-      const Ranked& father = tournament();
+      const Ranked& mother = select_parent();
+      const Ranked& father = select_parent();
       auto [first, second] =
           search_.random.chance(options.crossover_rate)
               ? search_.mutator.cross(mother.candidate->test, father.candidate->test)
@@ -75,6 +84,7 @@ class Mosa : public Algorithm {
     for (auto n = share(options.archive_share); n > 0; --n) {
       children.push_back(search_.offspring_of_archive(goals_));
     }
+    for (Test& child : children) search_.avoid_repeat(child);
     return children;
   }
 

@@ -9,6 +9,7 @@ private_calls: false
 mutation: false
 boundary_goals: false
 local_search: false
+thrift: false
 value_mutation: 0
 
 max_test_length: 80

@@ -6,7 +6,7 @@
 namespace gen_tests {
 namespace {
 
-constexpr double timeout_share = 0.08;
+constexpr std::size_t most_samples = 96;
 constexpr double harmless_size = 12;
 
 double gain_of_last(const Trace& trace) {
@@ -116,15 +116,25 @@ void Knowledge::learn_hint(const Hint& hint, CallableKnowledge& known) {
       random_.keep(known.needs, {hint.seen.callable(), hint.wanted}, 12);
     }
   } else if (hint.kind == HintKind::Sample && options_.patterns) {
-    add_new(hint.seen.kind == Kind::None ? results_ : known.samples, hint.wanted, 96);
+    add_new(hint.seen.kind == Kind::None ? results_ : known.samples, hint.wanted, most_samples);
   }
 }
 
-void Knowledge::learn_cost(const Test& test, const Trace& trace) {
+bool Knowledge::has_enough_samples(int callable) const {
+  return callables_[callable].samples.size() == most_samples;
+}
+
+double Knowledge::microseconds_of(const Trace& trace) const {
   // A run that is bounded by executions must repeat exactly, so it counts steps, not time.
   const bool use_clock = options_.max_executions == 0 || trace.clock_fired;
-  const double microseconds =
-      20 + (use_clock ? static_cast<double>(trace.nanoseconds) / 1000 : trace.steps * 0.05);
+  return 10 + (use_clock ? static_cast<double>(trace.nanoseconds) / 1000 : trace.steps * 0.3);
+}
+
+void Knowledge::learn_cost(const Test& test, const Trace& trace) {
+  const double microseconds = microseconds_of(trace);
+  if (trace.outcome == Outcome::Returned) {
+    usual_microseconds_ *= std::pow(microseconds / usual_microseconds_, 0.002);
+  }
   spent_microseconds_ += microseconds;
   CallableKnowledge& known = callables_[test.back().callable()];
   known.microseconds += 0.05 * (microseconds - known.microseconds);
@@ -150,7 +160,7 @@ void Knowledge::learn_cost(const Test& test, const Trace& trace) {
 
 bool Knowledge::is_resting(int callable) const {
   constexpr double allowance_microseconds = 30'000;
-  const double allowed = timeout_share * spent_microseconds_ + allowance_microseconds;
+  const double allowed = timeout_share_ * spent_microseconds_ + allowance_microseconds;
   return wasted_microseconds_ > allowed &&
          callables_[callable].wasted_microseconds * wasters_ > allowed;
 }

@@ -50,6 +50,12 @@ class Knowledge {
 
   // True while this callable's timeouts have used more than their share of the search.
   bool is_resting(int callable) const;
+  static constexpr double usual_timeout_share = 0.03;
+  void allow_timeouts(double share) { timeout_share_ = share; }
+  bool has_enough_samples(int callable) const;
+  double microseconds_of(const Trace& trace) const;
+  // The geometric mean over recent tests.
+  double usual_microseconds() const { return usual_microseconds_; }
   // Brings numbers back under the size that their slot has been seen to bear.
   void clamp(Value& value) const;
 
@@ -73,6 +79,8 @@ class Knowledge {
   std::vector<CallableKnowledge> callables_;
   std::vector<std::vector<int>> producers_;
   std::vector<Value> results_;  // texts that calls returned, to feed to parsers
+  double timeout_share_ = usual_timeout_share;
+  double usual_microseconds_ = 50;
   double spent_microseconds_ = 0;
   double wasted_microseconds_ = 0;
   int wasters_ = 0;

@@ -23,7 +23,8 @@ std::int64_t Random::between(std::int64_t low, std::int64_t high) {
 }
 
 std::size_t Random::below(std::size_t count) {
-  return static_cast<std::size_t>(between(0, static_cast<std::int64_t>(count) - 1));
+  // The commonest draw by far, so it avoids the distribution's divisions. Counts are small.
+  return (engine_->bits() >> 32U) * count >> 32U;
 }
 
 double Random::unit() { return boost::random::uniform_01<double>()(engine_->bits); }

@@ -42,7 +42,10 @@ void TestFactory::reweigh(std::span<const int> open, bool allow_private) {
     if (open_goals == out_of_play) weight *= 0.1;
     if (options_.learning) {
       weight *= 1 + 2 * std::sqrt(std::clamp(open_goals, 0, 25));
-      weight /= std::sqrt(std::max(knowledge_.callable(index).microseconds / 50, 1.0));
+    }
+    if (options_.thrift) {
+      const double usual = knowledge_.usual_microseconds();
+      weight /= std::max(knowledge_.callable(index).microseconds / usual, 1.0);
     }
     if (callable.role == Role::Private) weight *= allow_private && open_goals > 0 ? 0.5 : 0;
     weight_of_[index] = knowledge_.is_resting(index) ? weight * 1e-4 : weight;

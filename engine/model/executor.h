@@ -14,6 +14,7 @@ struct Job {
   bool observe = false;  // collect facts about the last statement
   bool curious = false;  // also look for patterns and formats in callees, which is slow
   bool patient = false;  // allow many times the usual steps and time
+  bool sketch = false;   // fill in `Trace::sketch`
 };
 
 // The engine's only way to run code. A hang or a crash is a trace like any other.

@@ -73,6 +73,7 @@ struct Trace {
   std::uint32_t steps = 0;
   std::uint32_t error_line = 0;
   std::uint64_t nanoseconds = 0;
+  std::uint64_t sketch = 0;    // runs that share one have the same facts; 0 if unknown
   std::string error;           // the exception's class, as marked source
   std::vector<Reach> reached;  // sorted by goal
   std::vector<StatementResult> results;

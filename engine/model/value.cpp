@@ -15,7 +15,7 @@ std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
 }
 
 std::uint32_t digits(double number) {
-  return static_cast<std::uint32_t>(std::log2(std::min(std::abs(number), 1e18) + 1));
+  return std::bit_width(static_cast<std::uint64_t>(std::min(std::abs(number), 1e18) + 1)) - 1;
 }
 
 // Zero and empty values make a test say little, so they count as harder than small ones.

@@ -48,6 +48,7 @@ void WireWriter::put_job(const Job& job) {
   put(job.observe);
   put(job.curious);
   put(job.patient);
+  put(job.sketch);
   put_count(job.test->size());
   for (const Value& statement : *job.test) put_value(statement);
 }
@@ -61,6 +62,7 @@ void WireWriter::put_trace(const Trace& trace) {
   put(trace.steps);
   put(trace.error_line);
   put(trace.nanoseconds);
+  put(trace.sketch);
   put_text(trace.error);
   put_count(trace.reached.size());
   put_bytes(trace.reached.data(), trace.reached.size() * sizeof(Reach));
@@ -98,10 +100,19 @@ Enum WireReader::get_enum(Enum last) {
   return static_cast<Enum>(code);
 }
 
-Value WireReader::get_value(int depth) {
-  require(depth < deepest_value);
+Value WireReader::get_value() {
   Value value;
+  read_into(value, 0);
+  return value;
+}
+
+// It keeps the memory that `value` has, since one test is much like the last.
+void WireReader::read_into(Value& value, int depth) {
+  require(depth < deepest_value);
   value.kind = get_enum(Kind::Source);
+  value.integer = 0;
+  value.real = 0;
+  value.text.clear();
   if (value.kind == Kind::Float) {
     value.real = get<double>();
   } else if (value.is_text() || value.kind == Kind::Source) {
@@ -109,17 +120,14 @@ Value WireReader::get_value(int depth) {
   } else if (value.kind > Kind::None && !value.is_collection()) {
     value.integer = get<std::int64_t>();
   }
-  if (value.is_collection() || value.kind == Kind::Call) {
-    value.items.resize(get_count());
-    for (Value& item : value.items) item = get_value(depth + 1);
-  }
-  return value;
+  value.items.resize(value.is_collection() || value.kind == Kind::Call ? get_count() : 0);
+  for (Value& item : value.items) read_into(item, depth + 1);
 }
 
 Job WireReader::get_job(Test& test) {
-  Job job{&test, get<std::int32_t>(), get_flag(), get_flag(), get_flag()};
+  Job job{&test, get<std::int32_t>(), get_flag(), get_flag(), get_flag(), get_flag()};
   test.resize(get_count());
-  for (Value& statement : test) statement = get_value();
+  for (Value& statement : test) read_into(statement, 0);
   return job;
 }
 
@@ -147,12 +155,14 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   trace.steps = get<std::uint32_t>();
   trace.error_line = get<std::uint32_t>();
   trace.nanoseconds = get<std::uint64_t>();
+  trace.sketch = get<std::uint64_t>();
   trace.error = get_text();
 
   trace.reached.resize(get_count());
+  const std::string_view reached = take(trace.reached.size() * sizeof(Reach));
+  reached.copy(reinterpret_cast<char*>(trace.reached.data()), reached.size());
   std::int64_t previous = no_index;
-  for (Reach& reach : trace.reached) {
-    reach = get<Reach>();
+  for (const Reach& reach : trace.reached) {
     require(reach.goal > previous && reach.goal < catalog.goals.size());
     require(reach.statement <= trace.completed && reach.statement < test.size());
     require(reach.distance >= 0);

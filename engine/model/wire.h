@@ -55,7 +55,7 @@ class WireReader {
     return plain;
   }
   std::string_view get_text() { return take(get<std::uint32_t>()); }
-  Value get_value(int depth = 0);
+  Value get_value();
   // The job points at `test`, which is overwritten.
   Job get_job(Test& test);
   Trace get_trace(const Catalog& catalog, const Test& test);
@@ -68,6 +68,7 @@ class WireReader {
     rest_.remove_prefix(count);
     return taken;
   }
+  void read_into(Value& value, int depth);
   std::size_t get_count();
   bool get_flag() { return get<std::uint8_t>() != 0; }
   template <class Enum>

@@ -33,6 +33,8 @@ Candidate cut_after(const Candidate& candidate, std::size_t statement) {
   const Test& whole = candidate->test;
   Trace trace;
   trace.completed = static_cast<std::uint32_t>(statement + 1);
+  trace.steps = candidate->trace.steps;
+  trace.nanoseconds = candidate->trace.nanoseconds;
   trace.hints = candidate->trace.hints;
   std::ranges::copy_if(candidate->trace.reached, std::back_inserter(trace.reached),
                        [&](const Reach& reach) { return reach.statement <= statement; });

@@ -8,6 +8,9 @@ namespace gen_tests {
 namespace {
 
 constexpr std::size_t witnesses_per_goal = 16;
+constexpr std::size_t infected_per_mutant = 8;
+constexpr int looks_per_attack = 4;  // at the facts of tests that may kill a mutant
+constexpr std::size_t most_originals = 2000;
 constexpr int children_per_round = 24;
 constexpr int rounds_per_mutant = 120;
 constexpr std::size_t neighbours_per_round = 3;
@@ -18,6 +21,7 @@ MutantHunt::MutantHunt(Search& search, std::size_t island, std::size_t islands)
     : search_(search),
       killers_(search.catalog.mutants.size()),
       witnesses_(search.catalog.goals.size()),
+      infected_(search.catalog.mutants.size()),
       has_mutants_(search.catalog.goals.size()),
       tried_(search.catalog.mutants.size()) {
   for (std::size_t mutant = island; mutant < killers_.size(); mutant += islands) {
@@ -33,39 +37,91 @@ void MutantHunt::enlist(const std::vector<Candidate>& tests) {
   for (const Candidate& candidate : tests) {
     if (enlisted_.insert(digest(candidate->test)).second) unseen.push_back(candidate->test);
   }
-  for (const Candidate& observed : search_.evaluate(std::move(unseen), true)) add_witness(observed);
+  for (const Candidate& test : search_.evaluate_as_given(std::move(unseen), Detail::Sketch)) {
+    add_witness(test);
+  }
 }
 
-void MutantHunt::add_witness(const Candidate& observed) {
-  if (observed->grade() == Grade::Junk) return;
-  for (const Reach& reach : observed->trace.reached) {
+void MutantHunt::add_witness(const Candidate& test) {
+  if (test->grade() == Grade::Junk) return;
+  for (const Reach& reach : test->trace.reached) {
     if (!has_mutants_[reach.goal] || reach.distance != 0) continue;
     const Candidate& best = search_.archive.best(static_cast<int>(reach.goal));
-    if (observed->grade() == Grade::Odd && best && best->grade() != Grade::Odd) continue;
+    if (test->grade() == Grade::Odd && best && best->grade() != Grade::Odd) continue;
     // A fault shows best in the call that runs it, so other tests only fill empty places.
     std::vector<Candidate>& witnesses = witnesses_[reach.goal];
-    const bool is_direct = reach.statement + 1U == observed->test.size();
+    const bool is_direct = reach.statement + 1U == test->test.size();
     if (witnesses.size() < witnesses_per_goal || search_.random.chance(is_direct ? 0.3 : 0.05)) {
-      search_.random.keep(witnesses, observed, witnesses_per_goal);
+      search_.random.keep(witnesses, test, witnesses_per_goal);
     }
   }
 }
 
-void MutantHunt::attack(int mutant, std::span<const Candidate> tests) {
+// `mutated` is the trace of a sketched run, if there was one.
+bool MutantHunt::is_killed_by(const Test& test, int mutant, const Trace* mutated) {
+  const auto observe = [&](int version) {
+    const Job job{&test, version, true};
+    return std::move(search_.run({&job, 1})[0]);
+  };
+  if (originals_.size() >= most_originals) originals_.clear();
+  const std::uint64_t key = digest(test);
+  if (!originals_.contains(key)) originals_.emplace(key, Original{observe(no_index)});
+  Original& original = originals_.at(key);
+  const bool is_certain = mutated != nullptr && ends_differently(original.trace, *mutated);
+  if (!original.trace.can_be_written() || !(is_certain || kills(original.trace, observe(mutant)))) {
+    return false;
+  }
+  // A result that differs from run to run proves nothing about the mutant.
+  if (!original.is_stable) original.is_stable = !kills(original.trace, observe(no_index));
+  return *original.is_stable;
+}
+
+// Facts are costly, so they are gathered only where the sketches differ or are unknown.
+void MutantHunt::attack(std::span<const int> mutants, std::span<const Candidate> tests) {
+  const bool is_first = tried_[mutants[0]] == 0;
+  std::vector<int> looks(mutants.size(), is_first ? 2 * looks_per_attack : looks_per_attack);
   // Most mutants die at once, and one that hangs is costly, so batches start small.
-  for (std::size_t size = 1; !tests.empty() && !killers_[mutant]; size *= 4) {
+  for (std::size_t size = is_first ? 1 : 4; !tests.empty(); size *= 5) {
     const auto batch = tests.first(std::min(size, tests.size()));
     tests = tests.subspan(batch.size());
     std::vector<Job> jobs;
-    for (const Candidate& test : batch) jobs.push_back({&test->test, mutant, true});
+    std::vector<std::pair<std::size_t, const Candidate*>> pairs;
+    for (std::size_t i = 0; i < mutants.size(); ++i) {
+      const int mutant = mutants[i];
+      for (const Candidate& test : batch) {
+        if (killers_[mutant] || !test->trace.hits(search_.catalog.mutants[mutant].goal)) continue;
+        if (test->trace.sketch != 0) {
+          jobs.push_back({.test = &test->test, .mutant = mutant, .sketch = true});
+          pairs.emplace_back(i, &test);
+        } else if (is_killed_by(test->test, mutant, nullptr)) {
+          killers_[mutant] = test;
+        }
+      }
+    }
     const std::vector<Trace> traces = search_.run(jobs);
-    for (std::size_t i = 0; i < batch.size() && !killers_[mutant]; ++i) {
-      if (!kills(batch[i]->trace, traces[i])) continue;
-      // A result that differs from run to run proves nothing about the mutant.
-      const Job again{&batch[i]->test, no_index, true};
-      if (!kills(batch[i]->trace, search_.run({&again, 1})[0])) killers_[mutant] = batch[i];
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+      const auto [i, test] = pairs[job];
+      const int mutant = mutants[i];
+      const bool is_certain = ends_differently((*test)->trace, traces[job]);
+      if (killers_[mutant] || (!is_certain && (*test)->trace.sketch == traces[job].sketch))
+        continue;
+      if ((is_certain || looks[i]-- > 0) && is_killed_by((*test)->test, mutant, &traces[job])) {
+        killers_[mutant] = *test;
+      }
+      search_.random.keep(infected_[mutant], *test, infected_per_mutant);
     }
   }
+}
+
+const Evaluated& MutantHunt::pick_parent(int mutant) {
+  const std::vector<Candidate>& witnesses = witnesses_[search_.catalog.mutants[mutant].goal];
+  const bool spreads = !infected_[mutant].empty() && search_.random.chance(0.5);
+  const std::vector<Candidate>& pool = spreads ? infected_[mutant] : witnesses;
+  const Evaluated* parent = search_.random.pick(pool).get();
+  for (int draw = 1; draw < 3 && !search_.can_afford(*parent); ++draw) {
+    parent = search_.random.pick(pool).get();
+  }
+  return *parent;
 }
 
 void MutantHunt::breed_against(int mutant) {
@@ -73,7 +129,7 @@ void MutantHunt::breed_against(int mutant) {
   const int goal = catalog.mutants[mutant].goal;
   std::vector<Test> children;
   for (int i = 0; i < children_per_round; ++i) {
-    const Evaluated& parent = *search_.random.pick(witnesses_[goal]);
+    const Evaluated& parent = pick_parent(mutant);
     const bool has_object = parent.test.size() > 1 || parent.test.back().type != no_index;
     if (has_object && parent.trace.outcome == Outcome::Returned && search_.random.chance(0.25)) {
       children.push_back(parent.test);  // a later call may show state that this one hides
@@ -81,8 +137,9 @@ void MutantHunt::breed_against(int mutant) {
     } else {
       children.push_back(search_.offspring(parent));
     }
+    search_.avoid_repeat(children.back());
   }
-  std::vector<Candidate> results = search_.evaluate(std::move(children), true);
+  std::vector<Candidate> results = search_.evaluate(std::move(children), Detail::Sketch);
   const bool allows_odd = witnesses_[goal][0]->grade() == Grade::Odd;
   std::erase_if(results, [&](const Candidate& result) {
     return result->grade() > (allows_odd ? Grade::Odd : Grade::Raises) ||
@@ -93,18 +150,12 @@ void MutantHunt::breed_against(int mutant) {
   std::vector<int> targets{mutant};
   for (std::size_t i = 0; i < survivors_.size() && targets.size() <= neighbours_per_round; ++i) {
     const int other = search_.random.pick(survivors_);
-    if (other != mutant &&
+    if (std::ranges::count(targets, other) == 0 &&
         catalog.goals[catalog.mutants[other].goal].entry == catalog.goals[goal].entry) {
       targets.push_back(other);
     }
   }
-  for (const int target : targets) {
-    std::vector<Candidate> reaching;
-    std::ranges::copy_if(results, std::back_inserter(reaching), [&](const Candidate& result) {
-      return result->trace.hits(catalog.mutants[target].goal);
-    });
-    attack(target, reaching);
-  }
+  attack(targets, results);
   for (const Candidate& result : results) add_witness(result);
 }
 
@@ -121,7 +172,7 @@ bool MutantHunt::step() {
   if (tried_[next] == 0) {
     std::vector<Candidate> witnesses = witnesses_[search_.catalog.mutants[next].goal];
     std::ranges::stable_sort(witnesses, [](auto& a, auto& b) { return is_better(*a, *b); });
-    attack(next, witnesses);
+    attack({&next, 1}, witnesses);
   } else {
     breed_against(next);
   }

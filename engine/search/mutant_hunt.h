@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "engine/search/search.h"
@@ -22,17 +24,26 @@ class MutantHunt {
   bool was_tried(std::size_t mutant) const { return tried_[mutant] > 0; }
 
  private:
-  void add_witness(const Candidate& observed);
-  void attack(int mutant, std::span<const Candidate> tests);
+  struct Original {
+    Trace trace;  // with facts
+    std::optional<bool> is_stable;
+  };
+
+  void add_witness(const Candidate& test);
+  bool is_killed_by(const Test& test, int mutant, const Trace* mutated);
+  void attack(std::span<const int> mutants, std::span<const Candidate> tests);
+  const Evaluated& pick_parent(int mutant);
   void breed_against(int mutant);
 
   Search& search_;
   std::vector<int> survivors_;
   std::vector<Candidate> killers_;
-  std::vector<std::vector<Candidate>> witnesses_;  // by goal: observed tests that reach it
+  std::vector<std::vector<Candidate>> witnesses_;  // by goal: sketched tests that reach it
+  std::vector<std::vector<Candidate>> infected_;   // by mutant: tests whose state it changes
   std::vector<bool> has_mutants_;                  // by goal
   std::vector<int> tried_;                         // by mutant: rounds so far
   std::unordered_set<std::uint64_t> enlisted_;
+  std::unordered_map<std::uint64_t, Original> originals_;  // by the digest of the test
 };
 
 }  // namespace gen_tests

@@ -8,7 +8,15 @@ namespace {
 constexpr std::int64_t executions_per_worker = 50'000;
 constexpr std::int64_t executions_per_stock = 400;
 constexpr std::int64_t public_patience = 15'000;
+constexpr std::size_t remembered_tests = 1U << 16U;
 constexpr std::size_t most_migrants = 200;
+
+Job job_for(const Test& test, Detail detail, bool curious) {
+  return {.test = &test,
+          .observe = detail == Detail::Facts,
+          .curious = curious,
+          .sketch = detail == Detail::Sketch};
+}
 
 }  // namespace
 
@@ -28,7 +36,8 @@ Search::Search(const Catalog& module, Options settings, Executor& executor, Budg
       fitness(catalog.goals),
       executor_(executor),
       shared_(shared),
-      calls_of_(catalog.callables.size()) {
+      calls_of_(catalog.callables.size()),
+      recent_(remembered_tests) {
   take_stock();
 }
 
@@ -72,18 +81,26 @@ std::vector<Trace> Search::run(std::span<const Job> jobs) {
   return traces;
 }
 
-std::vector<Candidate> Search::evaluate(std::vector<Test> batch, bool observe) {
-  if (executions_ - last_refresh_ > executions_per_worker && !observe) {
+bool Search::is_curious_about(int callable) {
+  const int calls = ++calls_of_[callable];
+  const bool knows_enough = calls >= 200 || knowledge.has_enough_samples(callable);
+  return options.patterns && calls % (knows_enough ? 512 : 8) == 1;
+}
+
+std::vector<Candidate> Search::evaluate(std::vector<Test> batch, Detail detail) {
+  for (Test& test : batch) mutator.repair(test);
+  return evaluate_as_given(std::move(batch), detail);
+}
+
+std::vector<Candidate> Search::evaluate_as_given(std::vector<Test> batch, Detail detail) {
+  if (executions_ - last_refresh_ > executions_per_worker && detail == Detail::None) {
     executor_.refresh();
     last_refresh_ = executions_;
   }
   std::vector<Job> jobs;
   jobs.reserve(batch.size());
-  for (Test& test : batch) {
-    mutator.repair(test);
-    const int calls = ++calls_of_[test.back().callable()];
-    const bool curious = options.patterns && calls % (calls < 200 ? 8 : 256) == 1;
-    jobs.push_back({.test = &test, .observe = observe, .curious = curious});
+  for (const Test& test : batch) {
+    jobs.push_back(job_for(test, detail, is_curious_about(test.back().callable())));
   }
   std::vector<Trace> traces = run_some(jobs);
   std::vector<Candidate> results;
@@ -92,7 +109,8 @@ std::vector<Candidate> Search::evaluate(std::vector<Test> batch, bool observe) {
     results.push_back(std::make_shared<Evaluated>(std::move(batch[i]), std::move(traces[i])));
     knowledge.learn(results.back()->test, results.back()->trace);
   }
-  confirm(results, observe);
+  // A new worker would have to compile each mutant again.
+  if (detail != Detail::Sketch) confirm(results, detail);
   for (const Candidate& candidate : results) record(candidate);
   if (archive.covered_goals().size() != known_covered_ ||
       executions_ - last_stock_ > executions_per_stock) {
@@ -103,12 +121,12 @@ std::vector<Candidate> Search::evaluate(std::vector<Test> batch, bool observe) {
 }
 
 // A first cover may be owed to state that an earlier test left, so it runs again in a new worker.
-void Search::confirm(std::vector<Candidate>& results, bool observe) {
+void Search::confirm(std::vector<Candidate>& results, Detail detail) {
   std::vector<Job> jobs;
   std::vector<std::size_t> positions;
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!archive.would_cover_more(*results[i])) continue;
-    jobs.push_back({.test = &results[i]->test, .observe = observe, .curious = options.patterns});
+    jobs.push_back(job_for(results[i]->test, detail, options.patterns));
     positions.push_back(i);
   }
   if (jobs.empty()) return;
@@ -117,6 +135,7 @@ void Search::confirm(std::vector<Candidate>& results, bool observe) {
   std::vector<Trace> traces = run_some(jobs);
   for (std::size_t i = 0; i < traces.size(); ++i) {
     Candidate& result = results[positions[i]];
+    traces[i].nanoseconds = result->trace.nanoseconds;  // a new worker is slow at first
     result = std::make_shared<Evaluated>(result->test, std::move(traces[i]));
     if (options.learning) knowledge.learn(result->test, result->trace);
   }
@@ -160,35 +179,57 @@ void Search::take_stock() {
   last_stock_ = executions_;
 }
 
+bool Search::can_afford(const Evaluated& parent) {
+  return !options.thrift ||
+         random.chance(knowledge.usual_microseconds() / knowledge.microseconds_of(parent.trace));
+}
+
+void Search::avoid_repeat(Test& test) {
+  for (int attempt = 0; options.thrift && attempt < 2; ++attempt) {
+    const std::uint64_t key = digest(test);
+    if (std::exchange(recent_[key % recent_.size()], key) != key) return;
+    mutator.mutate(test, {}, no_index);
+  }
+}
+
 Test Search::offspring(const Evaluated& parent, int goal) {
   Test test = parent.test;
   mutator.mutate(test, parent.trace.hints, goal);
   return test;
 }
 
-Test Search::offspring_of_archive(std::span<const int> active) {
+// A parent and the open goal that it is near, if any; or null if there is no parent yet.
+std::pair<Candidate, int> Search::pick_from_archive(std::span<const int> active) {
   const auto covering = [&](int goal) -> const Candidate& {
     const std::vector<Candidate>& others = archive.others(goal);
     return others.empty() || random.chance(0.3) ? archive.best(goal) : random.pick(others);
   };
-  const std::vector<int>& covered = archive.covered_goals();
-  if (!paths.firsts().empty() && random.chance(0.4)) return offspring(*random.pick(paths.firsts()));
   if (!active.empty() && random.chance(0.6)) {
     const int goal = random.pick(active);
-    if (archive.nearest(goal) && random.chance(0.5)) return offspring(*archive.nearest(goal), goal);
+    if (archive.nearest(goal) && random.chance(0.5)) return {archive.nearest(goal), goal};
     const std::vector<int>& parents = catalog.goals[goal].parents;
     if (const int parent = parents.empty() ? no_index : random.pick(parents);
         parent != no_index && archive.is_covered(parent)) {
-      return offspring(*covering(parent), goal);
+      return {covering(parent), goal};
     }
   }
-  if (covered.empty()) return tests.random_test();
+  const std::vector<int>& covered = archive.covered_goals();
+  if (covered.empty()) return {nullptr, no_index};
   // Goals covered late are the hard ones, and their tests hold the rarest values and states.
   const std::size_t first = random.below(covered.size());
-  const Evaluated& parent = *covering(covered[std::max(first, random.below(covered.size()))]);
-  if (random.chance(0.5)) return offspring(parent);
-  Test test = parent.test;
-  test.resize(std::min<std::size_t>(test.size(), parent.trace.completed));
+  return {covering(covered[std::max(first, random.below(covered.size()))]), no_index};
+}
+
+Test Search::offspring_of_archive(std::span<const int> active) {
+  if (!paths.firsts().empty() && random.chance(0.4)) return offspring(*random.pick(paths.firsts()));
+  auto [parent, goal] = pick_from_archive(active);
+  for (int draw = 1; draw < most_draws && parent && !can_afford(*parent); ++draw) {
+    std::tie(parent, goal) = pick_from_archive(active);
+  }
+  if (!parent) return tests.random_test();
+  if (goal != no_index || random.chance(0.5)) return offspring(*parent, goal);
+  Test test = parent->test;
+  test.resize(std::min<std::size_t>(test.size(), parent->trace.completed));
   tests.insert_call(test, test.size());
   return test;
 }

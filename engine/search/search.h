@@ -15,6 +15,9 @@ namespace gen_tests {
 // Thrown out of an algorithm's step, so that no algorithm has to handle half a batch.
 struct BudgetSpent : std::exception {};
 
+// What a trace says about the values that a test left.
+enum class Detail : std::uint8_t { None, Sketch, Facts };
+
 // Everything that an algorithm works with, on one island.
 class Search {
  public:
@@ -22,10 +25,17 @@ class Search {
          std::uint64_t seed, SharedArchive* shared = nullptr);
 
   // Runs the tests, learns from them and offers them to the archive. One result for each test.
-  std::vector<Candidate> evaluate(std::vector<Test> batch, bool observe = false);
+  std::vector<Candidate> evaluate(std::vector<Test> batch, Detail detail = Detail::None);
+  // The same with no repairs, for tests that are known to run well.
+  std::vector<Candidate> evaluate_as_given(std::vector<Test> batch, Detail detail);
   // Only runs the jobs, and charges them to the budget.
   std::vector<Trace> run(std::span<const Job> jobs);
 
+  static constexpr int most_draws = 8;  // of parents that cannot be afforded
+  // Refuses a slow parent often enough that it gets no more time than an ordinary one.
+  bool can_afford(const Evaluated& parent);
+  // Changes a test that has just been run, since running it again would show nothing.
+  void avoid_repeat(Test& test);
   Test offspring(const Evaluated& parent, int goal = no_index);
   // A variation of an archived test, aimed at an open goal where one is near.
   Test offspring_of_archive(std::span<const int> active);
@@ -55,8 +65,10 @@ class Search {
 
  private:
   std::vector<Trace> run_some(std::span<const Job> jobs);
-  void confirm(std::vector<Candidate>& results, bool observe);
+  bool is_curious_about(int callable);
+  void confirm(std::vector<Candidate>& results, Detail detail);
   void record(const Candidate& candidate);
+  std::pair<Candidate, int> pick_from_archive(std::span<const int> active);
   void take_stock();
 
   Executor& executor_;
@@ -65,6 +77,7 @@ class Search {
   std::vector<Candidate> outbox_;
   std::vector<Candidate> migrants_;
   std::vector<int> calls_of_;
+  std::vector<std::uint64_t> recent_;  // digests, each in the place that it names
   std::size_t chunk_ = 16;
   std::size_t known_covered_ = 0;
   std::int64_t executions_ = 0;

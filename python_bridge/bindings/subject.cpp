@@ -5,6 +5,7 @@
 
 #include "engine/writing/literal.h"
 #include "python_bridge/bindings/bindings.h"
+#include "python_bridge/probes/hooks.h"
 #include "python_bridge/probes/recorder.h"
 #include "python_bridge/probes/values.h"
 #include "python_bridge/worker/interpreter.h"
@@ -81,7 +82,10 @@ void bind_subject(py::module_& module) {
   module.def("on_tick", [](py::handle /*signal*/, py::handle /*frame*/) { on_tick(); });
   module.def("is_recording", [] { return recorder.recording; });
   module.def("is_running", is_running);
+  module.def("add_audit_hook", add_audit_hook);
+  module.def("watch_parsers", watch_parsers);
   module.def("touch", [] { world_flags.touched = true; });
+  module.def("change", [] { world_flags.touched = world_flags.changed = true; });
   module.def("forbid", [] { world_flags.touched = world_flags.forbidden = true; });
   module.def("warn", [] { world_flags.touched = world_flags.warned = true; });
   module.def("need", [](int setup, py::handle key) {

@@ -59,7 +59,7 @@ void supervise(Channel& channel, int worker) {
   sigset_t child_ended;
   sigemptyset(&child_ended);
   sigaddset(&child_ended, SIGCHLD);
-  constexpr timespec interval{0, 40'000'000};
+  constexpr timespec interval{0, 20'000'000};
   Ending ending = Ending::Crashed;
   std::uint32_t heartbeat = channel.heartbeat;
   Stopwatch since_beat;
@@ -72,8 +72,8 @@ void supervise(Channel& channel, int worker) {
       since_beat = {};
       cpu_at_beat = cpu;
     }
-    const double limit = 0.1 + 2e-3 * channel.allowance_ms;
-    if (cpu - cpu_at_beat > limit || since_beat.seconds() > 2 + 4 * limit) {
+    const double limit = 0.04 + 2e-3 * channel.allowance_ms;
+    if (cpu - cpu_at_beat > limit || since_beat.seconds() > 2.5 + 4 * limit) {
       ending = Ending::Killed;
       sigqueue(worker, SIGKILL, {});  // the sandbox refuses plain kill(), even to the supervisor
     }

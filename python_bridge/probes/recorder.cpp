@@ -1,6 +1,6 @@
 #include "python_bridge/probes/recorder.h"
 
-#include <algorithm>
+#include <bit>
 
 namespace gen_tests {
 namespace {
@@ -14,7 +14,7 @@ Recorder recorder;
 
 void Recorder::set_goals(std::size_t count) {
   slots_.assign(count, {});
-  touched_.clear();
+  touched_.assign(count / 64 + 1, 0);
 }
 
 void Recorder::begin(std::uint32_t step_limit, std::uint64_t variation) {
@@ -33,13 +33,18 @@ void Recorder::end(Trace& trace) {
   recording = false;
   limit_ = UINT64_MAX;
   trace.steps = static_cast<std::uint32_t>(steps);
-  std::ranges::sort(touched_);
-  trace.reached.reserve(touched_.size());
-  for (const std::uint32_t goal : touched_) {
-    slots_[goal].goal = goal;
-    trace.reached.push_back(std::exchange(slots_[goal], {}));
+  std::size_t count = 0;
+  for (const std::uint64_t bits : touched_) count += bits == 0 ? 0 : std::popcount(bits);
+  trace.reached.resize(count);
+  auto next = trace.reached.begin();
+  for (std::uint32_t word = 0; word < touched_.size(); ++word) {
+    for (std::uint64_t& bits = touched_[word]; bits != 0; bits &= bits - 1) {
+      const std::uint32_t goal = 64 * word + std::countr_zero(bits);
+      *next = slots_[goal];
+      next++->goal = goal;
+      slots_[goal].count = 0;
+    }
   }
-  touched_.clear();
   trace.hints.swap(hints_);
 }
 

@@ -28,7 +28,7 @@ class Recorder {
   void reach(std::size_t goal, double distance) {
     if (!recording || goal >= slots_.size()) return;
     Reach& known = slots_[goal];
-    if (known.count == 0) touched_.push_back(static_cast<std::uint32_t>(goal));
+    touched_[goal / 64] |= std::uint64_t{1} << goal % 64;
     if (known.count == 0 || distance < known.distance) {
       known.statement = statement;
       known.distance = distance;
@@ -59,7 +59,7 @@ class Recorder {
   std::uint64_t limit_ = UINT64_MAX;
   std::uint64_t variation_ = 0;
   std::vector<Reach> slots_;
-  std::vector<std::uint32_t> touched_;
+  std::vector<std::uint64_t> touched_;  // a bit for each goal
   std::string wanted_;
   std::vector<Hint> hints_;
   std::size_t hint_count_ = 0;

@@ -143,6 +143,7 @@ py::object Interpreter::call(const Value& call, py::list* observed, bool is_stat
                 ? PyObject_VectorcallMethod(function, vector, positional, keywords.ptr())
                 : PyObject_Vectorcall(function, vector, positional, keywords.ptr()));
   if (!result && !is_statement) failed_builder_ = call.callable();
+  if (is_statement && keeps_arguments_) last_arguments_ = std::move(built);
   return result;
 }
 
@@ -235,6 +236,19 @@ void Interpreter::observe(const Test& test, const py::list& arguments, const py:
   }
 }
 
+std::uint64_t Interpreter::sketch() {
+  sketcher_.begin();
+  for (const auto* objects : {&results_, &last_arguments_}) {
+    for (const py::object& object : *objects) sketcher_.add(object.ptr());
+  }
+  return sketcher_.sketch();
+}
+
+void Interpreter::release_results() {
+  results_.clear();
+  last_arguments_.clear();
+}
+
 void Interpreter::run(const Job& job, Trace& trace) {
   const Test& test = *job.test;
   failed_builder_ = no_index;
@@ -248,6 +262,7 @@ void Interpreter::run(const Job& job, Trace& trace) {
     // is only there to break it.
     recorder.recording =
         role != Role::Contract || catalog_.callable_of(statement).entry_goal != no_index;
+    keeps_arguments_ = job.sketch && is_last;
     py::object result = call(statement, job.observe && is_last ? &arguments : nullptr, true);
     calling_ = statement.callable();
     StatementResult& summary = trace.results.emplace_back();
@@ -262,6 +277,7 @@ void Interpreter::run(const Job& job, Trace& trace) {
       trace.outcome = Outcome::Forbidden;
     if (recorder.is_stopped()) trace.outcome = Outcome::Timeout;
     if (trace.outcome != Outcome::Returned) break;
+    if (role == Role::Setup) world_flags.changed = false;  // it is the same in every run
     results_.push_back(std::move(result));
     ++trace.completed;
   }
@@ -271,6 +287,7 @@ void Interpreter::run(const Job& job, Trace& trace) {
       recorder.hint({HintKind::Sample, no_index, Value::of(Kind::None), *text});
     }
   }
+  if (job.sketch) last_arguments_.push_back(error);
   const bool ended_at_last = trace.completed + 1 >= test.size() && failed_builder_ == no_index;
   if (job.observe && ended_at_last && trace.outcome <= Outcome::Failed) {
     observe(test, arguments, error, trace);

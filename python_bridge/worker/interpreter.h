@@ -7,12 +7,14 @@
 
 #include "engine/model/catalog.h"
 #include "engine/model/executor.h"
+#include "python_bridge/worker/sketch.h"
 
 namespace gen_tests {
 
 // Set by the mock layer while a test runs.
 struct WorldFlags {
   bool touched = false;    // so it must be reset
+  bool changed = false;    // in a way that facts can show: files, variables or output
   bool forbidden = false;  // the test reached past its mocks
   bool warned = false;
 };
@@ -25,7 +27,9 @@ class Interpreter {
 
   // Fills in everything but what the recorder holds.
   void run(const Job& job, Trace& trace);
-  void release_results() { results_.clear(); }
+  // Of the results, the last call's arguments and the exception, if the job asked for one.
+  std::uint64_t sketch();
+  void release_results();
 
  private:
   struct TypeFacts {
@@ -57,10 +61,13 @@ class Interpreter {
   pybind11::object source_file_;
   std::vector<pybind11::object> functions_;
   std::vector<pybind11::object> results_;
+  std::vector<pybind11::object> last_arguments_;  // and then its exception
+  Sketcher sketcher_;
   std::unordered_map<PyTypeObject*, TypeFacts> types_;
   std::map<std::tuple<PyObject*, int, PyObject*, int>, Blame> blames_;
   int failed_builder_ = no_index;
   int calling_ = no_index;
+  bool keeps_arguments_ = false;
 };
 
 }  // namespace gen_tests

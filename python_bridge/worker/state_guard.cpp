@@ -24,6 +24,14 @@ void for_parts(PyObject* contents, const Visit& visit) {
   }
 }
 
+// Changes with every change to a dictionary; 0 where CPython does not keep count.
+std::uint64_t version_of([[maybe_unused]] PyObject* contents) {
+#if PY_VERSION_HEX < 0x030C0000
+  if (PyDict_Check(contents)) return reinterpret_cast<PyDictObject*>(contents)->ma_version_tag;
+#endif
+  return 0;
+}
+
 PyObject* copy_of(PyObject* contents) {
   if (PyCell_Check(contents)) return PyCell_New(PyCell_GET(contents));
   if (PyList_Check(contents)) return PyList_GetSlice(contents, 0, PY_SSIZE_T_MAX);
@@ -67,9 +75,14 @@ std::vector<std::size_t> StateGuard::changed() const {
 }
 
 void StateGuard::restore() {
-  for (const Snapshot& snapshot : snapshots_) {
-    if (is_intact(snapshot)) continue;
+  for (Snapshot& snapshot : snapshots_) {
     PyObject* contents = snapshot.contents.ptr();
+    const std::uint64_t version = version_of(contents);
+    if (version != 0 && version == snapshot.intact_version) continue;
+    if (is_intact(snapshot)) {
+      snapshot.intact_version = version;
+      continue;
+    }
     if (PyCell_Check(contents)) {
       PyCell_Set(contents, PyCell_GET(snapshot.copy.ptr()));
     } else if (PyList_Check(contents)) {
@@ -83,6 +96,23 @@ void StateGuard::restore() {
       if (is_class) PyType_Modified(reinterpret_cast<PyTypeObject*>(snapshot.holder.ptr()));
     }
   }
+}
+
+SeededGenerator::SeededGenerator(py::object generator, py::object seed)
+    : generator_(std::move(generator)), seed_(std::move(seed)) {
+  restore();
+}
+
+std::string_view SeededGenerator::bytes() const {
+  const auto size = static_cast<std::size_t>(Py_TYPE(generator_.ptr())->tp_basicsize);
+  return std::string_view(reinterpret_cast<const char*>(generator_.ptr()), size)
+      .substr(sizeof(PyObject));
+}
+
+void SeededGenerator::restore() {
+  if (bytes() == seeded_) return;
+  seed_();
+  seeded_ = bytes();
 }
 
 }  // namespace gen_tests

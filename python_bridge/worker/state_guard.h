@@ -21,10 +21,25 @@ class StateGuard {
     pybind11::object contents;  // the holder itself, or a class's dictionary
     pybind11::object copy;
     std::vector<PyObject*> parts;  // owned by `copy`
+    std::uint64_t intact_version = 0;
   };
   static bool is_intact(const Snapshot& snapshot);
 
   std::vector<Snapshot> snapshots_;
+};
+
+// Seeding takes longer than many tests, so it is done only if the generator's bytes have changed.
+class SeededGenerator {
+ public:
+  SeededGenerator(pybind11::object generator, pybind11::object seed);
+  void restore();
+
+ private:
+  std::string_view bytes() const;
+
+  pybind11::object generator_;
+  pybind11::object seed_;
+  std::string seeded_;
 };
 
 }  // namespace gen_tests

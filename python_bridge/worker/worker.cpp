@@ -47,6 +47,9 @@ class Worker {
         interpreter_(catalog, runtime),
         state_(runtime.attr("state_guard").cast<StateGuard&>()),
         resets_(runtime.attr("resets")) {
+    for (const py::handle pair : runtime.attr("generators")) {
+      generators_.emplace_back(pair[py::int_(0)], pair[py::int_(1)]);
+    }
     recorder.set_goals(catalog.goals.size());
     test_clock.channel = &channel;
   }
@@ -106,6 +109,9 @@ class Worker {
     test_clock.is_running = false;
     recorder.recording = false;
     if (job.curious) runtime_.attr("stop_looking")();
+    if (job.sketch && trace.can_be_written() && !world_flags.changed && !world_flags.warned) {
+      trace.sketch = interpreter_.sketch();
+    }
     recorder.allow_more(1000);  // for finalisers
     interpreter_.release_results();
     recorder.end(trace);
@@ -120,6 +126,7 @@ class Worker {
     world_flags = {};
     state_.restore();
     for (const py::handle reset : resets_) reset();
+    for (SeededGenerator& generator : generators_) generator.restore();
     if (++tests_ % tests_per_collection == 0) py::module_::import("gc").attr("collect")();
   }
 
@@ -129,6 +136,7 @@ class Worker {
   Interpreter interpreter_;
   StateGuard& state_;
   py::list resets_;
+  std::vector<SeededGenerator> generators_;
   Test test_;
   int mutant_ = no_index;
   std::int64_t tests_ = 0;

@@ -1,5 +1,6 @@
 """Samples the regular expressions and date formats that a call meets, in its callees too."""
 
+import functools
 import importlib
 import random
 import re
@@ -41,7 +42,7 @@ class RegexSampler:
         return text if isinstance(pattern.pattern, str) else text.encode("latin-1", "ignore")
 
     def _sequence(self, items: Any) -> str:
-        return "".join([self._item(str(code), argument) for code, argument in items])
+        return "".join([self._item(code.name, argument) for code, argument in items])
 
     def _item(self, code: str, argument: Any) -> str:
         chance = self._chance
@@ -69,64 +70,70 @@ class RegexSampler:
         return self._sequence(argument) if code == "ATOMIC_GROUP" else ""
 
     def _member(self, items: Any) -> str:
-        if str(items[0][0]) == "NEGATE":
-            allowed = [c for c in ALPHABET if not any(_holds(item, c) for item in items[1:])]
+        if items[0][0].name == "NEGATE":
+            allowed = _among(ALPHABET, tuple(items[1:]), False)
             return self._chance.choice(allowed[: self._chance.choice((3, 99))] or ["é"])
         code, argument = item = self._chance.choice(items)
-        if str(code) == "LITERAL":
+        if code.name == "LITERAL":
             return chr(argument)
-        if str(code) == "RANGE":
+        if code.name == "RANGE":
             low, high = argument
             return chr(self._chance.randint(low, min(high, low + self._chance.choice((2, 25)))))
-        allowed = [c for c in "1203a4b56789A \n-" if _holds(item, c)]
+        allowed = _among("1203a4b56789A \n-", (item,), True)
         return self._chance.choice(allowed[: self._chance.choice((1, 3, 99))] or ["a"])
+
+
+@functools.lru_cache(1024)
+def _among(alphabet: str, items: tuple[Any, ...], are_held: bool) -> list[str]:
+    return [c for c in alphabet if any(_holds(item, c) for item in items) == are_held]
 
 
 def _holds(item: Any, character: str) -> bool:
     code, argument = item
-    if str(code) == "LITERAL":
+    if code.name == "LITERAL":
         return bool(ord(character) == argument)
-    if str(code) == "RANGE":
+    if code.name == "RANGE":
         return bool(argument[0] <= ord(character) <= argument[1])
-    name = str(argument)
+    name = argument.name
     return (character in CATEGORIES.get(name.rpartition("_")[2], "")) != ("_NOT_" in name)
 
 
 class PatternSpy:
-    """A profile function, switched on for a few executions only."""
+    """Switched on for a few executions only."""
 
     def __init__(self) -> None:
         self._chance = random.Random(0)
         self._sampler = RegexSampler(self._chance)
         self._seen: set[object] = set()
+        self._seed = 0
 
     def start(self, seed: int) -> None:
-        self._chance.seed(seed)
+        self._seed = seed
         self._seen.clear()
-        sys.setprofile(self._notice)
+        _native.watch_parsers(self._notice)
 
     def stop(self) -> None:
-        sys.setprofile(None)
+        _native.watch_parsers(None)
 
-    def _notice(self, frame: FrameType, event: str, function: Any) -> None:
-        if event == "c_call":
-            name = function.__name__
-            if name in MATCHING and isinstance(function.__self__, re.Pattern):
-                if self._is_new(function.__self__, frame):
-                    self._offer(frame, [self._sampler.sample(function.__self__) for _ in range(3)])
-            elif name == "fromisoformat" and self._is_new(name, frame):
-                moment = self._moment()
-                self._offer(frame, [str(moment.date()), str(moment.time()), moment.isoformat()])
-        elif event == "call" and frame.f_code.co_name == "_strptime":
+    def _notice(self, frame: FrameType, callee: Any) -> None:
+        if callee is None:
             layout = frame.f_locals.get("format")
             is_usable = isinstance(layout, str) and layout.isprintable()
             if is_usable and self._is_new(layout, frame):
                 self._offer(frame, [self._moment().strftime(str(layout))])
+        elif callee.__name__ == "fromisoformat":
+            if self._is_new(callee.__name__, frame):
+                moment = self._moment()
+                self._offer(frame, [str(moment.date()), str(moment.time()), moment.isoformat()])
+        elif callee.__name__ in MATCHING and self._is_new(callee.__self__, frame):
+            self._offer(frame, [self._sampler.sample(callee.__self__) for _ in range(3)])
 
     def _is_new(self, subject: object, frame: FrameType) -> bool:
         is_noise = str(frame.f_globals.get("__name__")).startswith(("gen_tests.", "json."))
         if is_noise or subject in self._seen or len(self._seen) >= MOST_PATTERNS:
             return False
+        if not self._seen:
+            self._chance.seed(self._seed)  # which is slow, and most tests meet no pattern
         self._seen.add(subject)
         return _native.is_recording()
 

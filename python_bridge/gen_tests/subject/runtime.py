@@ -41,8 +41,9 @@ class Runtime:
         self.source_file = project.path
         self.functions = analysis.builder.functions
         self.state_guard = state.guard
-        self.resets = [*state.cache_clearers, *world.reseeders]
+        self.resets = list(state.cache_clearers)
         self.resets += [analysis.revision.renew] if analysis.revision else []
+        self.generators = world.generators
         self.reset_world = world.reset
         self.before_call, self.after_call = self._observer.before_call, self._observer.after_call
         self.start_looking, self.stop_looking = spy.start, spy.stop

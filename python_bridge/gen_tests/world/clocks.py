@@ -43,11 +43,11 @@ def find_pins(project: Project) -> Iterator[Pin]:
                 yield Pin(clock, module, name, source, line)
 
 
-def seeding_lines(project: Project) -> list[str]:
+def seedings(project: Project) -> Iterator[tuple[str, str]]:
+    """The object that holds each generator's state, and the statement that seeds it."""
     words = project.close_words
-    lines = []
     if "random" in words or "uuid4" in words:
-        lines.append("<<random:>>.seed(0)")
+        yield marked("<<random:>>.random.__self__"), marked("<<random:>>.seed(0)")
     if "random" in words and project.numpy:
-        lines.append("<<numpy:>>.random.seed(0)")
-    return [marked(line) for line in lines]
+        home = marked("<<numpy:>>.random")
+        yield f"{home}.mtrand._rand._bit_generator", f"{home}.seed(0)"

@@ -1,7 +1,7 @@
 """An audit hook that stops effects outside the scratch folder, and says what a test lacked."""
 
 import os
-import sys
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -24,6 +24,7 @@ HARMS = (
     *("os.system", "os.kill", "os.killpg", "signal.pthread_kill", "webbrowser.open"),
     *("socket.connect", "socket.sendto", "socket.sendmsg", "syslog.syslog"),
 )
+ROUNDABOUT = re.compile(r"(^|/)\.\.?(/|$)|//|/$")
 SYSTEM_DATA = ("/usr/share/", "/usr/lib/", "/etc/localtime", "/dev/urandom", "/proc/self/")
 
 
@@ -46,7 +47,7 @@ class Guard:
             **dict.fromkeys(("os.listdir", "os.scandir"), self._list),
             **dict.fromkeys(CHANGES, self._change),
             **dict.fromkeys(LAUNCHES + HARMS, self._refuse),
-            **dict.fromkeys(("os.putenv", "os.unsetenv"), lambda *_: self.touch("environment")),
+            **dict.fromkeys(("os.putenv", "os.unsetenv"), self._set_variable),
             **dict.fromkeys(temporary, lambda *_: self.touch("temporary")),
             **dict.fromkeys(threads, lambda *_: self.touch("threads")),
         }
@@ -55,14 +56,18 @@ class Guard:
         handlers, is_running = self._handlers, _native.is_running
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in handlers and (self.is_importing or is_running()):
+            if self.is_importing or is_running():
                 handlers[event](event, *arguments)
 
-        sys.addaudithook(hook)
+        _native.add_audit_hook(list(handlers), hook)
 
     def touch(self, part: str) -> None:
         self.touched.add(part)
         _native.touch()
+
+    def _set_variable(self, *_: Any) -> None:
+        self.touch("environment")
+        _native.change()
 
     def watching(self, stat: Callable[..., Any]) -> Callable[..., Any]:
         """Wraps `os.stat` or `os.lstat`, which raise no audit event."""
@@ -84,7 +89,11 @@ class Guard:
                 return os.readlink(f"/proc/self/fd/{path}") if path > 2 else "a standard stream"
             except (OSError, ValueError):
                 return f"descriptor {path}"
-        return os.path.abspath(os.fsdecode(path))
+        name = os.fsdecode(path)
+        # `abspath` is slow, and most names are in their simplest form already.
+        if name and not self.is_importing and not ROUNDABOUT.search(name):
+            return name if name[0] == "/" else f"{os.getcwd().rstrip('/')}/{name}"
+        return os.path.abspath(name)
 
     def _is_inside(self, path: str) -> bool:
         return path == self.folder or path.startswith(self.folder + "/")
@@ -106,6 +115,8 @@ class Guard:
         path = self._absolute(file)
         if self._is_inside(path):
             self._note_read(path)
+            if flags & WRITING:
+                _native.change()
         elif path == os.devnull or (self.is_importing and isinstance(file, int)):
             return
         elif flags & WRITING or not (self.is_importing or path.startswith(self.readable)):
@@ -125,5 +136,6 @@ class Guard:
             is_idle = event in ("os.mkdir", "os.chdir") and os.access(path, os.F_OK)
             if self._is_inside(path):
                 self._note_read(path)
+                _native.change()
             elif not (is_idle and self.is_importing):
                 self._refuse(event, path)

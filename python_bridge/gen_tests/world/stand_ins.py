@@ -87,11 +87,19 @@ def _mock_open(read_data: str | bytes) -> Callable[[], Any]:
     )
 
 
+def _write_file(name: str, text: str) -> None:
+    if folder := name.rpartition("/")[0]:
+        os.makedirs(folder, exist_ok=True)
+    with open(name, "wb", buffering=0) as file:
+        file.write(text.encode())
+
+
 def by_mark(patches: Patches) -> dict[str, Any]:
     """A worker sets each fixture up once. `patches` undoes its effects after each test."""
     stack = contextlib.nullcontext(SimpleNamespace(enter_context=lambda patch: None))
     patch = SimpleNamespace(object=patches.setattr)
     return {
+        ":write_file": _write_file,
         "!monkeypatch": patches,
         "!replace": patches.replace,
         "unittest:mock": SimpleNamespace(patch=patch, mock_open=_mock_open),

@@ -14,7 +14,7 @@ MAPPING_MODULES = ("os", "collections.abc", "_collections_abc")
 
 class Output(io.StringIO):
     def write(self, text: str) -> int:
-        _native.touch()
+        _native.change()
         return super().write(text) if self.tell() < LONGEST_OUTPUT else len(text)
 
     def close(self) -> None:

@@ -36,7 +36,7 @@ class World:
         self.scratch = self.folder = scratch
         self.guard = Guard(scratch)
         self.fixture_lines: list[str] = []
-        self.reseeders: list[Callable[[], None]] = []
+        self.generators: list[tuple[object, Callable[[], None]]] = []  # each with its seeding
         self.mocked: list[str] = []
         self._patches = stand_ins.Patches()
         self._lines = {part: list(map(marked, lines)) for part, lines in FIXTURE_LINES.items()}
@@ -79,8 +79,9 @@ class World:
             noting = value if pin.clock == "now" else self._noting(pin.clock, value)
             setattr(pin.owner, pin.name, noting)
             self._lines.setdefault(pin.clock, []).append(pin.line)
-        self.fixture_lines = clocks.seeding_lines(project)
-        self.reseeders = [naming.function(line, 0, True) for line in self.fixture_lines]
+        for generator, line in clocks.seedings(project):
+            self.fixture_lines.append(line)
+            self.generators.append((naming.evaluate(generator), naming.function(line, 0, True)))
         if project.own_words & (FILE_WORDS | LAUNCH_WORDS):
             self.fixture_lines += self._lines["files"]
         if project.own_words & LAUNCH_WORDS:
@@ -126,12 +127,17 @@ class World:
         if "files" in touched:
             self._empty_folder()
         if "environment" in touched:
-            for name in list(os.environ):
-                del os.environ[name]
-            os.environ.update(self._environment)
+            self._restore_environment()
         is_clean = not self._has_stray_threads()
         touched.clear()
         return is_clean
+
+    def _restore_environment(self) -> None:
+        for name in os.environ.keys() - self._environment.keys():
+            del os.environ[name]
+        for name, value in self._environment.items():
+            if os.environ.get(name) != value:
+                os.environ[name] = value
 
     def undo_patches(self) -> None:
         self._patches.undo()
