@@ -1,6 +1,7 @@
 import contextlib
 import csv
 import getpass
+import json
 import os
 import shutil
 import socket
@@ -11,7 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from gen_tests.campaign.folder import open_for
 from gen_tests.campaign.plan import read_plan
+from gen_tests.campaign.results import METRICS, Results
 from gen_tests.campaign.slurm import Layout
 from gen_tests.errors import UserError
 
@@ -51,6 +54,9 @@ def test_a_file_as_people_save_it(project, data):
         ("runs: 3", "runs: many", "line 5: 'runs' must be a whole number"),
         ("budget: 2", "budget: 2\nslurm: {partition: 'a; rm x'}", "line 7: .*one word"),
         ("a.py", "[a.py", "not valid YAML at line"),
+        ("a.py", '"\\é"', "not valid YAML at line 2"),
+        ("subjects:", "s\0\0\0:", "not plain text"),
+        ("subjects:", ",subjects:", "not valid YAML at line 1"),
     ],
 )
 def test_a_mistake_names_its_line(project, old, new, message):
@@ -65,6 +71,21 @@ def test_a_large_campaign_stays_within_slurms_default_limits(project, monkeypatc
     tasks = [task for array in layout.arrays for task in array]
     assert tasks == list(range(5000))
     assert (layout.runs_per_task, max(map(len, layout.arrays))) == (20, 1001)
+
+
+@pytest.mark.parametrize(
+    "damage", [{"lines": None}, {"line_coverage": "NaN"}, {"timeline": [[]]}, {"executions": -1}]
+)
+def test_a_damaged_result_counts_as_a_failed_run(project, monkeypatch, damage):
+    monkeypatch.chdir(project.write("a.py", "").parent)
+    folder = open_for(read_plan(project.write("a.yaml", PLAN)), project.root / "out")
+    whole = dict.fromkeys(METRICS, 50) | {"lines": [1], "missing_lines_with_failing": []}
+    whole |= {"executions": 9, "search_seconds": 1}
+    for run, result in zip(folder.plan.all_runs(), [whole, whole | damage], strict=False):
+        project.write(f"{folder.place(run)}/result.json", json.dumps(result))
+    results = Results(folder)
+    assert results.sample("line_coverage", "a.py", "mio") == [50]
+    assert [row[2] for row in results.failures[1:]] == ["1"]
 
 
 def write_campaign(project, sign, runs, more=""):

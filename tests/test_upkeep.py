@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import gen_tests
+from gen_tests.errors import UserError
 from gen_tests.upkeep.generated_file import GeneratedFile
 from gen_tests.upkeep.merging import merge
 
@@ -160,3 +161,10 @@ def test_python_api(project, sign):
     assert (report["status"], entry["coverage"], entry["mutants"]["total"]) == (0, 100, 0)
     with pytest.raises(gen_tests.Error, match="did you mean '--budget'"):
         gen_tests.generate("subject.py", cwd=project.root, budgt=1)
+
+
+def test_an_edit_that_would_break_the_file_is_refused():
+    text = GeneratedFile("import a\n\n\ndef test_a():\n    assert a\n", is_new=True).text("")
+    file = GeneratedFile(text.replace("\n\ndef", "\n\\\ndef"))
+    with pytest.raises(UserError, match="backslash"):
+        file.remove(["test_a"])

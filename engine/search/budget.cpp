@@ -5,18 +5,23 @@
 namespace gen_tests {
 namespace {
 
-constexpr double default_seconds = 60;
+// With no limit given, a module starts with time for its size, and earns more while it gains.
+constexpr double shortest_default = 2;
+constexpr double longest_default = 60;
+constexpr double goals_per_second = 40;
 constexpr std::int64_t default_plateau = 100'000;
 
 }  // namespace
 
-Budget::Budget(const Options& options)
+Budget::Budget(const Options& options, std::size_t goals)
     : limit_seconds_(options.budget),
       longest_seconds_(options.budget * options.stretch),
       limit_executions_(options.max_executions),
       plateau_(options.plateau) {
   if (limit_seconds_ > 0 || limit_executions_ > 0) return;
-  limit_seconds_ = default_seconds;
+  limit_seconds_ =
+      std::clamp(static_cast<double>(goals) / goals_per_second, shortest_default, longest_default);
+  longest_seconds_ = longest_default;
   if (plateau_ == 0) plateau_ = default_plateau;
 }
 

@@ -30,7 +30,7 @@ struct Milestone {
 // the terminal reads it from another thread.
 class Budget {
  public:
-  explicit Budget(const Options& options);
+  explicit Budget(const Options& options, std::size_t goals = 0);
 
   // Takes up to `count` executions from what is left, and says how many it got.
   std::size_t claim(std::size_t count);

@@ -22,7 +22,7 @@ namespace {
 class Session {
  public:
   Session(const Catalog& catalog, const Options& options, const Channels& channels, int zygote)
-      : catalog_(catalog), options_(options), budget_(options) {
+      : catalog_(catalog), options_(options), budget_(options, catalog.goals.size()) {
     for (std::size_t i = 0; i < channels.size(); ++i) {
       executors_.push_back(&owned_.emplace_back(catalog, channels[i], zygote));
     }

@@ -23,6 +23,7 @@ class Tally {
  public:
   void add(const std::string& text) {
     const std::size_t hash = std::hash<std::string>()(text);
+    if (std::exchange(latest_, hash) == hash) return;
     if (smallest_.size() == exact && hash >= smallest_.back()) return;
     const auto place = std::ranges::lower_bound(smallest_, hash);
     if (place != smallest_.end() && *place == hash) return;
@@ -40,6 +41,7 @@ class Tally {
  private:
   static constexpr std::size_t exact = 256;
   static constexpr std::size_t most_samples = 5;
+  std::size_t latest_ = 0;
   std::vector<std::size_t> smallest_;
   std::vector<std::string> samples_;
 };
@@ -86,9 +88,9 @@ class Watcher {
     }
     Call& call = open_[frame];
     call.function = function;
-    call.statements.clear();
+    call.statements.assign(1, 1);  // the first always runs, and so has no probe
     call.arguments.clear();
-    call.result = "None";
+    call.result.assign("None", 4);
     call.raised = false;
     call.origin = origin;
     for (Py_ssize_t i = 0; i < count; ++i) {

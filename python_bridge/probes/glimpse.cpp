@@ -1,5 +1,6 @@
 #include "python_bridge/probes/glimpse.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstring>
@@ -9,6 +10,11 @@ namespace gen_tests {
 namespace {
 
 constexpr std::size_t longest = 120;
+constexpr auto needs_no_escape = [] {
+  std::array<bool, 256> table{};
+  for (char letter = ' '; letter <= '~'; ++letter) table[letter] = letter != '\'' && letter != '\\';
+  return table;
+}();
 
 template <class Number, class... Format>
 void append_number(std::string& text, Number number, Format... format) {
@@ -26,6 +32,12 @@ void append_quoted(std::string& text, int width, const void* data, Py_ssize_t le
                    std::size_t limit) {
   text += '\'';
   Py_ssize_t i = 0;
+  if (width == 1 && text.size() < limit) {
+    const auto* letters = static_cast<const char*>(data);
+    const Py_ssize_t most = std::min(length, static_cast<Py_ssize_t>(limit - text.size()));
+    while (i < most && needs_no_escape[static_cast<unsigned char>(letters[i])]) ++i;
+    text.append(letters, i);
+  }
   for (; i < length && text.size() < limit; ++i) {
     const Py_UCS4 code = PyUnicode_READ(width, data, i);
     if (code == '\'' || code == '\\' || code == '\n') text += '\\';

@@ -3,6 +3,7 @@
 import bisect
 import itertools
 import json
+import operator
 import statistics
 from collections import Counter, defaultdict
 from typing import Any
@@ -20,14 +21,8 @@ METRICS = {
 COMPARED = ("line_coverage", "branch_coverage", "mutation_score")
 COLUMNS = (
     *("subject", "algorithm", "run", "seed", "status", *METRICS, "coverage", "tests", "executions"),
-    *(
-        "search_seconds",
-        "seconds",
-        "stop_reason",
-        "detected_as_regression",
-        "detected_directly",
-        "error",
-    ),
+    *("search_seconds", "seconds", "stop_reason", "detected_as_regression", "detected_directly"),
+    *("error", "generation_seconds", "peak_megabytes"),
 )
 MOMENTS = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75, 1)  # of the budget
 Rows = list[list[str]]
@@ -58,9 +53,11 @@ class Results:
             try:
                 with open(f"{place}/result.json", "rb") as file:
                     result = json.loads(file.read())
-                if state == "done":
+                if state == "done" and "error" not in result:
                     self._add(key, result)
-            except (OSError, ValueError, LookupError, TypeError):
+                else:
+                    result["error"] = str(result["error"])
+            except (OSError, ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
                 result = {"error": "its result cannot be read; delete its folder and run again"}
                 self.counts.update({state: -1, "failed": 1} if state == "done" else {})
             result |= {"subject": key[0], "algorithm": key[1], "run": run.number}
@@ -71,19 +68,28 @@ class Results:
                 self.failures.append([*key, str(run.number), result["error"], log])
 
     def _add(self, key: tuple[str, str], result: dict[str, Any]) -> None:
-        values = {name: result[name] for name in METRICS}
-        values |= {
+        """A damaged result raises before it has changed anything."""
+        given = {name: result[name] for name in METRICS}
+        given |= {
             name: result.get(name) for name in ("detected_as_regression", "detected_directly")
         }
         if result.get("search_seconds"):
-            values["rate"] = result["executions"] / result["search_seconds"]
-        self.lines[key[0]] = result["lines"]
-        self.misses[key].update(result["missing_lines_with_failing"])
+            given["rate"] = result["executions"] / result["search_seconds"]
+        values = {name: float(value) for name, value in given.items() if value is not None}
+        lines, misses = (
+            list(map(operator.index, result[name]))
+            for name in ("lines", "missing_lines_with_failing")
+        )
+        timeline = result.get("timeline") or ()
+        times, shares = [float(t) for t, _ in timeline], [0, *(float(s) for _, s in timeline)]
+        numbers = [*values.values(), *shares]
+        if "line_coverage" not in values or min(numbers) < 0 or not sum(numbers) < 1e15:
+            raise ValueError("out of range")
+        self.lines[key[0]] = lines
+        self.misses[key].update(misses)
         for name, value in values.items():
-            if value is not None:
-                self.samples[name, key[0], key[1]].append(float(value))
-        if timeline := result.get("timeline"):
-            times, shares = [t for t, _ in timeline], [0, *(share for _, share in timeline)]
+            self.samples[name, key[0], key[1]].append(value)
+        if timeline:
             curve = [shares[bisect.bisect(times, moment * self.budget)] for moment in MOMENTS[:-1]]
             self.curves[key].append([*curve, shares[-1]])
 

@@ -20,6 +20,7 @@ from typing import Any
 
 from gen_tests import _native
 from gen_tests.campaign.folder import FAILED, Folder, digest_of, package_of, target_in, versions
+from gen_tests.campaign.memory import PeakMemory
 from gen_tests.campaign.peer import run_pynguin
 from gen_tests.campaign.plan import Run
 from gen_tests.confinement import Confinement
@@ -27,7 +28,7 @@ from gen_tests.errors import UserError
 from gen_tests.files import write_atomically
 from gen_tests.stages import follow
 from gen_tests.suites.faults import at_revision, detection
-from gen_tests.suites.measurement import FOREVER, Bench
+from gen_tests.suites.measurement import FOREVER, Bench, Results
 from gen_tests.suites.meter import percent
 from gen_tests.targets import Target
 
@@ -76,7 +77,12 @@ class Attempt:
             and digest_of(package_of(target)) != folder.record["subjects"][subject.name]["digest"]
         ):
             raise UserError(f"the code of {subject.name} has changed since the campaign began")
-        tests, result = self._generate(target, "suite")
+        started = time.monotonic()
+        with PeakMemory() as memory:
+            tests, result = self._generate(target, "suite")
+        if result:
+            result["generation_seconds"] = round(time.monotonic() - started, 2)
+            result["peak_megabytes"] = round(memory.megabytes)
         bench = Bench(self._confinement, target, _native.Options(), sample=folder.plan.mutants)
         seen = bench.results(tests)
         mutants = bench.reach(tests, FOREVER).mutants if folder.plan.mutants else []
@@ -89,17 +95,15 @@ class Attempt:
             f"{key}_with_failing": value for key, value in seen.with_failing.as_entry().items()
         }
         result["mutation_score"] = percent(killed, len(mutants)) if mutants else None
-        return result | (self._judge_fault(bench, tests) if subject.faulty else {})
+        return result | (self._judge_fault(bench, tests, seen) if subject.faulty else {})
 
-    def _judge_fault(self, on_fixed: Bench, tests: list[str]) -> dict[str, bool]:
+    def _judge_fault(self, on_fixed: Bench, tests: list[str], seen: Results) -> dict[str, bool]:
         folder, subject, target = self._folder, self._subject, on_fixed.target
         trees = folder.revision(subject, "fixed"), folder.revision(subject, "faulty")
         on_faulty = replace(
             on_fixed, target=at_revision(target, *trees), stands_for=str(target.path)
         )
-        as_regression = detection(on_faulty.results(tests), on_fixed.results(tests))[
-            "as_regression"
-        ]
+        as_regression = detection(on_faulty.results(tests), seen)["as_regression"]
         directly: list[str] = []
         if self._entry.tool != "existing":
             faulty = target_in(folder.workplace(subject, "faulty"), subject.target)

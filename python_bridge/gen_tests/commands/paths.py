@@ -35,9 +35,8 @@ def run(words: list[str]) -> ExitStatus:
     entries = [_entry(function, seen) for function in seen.functions]
     shares = _median_shares(seen.functions)
     tests = [{"id": test["id"], "status": test["status"]} for test in seen.tests]
-    common.write_report(
-        options, {"functions": entries, "median_shares": shares, "tests": tests}, None
-    )
+    report = {"functions": entries, "median_shares": shares, "tests": tests}
+    common.write_report(options, report | {"seconds": seen.seconds}, None)
 
     summary = f"Tests: {seen.outcomes()}. They call {count(len(entries), 'function')}."
     if shares:

@@ -159,7 +159,8 @@ def _is_settled(plan: Plan, outcome: Outcome) -> bool:
 
 def _narrow(plan: Plan, argument_lines: list[str]) -> bool:
     """Takes the smallest step down one input's ladder that leaves the refused value out."""
-    to_blame = "\n".join(line for line in argument_lines if "any other generated" not in line)
+    telling = [line for line in argument_lines if "any other generated" not in line]
+    to_blame = "\n".join(telling or argument_lines)
     steps = []
     with contextlib.suppress(SyntaxError, ValueError):
         call: Any = ast.parse(f"f({to_blame}\n)", mode="eval").body

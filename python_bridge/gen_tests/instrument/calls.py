@@ -31,8 +31,11 @@ def install_call_probes() -> None:
 
 
 def _probe(name: str, at: ast.AST, *operands: ast.expr) -> ast.expr:
-    call = ast.Call(ast.Name(f"__gen_tests_{name}__", ast.Load()), list(operands), [])
-    return ast.copy_location(call, at)
+    callee = ast.Name(f"__gen_tests_{name}__", ast.Load())
+    for node in (callee, *operands):
+        if not hasattr(node, "lineno"):
+            ast.copy_location(node, at)
+    return ast.copy_location(ast.Call(callee, list(operands), []), at)
 
 
 def _statement(name: str, at: ast.AST, *operands: ast.expr) -> ast.stmt:
@@ -65,7 +68,8 @@ class _Instrumenter:
         probed = []
         for node in body:
             if owner and not does_nothing(node) and not _is_probe(node):
-                probed.append(_statement("step", node, ast.Constant(len(owner.statements))))
+                if owner.statements:
+                    probed.append(_statement("step", node, ast.Constant(len(owner.statements))))
                 owner.statements.append(node.lineno)
             probed.append(node)
             if isinstance(node, Function):
@@ -92,10 +96,10 @@ class _Instrumenter:
         start = int(ast.get_docstring(node, clean=False) is not None)
         body, at = node.body[start:], node.body[-1 if start == len(node.body) else start]
         self.block(body, f"{name}.<locals>.", watched)
-        fail = [_statement("fail", at), ast.Raise()]
+        fail = [_statement("fail", at), ast.copy_location(ast.Raise(), at)]
         guarded = ast.Try(
-            body or [ast.Pass()],
-            [ast.ExceptHandler(None, None, fail)],
+            body or [ast.copy_location(ast.Pass(), at)],
+            [ast.copy_location(ast.ExceptHandler(None, None, fail), at)],
             [],
             [_statement("leave", at)],
         )
@@ -107,7 +111,6 @@ def watch_calls(tree: ast.Module, first: int) -> list[Watched]:
     """Rewrite `tree` in place. Its functions are numbered from `first`."""
     instrumenter = _Instrumenter(first)
     instrumenter.block(tree.body, "", None)
-    ast.fix_missing_locations(tree)
     return instrumenter.functions
 
 

@@ -108,7 +108,8 @@ class CoverageRun(Run):
             self.send(test=seen | {"id": test.id, "row": test.row, "seconds": seconds})
 
         suite.run(self.chosen(suite), around)
-        self.send(coverage=self._meter.read(unpassed), with_failing=self._meter.read([]))
+        passing = self._meter.read(unpassed)
+        self.send(coverage=passing, with_failing=self._meter.read([]) if unpassed else passing)
 
     def _describe(self, value: Any) -> dict[str, str | None]:
         source = None

@@ -34,6 +34,7 @@ class Function:
 class Watch:
     tests: list[dict[str, Any]]
     functions: list[Function]  # those that were called
+    seconds: float  # that the tests took, once they were collected
 
     def outcomes(self) -> str:
         statuses = [test["status"] for test in self.tests]
@@ -82,4 +83,5 @@ def watch(arguments: argparse.Namespace) -> Watch:
     for path in sorted(seen["paths"], key=lambda path: (-path["calls"], path["lines"])):
         functions[path["function"]].paths.append(path)
     called = [function for function in functions if function.paths]
-    return Watch(seen["tests"], sorted(called, key=lambda f: (f.target.name, f.line)))
+    called.sort(key=lambda function: (function.target.name, function.line))
+    return Watch(seen["tests"], called, round(seen["seconds"], 3))

@@ -7,6 +7,7 @@ import inspect
 import json
 import os
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from types import CodeType, FunctionType
@@ -39,7 +40,7 @@ class Watch:
             if file in indices:
                 codes = nested_code(self._code_of(indices[file]))
                 loaded[id(vars(module))] = {identity(c): c for c in codes if c.co_name[0] != "<"}
-        for found in gc.get_objects():
+        for found in gc.get_objects() if loaded else ():
             if type(found) is FunctionType and id(found.__globals__) in loaded:
                 with contextlib.suppress(KeyError):
                     found.__code__ = loaded[id(found.__globals__)][identity(found.__code__)]
@@ -62,8 +63,9 @@ class Watch:
             statuses[index] = run().status
             _native.watch_test(-1, None)
 
-        process = os.getpid()
+        process, started = os.getpid(), time.perf_counter()
         suite.run(range(len(suite.tests)), around)
+        seconds = time.perf_counter() - started
         if os.getpid() != process:  # a test has forked, and its child has run on
             os._exit(0)
         tests = [
@@ -78,7 +80,7 @@ class Watch:
         functions = [
             vars(f) | {"module": m} for f, m in zip(self._functions, self._modules, strict=True)
         ]
-        seen = {"tests": tests, "errors": suite.errors, "functions": functions}
+        seen = {"tests": tests, "errors": suite.errors, "functions": functions, "seconds": seconds}
         with open(self._job["result"], "w") as file:
             file.write(json.dumps(seen | {"paths": read_paths(self._functions)}))
 
@@ -89,6 +91,7 @@ def main() -> None:
     watch = Watch(job)
     watch.install()
     with_suite(job["tests"], ["-p", "no:cacheprovider"], watch.use)
+    gc.freeze()  # so that Python ends quickly
 
 
 if __name__ == "__main__":

@@ -151,7 +151,13 @@ class GeneratedFile:
             self.lines[-1] += self._newline
         for span, text in sorted(changes, key=lambda change: change[0].start, reverse=True):
             self.lines[span] = [text.replace("\n", self._newline)]
-        self._parse()
+        try:
+            self._parse()
+        except SyntaxError as error:
+            raise UserError(
+                f"a generated file cannot be updated near line {error.lineno}, where statements "
+                "are joined by a backslash or a semicolon; give each its own lines"
+            ) from None
         self._own = {hash_of(node) for name, node in self.definitions.items() if name not in theirs}
         self._own |= {self._hash_of_imports()} if owned_imports else set()
 
