@@ -110,9 +110,11 @@ class Island {
     search_.knowledge.allow_timeouts(3 * Knowledge::usual_timeout_share);
     hunt_.enlist(found_tests(true));
     for (std::size_t known = search_.archive.covered_goals().size(); hunt_.step();) {
-      if (search_.archive.covered_goals().size() == known) continue;
-      known = search_.archive.covered_goals().size();
-      hunt_.enlist(found_tests(false));
+      const std::vector<int>& covered = search_.archive.covered_goals();
+      if (covered.size() == known) continue;
+      std::vector<Candidate> found;
+      while (known < covered.size()) found.push_back(search_.archive.best(covered[known++]));
+      hunt_.enlist(algorithm_->has_archive() ? found : algorithm_->suite());
     }
     search_.knowledge.allow_timeouts(Knowledge::usual_timeout_share);
   }

@@ -23,7 +23,8 @@ class Mosa : public Algorithm {
     }
     const Archive& archive = search_.archive;
     goals_ = targets_ == Targets::Dynamic ? archive.active_goals() : archive.open_goals();
-    population_ = select_survivors(everyone, goals_, search_.fitness, size());
+    population_ = select_survivors(everyone, objectives(), search_.fitness, size());
+    ++generation_;
   }
 
   void admit(const Candidate& candidate) override { newcomers_.push_back(candidate); }
@@ -33,6 +34,19 @@ class Mosa : public Algorithm {
 
  private:
   std::size_t size() const { return static_cast<std::size_t>(search_.options.population); }
+
+  std::size_t window_count() const {
+    const auto most = static_cast<std::size_t>(search_.options.max_objectives);
+    return std::max<std::size_t>((goals_.size() + most - 1) / most, 1);
+  }
+
+  // Ranking costs the square of the goals, so a large module's goals take turns.
+  std::span<const int> objectives() const {
+    const std::size_t count = window_count();
+    const std::size_t window = generation_ / generations_per_window % count;
+    const std::size_t first = window * goals_.size() / count;
+    return std::span(goals_).subspan(first, (window + 1) * goals_.size() / count - first);
+  }
 
   std::vector<Test> first_generation() {
     std::vector<Test> tests(size());
@@ -77,7 +91,9 @@ class Mosa : public Algorithm {
       add(std::move(first), mother);
       add(std::move(second), father);
     }
-    const auto share = [&](double part) { return std::lround(part * static_cast<double>(size())); };
+    // These are all that serves the goals outside the window.
+    const auto extra = static_cast<double>(size() * std::min(window_count(), most_windows_served));
+    const auto share = [&](double part) { return std::lround(part * extra); };
     for (auto n = share(options.fresh_share); n > 0; --n) {
       children.push_back(search_.tests.random_test());
     }
@@ -88,7 +104,11 @@ class Mosa : public Algorithm {
     return children;
   }
 
+  static constexpr std::size_t generations_per_window = 10;
+  static constexpr std::size_t most_windows_served = 64;
+
   Targets targets_;
+  std::size_t generation_ = 0;
   std::vector<int> goals_;
   std::vector<Ranked> population_;
   std::vector<Candidate> newcomers_;

@@ -21,6 +21,7 @@ batch: 1
 
 population: 50
 tournament: 10
+max_objectives: 1000000000
 fresh_share: 0
 archive_share: 0
 

@@ -1,74 +1,73 @@
 """The measurements in docs/benchmarks.md. Run nothing else on the machine meanwhile.
 
 pip install -r experiments/requirements.txt
-python experiments/measure.py corpus|techniques|obstacles|scaling|memory [--budget SECONDS]
+python experiments/measure.py techniques|obstacles|scaling|memory|size|watching [--budget SECONDS]
 """
 
 import argparse
 import json
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-CORPUS = (
-    "ase.build.supercells ase.geometry.cell boltons.strutils cachetools dateutil.relativedelta "
-    "docstring_parser.google dotenv.main humanize.time isodate.isoduration jsonpatch "
-    "packaging.specifiers schedule semver.version slugify.slugify sortedcontainers.sortedlist "
-    "toolz.itertoolz"
-).split()
+from gen_tests.campaign.memory import PeakMemory
+from gen_tests.campaign.plan import read_plan
+
+CORPUS = [s.target for s in read_plan(Path(__file__).with_name("bench.yaml")).subjects]
 TECHNIQUES = (
     "type-hints usage-analysis seeds constants learning operand-hints patterns private-calls "
     "local-search"
 ).split()
 ALGORITHMS = ("dynamosa", "mosa", "mio", "whole-suite", "whole-suite-archive", "fd-random")
 NEVER_COVERED = "dateutil.relativedelta"
+WATCHED = (
+    "argparse calendar collections configparser email ftplib gzip logging os pathlib "
+    "smtplib tarfile"
+).split()
+TEN_LINES = """\
+def price_{0}(count: int, code: str) -> int:
+    if count < 0:
+        raise ValueError("count must not be negative")
+    if code == "sale{0}":
+        return count * 2
+    if count > {0}:
+        return count + {0}
+    return 3 * count
 
 
-def family_megabytes(process: int) -> float:
-    """Proportional set size of a process and its descendants, so shared pages count once."""
-    try:
-        usage = Path(f"/proc/{process}/smaps_rollup").read_text()
-        tasks = Path(f"/proc/{process}/task").iterdir()
-        children = [child for task in tasks for child in (task / "children").read_text().split()]
-        own = int(usage.split("Pss:")[1].split()[0]) / 1024
-    except (OSError, IndexError):
-        return 0
-    return own + sum(family_megabytes(int(child)) for child in children)
+"""
 
 
-def generate(modules: list[str], budget: float, *flags: str) -> tuple[list[dict[str, Any]], float]:
-    """The report's entries, and the peak memory in megabytes."""
+def gen_tests(folder: str | Path, *words: str) -> dict[str, Any]:
+    """Runs any command, and gives its report."""
+    command = [sys.executable, "-m", "gen_tests", *words, "--report", "report.json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    report: dict[str, Any] = json.loads(Path(folder, "report.json").read_text())
+    return report
+
+
+def generate(modules: list[str], budget: float, *flags: str) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "gen_tests", *modules, "--budget", str(budget)]
-        command += ["--seed", "1", "--report", "report.json", *flags]
-        quiet = subprocess.DEVNULL
-        process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
-        peak = 0.0
-        while process.poll() is None:
-            peak = max(peak, family_megabytes(process.pid))
-            time.sleep(0.5)
-        report = json.loads(Path(folder, "report.json").read_text())
-    if report["errors"]:
-        sys.exit(f"failed: {report['errors']}")
-    return report["modules"], peak
+        report = gen_tests(folder, *modules, "--budget", str(budget), "--seed", "1", *flags)
+    return list(report["modules"])
 
 
-def corpus(budget: float) -> None:
-    for entry in generate(CORPUS, budget, "--jobs", "1")[0]:
-        rate = entry["executions"] / entry["search_seconds"]
-        print(f"| `{entry['module']}` | {entry['coverage']} | {rate:,.0f} |")
+def show(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def techniques(budget: float) -> None:
     """Executions are the limit, so that a technique is not judged by the machine's load."""
     full: dict[str, float] = {}
     for flags in ([], *([f"--no-{name}"] for name in TECHNIQUES)):
-        entries, _ = generate(CORPUS, budget, "--no-mutation", "--max-executions", "10000", *flags)
+        entries = generate(CORPUS, budget, "--no-mutation", "--max-executions", "10000", *flags)
         mean = statistics.mean(entry["coverage"] for entry in entries)
         now = {entry["module"]: entry["coverage"] for entry in entries}
         full = full or now
@@ -82,7 +81,7 @@ def obstacles(budget: float) -> None:
     lines = subject.read_text().splitlines()
     for flags in ([], *([f"--no-{name}"] for name in TECHNIQUES)):
         limits = "--no-mutation", "--max-executions", "10000", "--jobs", "1"
-        (entry,), _ = generate([str(subject)], budget, *limits, *flags)
+        (entry,) = generate([str(subject)], budget, *limits, *flags)
         missed = {lines[line - 1].split()[1] for line in entry["missing_lines"]}
         print(
             f"| {' '.join(flags) or 'all on'} | {entry['coverage']} | {sorted(missed)} |",
@@ -92,25 +91,54 @@ def obstacles(budget: float) -> None:
 
 def scaling(budget: float) -> None:
     for jobs in ("1", "2", "8"):
-        (entry,), _ = generate([NEVER_COVERED], budget, "--jobs", jobs)
+        (entry,) = generate([NEVER_COVERED], budget, "--jobs", jobs)
         print(f"| {jobs} | {entry['executions']:,} |", flush=True)
 
 
 def memory(budget: float) -> None:
-    """The algorithms run side by side, since this does not measure time."""
+    for algorithm in ALGORITHMS:
+        cells = []
+        for seconds in (budget / 10, budget):
+            with PeakMemory() as peak:
+                (entry,) = generate([NEVER_COVERED], seconds, "--jobs", "1", "--algo", algorithm)
+            cells.append(f"{peak.megabytes:.0f} MB, {entry['executions']:,}")
+        show(f"`{algorithm}`", *cells)
 
-    def row(algorithm: str) -> str:
-        flags = ("--jobs", "1", "--algo", algorithm)
-        runs = [generate([NEVER_COVERED], seconds, *flags) for seconds in (budget / 10, budget)]
-        cells = [f"{peak:.0f} MB, {entries[0]['executions']:,}" for entries, peak in runs]
-        return f"| `{algorithm}` | {' | '.join(cells)} |"
 
-    with ThreadPoolExecutor(len(ALGORITHMS)) as pool:
-        print(*pool.map(row, ALGORITHMS), sep="\n")
+def size(budget: float) -> None:
+    """Made-up code. `budget` is for 20,000 lines. Of a package, one shard of 20 modules is run."""
+    for modules, lines in ((1, 2000), (1, 20_000), (20, 10), (1000, 10)):
+        with tempfile.TemporaryDirectory() as folder:
+            (package := Path(folder, "large")).mkdir()
+            (package / "__init__.py").touch()
+            for module in range(modules):
+                numbers = range(module, module + lines // 10)
+                (package / f"m{module}.py").write_text("".join(map(TEN_LINES.format, numbers)))
+            flags = [f"--budget={max(budget * lines / 20_000, 0.2)}", "--jobs=1"]
+            started = time.monotonic()
+            with PeakMemory() as peak:
+                report = gen_tests(folder, "large", *flags, f"--shard=1/{modules // 20 or 1}")
+        coverage = statistics.mean(m["coverage"] for m in report["modules"] if m["goals"])
+        seconds = time.monotonic() - started
+        show(modules, lines, f"{seconds:.0f} s", f"{peak.megabytes:.0f} MB", f"{coverage:.1f}")
+
+
+def watching(_: float) -> None:
+    """Seconds for the tests alone and for the whole command, plain and watched."""
+    for module in WATCHED:
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, "-m", "unittest", f"test.test_{module}"]
+            started = time.monotonic()
+            plain = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
+            between = time.monotonic()
+            watched = gen_tests(folder, "paths", module, "--tests", command[-1])["seconds"]
+            whole = (between - started, time.monotonic() - between)
+        tests = float(re.findall(r"Ran \d+ tests in ([\d.]+)s", plain)[-1]), watched
+        show(f"`{module}`", *(f"{a:.2f} | {b / a:.2f}" for a, b in (tests, whole)))
 
 
 def main() -> None:
-    measurements = {f.__name__: f for f in (corpus, techniques, obstacles, scaling, memory)}
+    measurements = {f.__name__: f for f in (techniques, obstacles, scaling, memory, size, watching)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measurement", choices=measurements)
     parser.add_argument("--budget", type=float, default=20)

@@ -5,9 +5,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "engine/finishing/assertions.h"
 #include "engine/finishing/findings.h"
 #include "engine/finishing/shrinker.h"
+#include "engine/finishing/write_up.h"
 #include "engine/model/edits.h"
 #include "engine/search/archive.h"
 #include "engine/search/kills.h"
@@ -40,8 +40,13 @@ class Finisher {
     }
     drop_redundant(0.9);
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
-    std::vector<Case> cases = write_up();
-    return {.cases = std::move(cases), .differences = std::move(differences_)};
+    std::vector<Case> cases;
+    for (const Keeper& keeper : keepers_) {
+      Case& test = cases.emplace_back(Case{keeper.observed->test, keeper.observed->trace});
+      test.is_odd = keeper.observed->grade() == Grade::Odd;
+      test.kills = keeper.mutants;
+    }
+    return write_up(catalog_, std::move(cases), runner_);
   }
 
  private:
@@ -86,13 +91,13 @@ class Finisher {
     std::size_t tried = 0;
     // Tests of the same callable come first: they are the likeliest to see the same fault.
     for (const bool wants_same : {true, false}) {
-      for (Keeper& other : keepers_) {
-        const Evaluated& test = *other.observed;
+      for (Keeper* other : closing_[goal]) {
+        if (other == &leaving || other->observed == nullptr) continue;
+        const Evaluated& test = *other->observed;
         const bool is_same =
             test.test.back().callable() == leaving.observed->test.back().callable();
-        if (&other == &leaving || is_same != wants_same) continue;
-        if (test.grade() > leaving.observed->grade() || !test.closes(goal)) continue;
-        if (can_do(test)) return &other;
+        if (is_same != wants_same || test.grade() > leaving.observed->grade()) continue;
+        if (can_do(test)) return other;
         if (++tried == heirs_to_try) return nullptr;
       }
     }
@@ -126,9 +131,16 @@ class Finisher {
     std::ranges::stable_sort(keepers_, [](const Keeper& a, const Keeper& b) {
       return is_better(*a.observed, *b.observed);
     });
-    for (auto i = std::ssize(keepers_); i-- > 0;) {
-      if (hand_over(keepers_[i], time_share)) keepers_.erase(keepers_.begin() + i);
+    closing_.assign(catalog_.goals.size(), {});
+    for (Keeper& keeper : keepers_) {
+      for (const Reach& reach : keeper.observed->trace.reached) {
+        if (keeper.observed->closes(reach)) closing_[reach.goal].push_back(&keeper);
+      }
     }
+    for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) {
+      if (hand_over(*keeper, time_share)) keeper->observed = nullptr;
+    }
+    std::erase_if(keepers_, [](const Keeper& keeper) { return keeper.observed == nullptr; });
   }
 
   bool does_duties(Keeper& keeper, const Test& test, Trace trace) {
@@ -220,70 +232,10 @@ class Finisher {
     }
   }
 
-  void note_difference(const Case& test, const Trace& before) {
-    const auto ending = [](const Trace& trace) {
-      if (trace.outcome == Outcome::Returned) return std::string("returns");
-      return trace.error.empty() ? std::string("hangs or crashes") : "raises " + trace.error;
-    };
-    Difference difference{test, ending(before), ending(test.trace)};
-    for (const Fact& fact : test.trace.facts) {
-      if (!contradicts(before, fact)) continue;
-      const auto old = std::ranges::find(before.facts, fact.subject, &Fact::subject);
-      if (old != before.facts.end()) difference.before = old->text;
-      if (test.trace.outcome == Outcome::Returned || old != before.facts.end())
-        difference.after = fact.text;
-      break;
-    }
-    if (before.outcome == Outcome::Returned && difference.before == "returns" &&
-        !before.facts.empty()) {
-      difference.before = before.facts[0].text;
-    }
-    if (kills(test.trace, before)) differences_.push_back(std::move(difference));
-  }
-
-  std::vector<Case> write_up() {
-    std::vector<Case> cases;
-    for (const Keeper& keeper : keepers_) {
-      Case test{keeper.observed->test, keeper.observed->trace};
-      test.is_odd = keeper.observed->grade() == Grade::Odd;
-      test.kills = keeper.mutants;
-      cases.push_back(std::move(test));
-    }
-    std::vector<std::vector<Trace>> on_mutants(cases.size());
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-      for (const int mutant : cases[i].kills) {
-        if (!runner_.is_past(1.2))
-          on_mutants[i].push_back(runner_.run({&cases[i].test, mutant, true}));
-      }
-      // A test that was kept for something else may show the earlier version's behaviour too.
-      if (!catalog_.mutants.empty() && catalog_.mutants.back().is_revision) {
-        const auto revision = static_cast<int>(catalog_.mutants.size() - 1);
-        note_difference(cases[i], runner_.run({&cases[i].test, revision, true}));
-      }
-    }
-    // Another process has another pid and other addresses, which exposes facts about those.
-    runner_.refresh();
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-      choose_assertions(cases[i], runner_.observe(cases[i].test)->trace, on_mutants[i]);
-    }
-    std::erase_if(cases, [](const Case& test) { return test.is_dropped; });
-    label(catalog_, cases);
-    std::ranges::stable_sort(cases, {}, [&](const Case& test) {
-      const Value* subject = &test.test.back();
-      while (catalog_.callable_of(*subject).role == Role::FollowUp &&
-             subject->items[0].kind == Kind::Ref) {
-        subject = &test.test[subject->items[0].statement()];
-      }
-      return std::tuple(catalog_.callable_of(*subject).line, subject->callable(),
-                        test.trace.outcome, complexity(test.test));
-    });
-    return cases;
-  }
-
   const Catalog& catalog_;
   Runner& runner_;
-  std::vector<Keeper> keepers_;  // best first
-  std::vector<Difference> differences_;
+  std::vector<Keeper> keepers_;                // best first
+  std::vector<std::vector<Keeper*>> closing_;  // by goal, while redundant tests are dropped
 };
 
 std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,

@@ -27,7 +27,9 @@ MutantHunt::MutantHunt(Search& search, std::size_t island, std::size_t islands)
   for (std::size_t mutant = island; mutant < killers_.size(); mutant += islands) {
     if (search.catalog.mutants[mutant].is_settled) continue;
     survivors_.push_back(static_cast<int>(mutant));
-    has_mutants_[search.catalog.mutants[mutant].goal] = true;
+    const int goal = search.catalog.mutants[mutant].goal;
+    has_mutants_[goal] = true;
+    of_function_[search.catalog.goals[goal].entry].push_back(survivors_.back());
   }
   search.random.shuffle(survivors_);
 }
@@ -148,26 +150,37 @@ void MutantHunt::breed_against(int mutant) {
   std::ranges::stable_sort(results, [](auto& a, auto& b) { return is_better(*a, *b); });
 
   std::vector<int> targets{mutant};
-  for (std::size_t i = 0; i < survivors_.size() && targets.size() <= neighbours_per_round; ++i) {
-    const int other = search_.random.pick(survivors_);
-    if (std::ranges::count(targets, other) == 0 &&
-        catalog.goals[catalog.mutants[other].goal].entry == catalog.goals[goal].entry) {
-      targets.push_back(other);
-    }
+  std::vector<int>& neighbours = of_function_[catalog.goals[goal].entry];
+  std::erase_if(neighbours, [&](int other) { return killers_[other] != nullptr; });
+  for (std::size_t i = 0; i < neighbours_per_round; ++i) {
+    const int other = search_.random.pick(neighbours);
+    if (std::ranges::count(targets, other) == 0) targets.push_back(other);
   }
   attack(targets, results);
   for (const Candidate& result : results) add_witness(result);
 }
 
-bool MutantHunt::step() {
-  std::erase_if(survivors_, [&](int mutant) { return killers_[mutant] != nullptr; });
-  int next = no_index;
-  for (const int mutant : survivors_) {
-    const int fewest = next == no_index ? rounds_per_mutant : tried_[next];
-    if (tried_[mutant] < fewest && !witnesses_[search_.catalog.mutants[mutant].goal].empty()) {
-      next = mutant;
+// Each pass takes the survivors in reach that have had the fewest rounds.
+int MutantHunt::next_mutant() {
+  while (!pass_.empty() && killers_[pass_.back()]) pass_.pop_back();
+  if (pass_.empty()) {
+    std::erase_if(survivors_, [&](int mutant) { return killers_[mutant] != nullptr; });
+    int fewest = rounds_per_mutant - 1;
+    for (const int mutant : survivors_) {
+      if (witnesses_[search_.catalog.mutants[mutant].goal].empty()) continue;
+      if (tried_[mutant] < fewest) pass_.clear();
+      fewest = std::min(fewest, tried_[mutant]);
+      if (tried_[mutant] == fewest) pass_.push_back(mutant);
     }
   }
+  if (pass_.empty()) return no_index;
+  const int next = pass_.back();
+  pass_.pop_back();
+  return next;
+}
+
+bool MutantHunt::step() {
+  const int next = next_mutant();
   if (next == no_index) return false;
   if (tried_[next] == 0) {
     std::vector<Candidate> witnesses = witnesses_[search_.catalog.mutants[next].goal];

@@ -34,9 +34,12 @@ class MutantHunt {
   void attack(std::span<const int> mutants, std::span<const Candidate> tests);
   const Evaluated& pick_parent(int mutant);
   void breed_against(int mutant);
+  int next_mutant();
 
   Search& search_;
   std::vector<int> survivors_;
+  std::vector<int> pass_;                                  // those still to have their round
+  std::unordered_map<int, std::vector<int>> of_function_;  // survivors, by entry goal
   std::vector<Candidate> killers_;
   std::vector<std::vector<Candidate>> witnesses_;  // by goal: sketched tests that reach it
   std::vector<std::vector<Candidate>> infected_;   // by mutant: tests whose state it changes

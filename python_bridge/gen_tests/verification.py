@@ -16,6 +16,7 @@ from gen_tests.targets import Target
 
 LATER_CLOCK = Path(_native.__file__).with_name("lib") / "liblater_clock.so"
 SECONDS_PER_RUN = 120
+SECONDS_PER_LINE = 0.01
 GENTLE_ROUNDS = 3  # after these, a failing test is dropped whole
 MOST_ROUNDS = 12
 # An order of two that depends on hashing survives each further seed half of the time.
@@ -105,7 +106,8 @@ class Verifier:
         }
         child = Child(self.confinement, "gen_tests.pytest_run", scratch, job, environment)
         try:
-            events = [json.loads(line) for line in child.read(SECONDS_PER_RUN)[0].splitlines()]
+            seconds = SECONDS_PER_RUN + SECONDS_PER_LINE * result.tests.count("\n")
+            events = [json.loads(line) for line in child.read(seconds)[0].splitlines()]
             if not events or events[-1]["event"] in ("collected", "end"):
                 raise UserError(f"pytest stopped on {self.target.name}: {child.last_words()}")
             return events

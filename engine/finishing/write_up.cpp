@@ -1,0 +1,66 @@
+#include "engine/finishing/write_up.h"
+
+#include <algorithm>
+
+#include "engine/finishing/assertions.h"
+#include "engine/search/kills.h"
+
+namespace gen_tests {
+namespace {
+
+void note_difference(const Case& test, const Trace& before, std::vector<Difference>& differences) {
+  const auto ending = [](const Trace& trace) {
+    if (trace.outcome == Outcome::Returned) return std::string("returns");
+    return trace.error.empty() ? std::string("hangs or crashes") : "raises " + trace.error;
+  };
+  Difference difference{test, ending(before), ending(test.trace)};
+  for (const Fact& fact : test.trace.facts) {
+    if (!contradicts(before, fact)) continue;
+    const auto old = std::ranges::find(before.facts, fact.subject, &Fact::subject);
+    if (old != before.facts.end()) difference.before = old->text;
+    if (test.trace.outcome == Outcome::Returned || old != before.facts.end())
+      difference.after = fact.text;
+    break;
+  }
+  if (before.outcome == Outcome::Returned && difference.before == "returns" &&
+      !before.facts.empty()) {
+    difference.before = before.facts[0].text;
+  }
+  if (kills(test.trace, before)) differences.push_back(std::move(difference));
+}
+
+}  // namespace
+
+Suite write_up(const Catalog& catalog, std::vector<Case> cases, Runner& runner) {
+  std::vector<Difference> differences;
+  std::vector<std::vector<Trace>> on_mutants(cases.size());
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    for (const int mutant : cases[i].kills) {
+      if (!runner.is_past(1.2)) on_mutants[i].push_back(runner.run({&cases[i].test, mutant, true}));
+    }
+    // A test that was kept for something else may show the earlier version's behaviour too.
+    if (!catalog.mutants.empty() && catalog.mutants.back().is_revision) {
+      const auto revision = static_cast<int>(catalog.mutants.size() - 1);
+      note_difference(cases[i], runner.run({&cases[i].test, revision, true}), differences);
+    }
+  }
+  // Another process has another pid and other addresses, which exposes facts about those.
+  runner.refresh();
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    choose_assertions(cases[i], runner.observe(cases[i].test)->trace, on_mutants[i]);
+  }
+  std::erase_if(cases, [](const Case& test) { return test.is_dropped; });
+  label(catalog, cases);
+  std::ranges::stable_sort(cases, {}, [&](const Case& test) {
+    const Value* subject = &test.test.back();
+    while (catalog.callable_of(*subject).role == Role::FollowUp &&
+           subject->items[0].kind == Kind::Ref) {
+      subject = &test.test[subject->items[0].statement()];
+    }
+    return std::tuple(catalog.callable_of(*subject).line, subject->callable(), test.trace.outcome,
+                      complexity(test.test));
+  });
+  return {.cases = std::move(cases), .differences = std::move(differences)};
+}
+
+}  // namespace gen_tests
