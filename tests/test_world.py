@@ -161,3 +161,49 @@ def test_results_under_the_working_folder_stay_out_of_tables(project):
     """
     assert project.generate_for(source, executions=1000)["coverage"] == 100
     assert 'str(tmp_path / "big")' in project.tests()
+
+
+def test_a_browser_is_never_opened(project):
+    source = """
+        import webbrowser
+
+        def donate() -> None:
+            webbrowser.open("https://example.com")
+
+        def hidden() -> None:
+            webbrowser.get().open("https://example.com")
+    """
+    project.generate_for(source)
+    assert "mock_open.assert_called_once_with(" in project.tests()
+    assert "hidden" not in project.tests()
+
+
+def test_replies_have_the_structure_that_callers_read(project):
+    source = """
+        import json
+        import urllib.request
+
+        def _ask(topic):
+            return json.load(urllib.request.urlopen("https://example.com/" + topic))
+
+        def titles(topic: str):
+            reply = _ask(topic)
+            found = []
+            for page in reply["query"]["pages"]:
+                found.append(page["meta"]["title"].upper())
+            return found
+    """
+    entry = project.generate_for(source)
+    assert (entry["coverage"], entry["findings"]) == (100, [])
+
+
+def test_a_setter_is_checked_by_what_it_sets(project):
+    source = """
+        LANGUAGE = "en"
+
+        def set_language(code: str) -> None:
+            global LANGUAGE
+            LANGUAGE = code.lower()
+    """
+    project.generate_for(source)
+    assert "assert subject.LANGUAGE == " in project.tests()

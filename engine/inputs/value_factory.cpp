@@ -7,9 +7,14 @@ namespace {
 
 // Past the first depth, calls and collections become rare; past the second, values are None.
 constexpr int shallow_depth = 3;
-constexpr int deepest = 7;
+constexpr int deepest = 9;
 
-bool is_nested(ShapeKind kind) { return kind >= ShapeKind::List && kind != ShapeKind::Choice; }
+// Structure that was read off the code ends by itself.
+bool may_nest_forever(const Shape& shape) {
+  const bool is_data = shape.kind == ShapeKind::List || shape.kind == ShapeKind::Record;
+  return shape.kind >= ShapeKind::List && shape.kind != ShapeKind::Choice &&
+         !(is_data && shape.fit == Fit::Likely);
+}
 
 int child_slot(const Shape& shape, const Value& collection, std::size_t item) {
   if (shape.kind == ShapeKind::Record) {
@@ -161,7 +166,7 @@ Value ValueFactory::make(int slot, const Place& place) {
   weights_.clear();
   for (std::size_t i = 0; i < described.shapes.size(); ++i) {
     const Shape& shape = described.shapes[i];
-    const bool too_deep = place.depth > shallow_depth && is_nested(shape.kind);
+    const bool too_deep = place.depth > shallow_depth && may_nest_forever(shape);
     weights_.push_back(shape.weight * known.shapes[i].weight() * (too_deep ? 0.02 : 1));
   }
   return make_shape(slot, random_.weighted(weights_), place);

@@ -68,6 +68,7 @@ struct Trace {
   Outcome outcome = Outcome::Returned;
   bool wrong_type = false;   // the exception was a TypeError or an AttributeError
   bool clock_fired = false;  // so this trace may not repeat
+  bool was_blocked = false;  // it is forbidden for an effect, and not for a warning
   std::uint32_t completed = 0;
   std::int32_t failed_builder = no_index;  // set if an argument could not even be built
   std::uint32_t steps = 0;

@@ -57,6 +57,7 @@ void WireWriter::put_trace(const Trace& trace) {
   put(trace.outcome);
   put(trace.wrong_type);
   put(trace.clock_fired);
+  put(trace.was_blocked);
   put(trace.completed);
   put(trace.failed_builder);
   put(trace.steps);
@@ -147,6 +148,7 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   trace.outcome = get_enum(Outcome::Forbidden);
   trace.wrong_type = get_flag();
   trace.clock_fired = get_flag();
+  trace.was_blocked = get_flag();
   trace.completed = get<std::uint32_t>();
   require(trace.outcome == Outcome::Returned ? trace.completed == test.size()
                                              : trace.completed < test.size());

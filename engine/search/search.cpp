@@ -61,7 +61,7 @@ std::vector<Trace> Search::run_some(std::span<const Job> jobs) {
     for (Trace& trace : executor_.run(jobs.subspan(traces.size(), count))) {
       if (trace.clock_fired) budget.note_clock_fired();
       const auto is_need = [](const Hint& hint) { return hint.kind == HintKind::Need; };
-      if (trace.outcome == Outcome::Forbidden && std::ranges::none_of(trace.hints, is_need)) {
+      if (trace.was_blocked && std::ranges::none_of(trace.hints, is_need)) {
         budget.note_blocked();
       }
       traces.push_back(std::move(trace));

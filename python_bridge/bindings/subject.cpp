@@ -86,7 +86,9 @@ void bind_subject(py::module_& module) {
   module.def("watch_parsers", watch_parsers);
   module.def("touch", [] { world_flags.touched = true; });
   module.def("change", [] { world_flags.touched = world_flags.changed = true; });
-  module.def("forbid", [] { world_flags.touched = world_flags.forbidden = true; });
+  module.def("discard", [] { world_flags.touched = world_flags.forbidden = true; });
+  module.def("forbid",
+             [] { world_flags.touched = world_flags.forbidden = world_flags.blocked = true; });
   module.def("warn", [] { world_flags.touched = world_flags.warned = true; });
   module.def("need", [](int setup, py::handle key) {
     add_hint(HintKind::Need, Value::of_int(setup), key);

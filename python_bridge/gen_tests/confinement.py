@@ -75,6 +75,7 @@ class Child:
             "PYTHONOPTIMIZE": "",
             "PYTHONWARNINGS": "",
             "MPLBACKEND": "agg",
+            "BROWSER": "true",  # with none, `webbrowser` would seem to do nothing
             "HOME": str(scratch / "home"),
             "TMPDIR": str(scratch / "tmp"),
             **environment,

@@ -15,7 +15,8 @@ namespace gen_tests {
 struct WorldFlags {
   bool touched = false;    // so it must be reset
   bool changed = false;    // in a way that facts can show: files, variables or output
-  bool forbidden = false;  // the test reached past its mocks
+  bool forbidden = false;  // the test must not be written
+  bool blocked = false;    // because it reached past its mocks
   bool warned = false;
 };
 extern WorldFlags world_flags;
@@ -29,6 +30,7 @@ class Interpreter {
   void run(const Job& job, Trace& trace);
   // Of the results, the last call's arguments and the exception, if the job asked for one.
   std::uint64_t sketch();
+  bool returned_none() const { return !results_.empty() && results_.back().is_none(); }
   void release_results();
 
  private:

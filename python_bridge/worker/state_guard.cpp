@@ -58,6 +58,7 @@ StateGuard::StateGuard(const py::list& holders) {
 
 bool StateGuard::is_intact(const Snapshot& snapshot) {
   PyObject* contents = snapshot.contents.ptr();
+  if (snapshot.intact_version != 0 && snapshot.intact_version == version_of(contents)) return true;
   if (known_length(contents) != known_length(snapshot.copy.ptr())) return false;
   if (snapshot.parts.empty()) return true;
   bool is_same = true;
@@ -77,10 +78,8 @@ std::vector<std::size_t> StateGuard::changed() const {
 void StateGuard::restore() {
   for (Snapshot& snapshot : snapshots_) {
     PyObject* contents = snapshot.contents.ptr();
-    const std::uint64_t version = version_of(contents);
-    if (version != 0 && version == snapshot.intact_version) continue;
     if (is_intact(snapshot)) {
-      snapshot.intact_version = version;
+      snapshot.intact_version = version_of(contents);
       continue;
     }
     if (PyCell_Check(contents)) {

@@ -109,16 +109,22 @@ class Worker {
     test_clock.is_running = false;
     recorder.recording = false;
     if (job.curious) runtime_.attr("stop_looking")();
-    if (job.sketch && trace.can_be_written() && !world_flags.changed && !world_flags.warned) {
+    if (job.sketch && trace.can_be_written() && !has_unsketched_facts()) {
       trace.sketch = interpreter_.sketch();
     }
     recorder.allow_more(1000);  // for finalisers
     interpreter_.release_results();
     recorder.end(trace);
     trace.clock_fired = test_clock.fired;
+    trace.was_blocked = world_flags.blocked && job.mutant == no_index;
     clean_up();
     trace.nanoseconds = static_cast<std::uint64_t>(watch.seconds() * 1e9);
     return trace;
+  }
+
+  bool has_unsketched_facts() const {
+    return world_flags.changed || world_flags.warned ||
+           (interpreter_.returned_none() && !state_.changed().empty());
   }
 
   void clean_up() {

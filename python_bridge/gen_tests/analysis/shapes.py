@@ -6,6 +6,7 @@ import inspect
 import keyword
 import sys
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from gen_tests import _native
@@ -20,6 +21,8 @@ from gen_tests.analysis.usage import Evidence, Usage
 from gen_tests.instrument.labels import snake_case
 from gen_tests.observe.sources import Sources
 
+MOST_REPLIES = 40
+EXTRA_DEPTH = 3  # replies nest deeper than arguments
 PASSING = {
     inspect.Parameter.POSITIONAL_ONLY: Passing.POSITIONAL,
     inspect.Parameter.POSITIONAL_OR_KEYWORD: Passing.EITHER,
@@ -140,6 +143,15 @@ class Shapes:
             evidence.classes.append(classes[name.rstrip("0123456789_")])
         if not evidence.traits["default"] and (trait := clues.trait_of_name(name)):
             evidence.traits[trait] += 1
+
+    @cached_property
+    def json_replies(self) -> list[Shape]:
+        """Texts with the structure that the module's functions look for in JSON."""
+        found = self._usage.of_decoded_json() if self.options.usage_analysis else iter(())
+        shapes = (
+            self._guesses.likely(evidence, -EXTRA_DEPTH) for evidence in islice(found, MOST_REPLIES)
+        )
+        return [self.recipes.json_text(self.builder.slot(data)) for data in shapes if data]
 
     def of_class(self, kind: type) -> list[Shape]:
         if shapes := self.recipes.of(kind):

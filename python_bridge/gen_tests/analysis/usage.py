@@ -4,12 +4,12 @@ import ast
 import contextlib
 import inspect
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from gen_tests.analysis import clues
-from gen_tests.analysis.project import Project, code_of, definition_of, look_up
+from gen_tests.analysis.project import Project, code_of, definition_of, look_up, nodes_of
 from gen_tests.instrument.goals import Function
 
 DEEPEST_CALL = 3
@@ -56,6 +56,29 @@ class Usage:
         if node := definition_of(function):
             self._follow(name, Scope(node, function, owner, 0), evidence)
         return evidence
+
+    def of_decoded_json(self) -> Iterator[Evidence]:
+        """How each function of the module uses JSON, decoded by itself or by its helpers."""
+        project = self._project
+        calls = {
+            node: [call for call in ast.walk(node) if isinstance(call, ast.Call)]
+            for module in project.close_modules()
+            for node in nodes_of(module.__file__)
+            if isinstance(node, Function)
+        }
+        decoders = {"json", "loads", "load"}
+        for _ in range(DEEPEST_CALL):
+            decoders |= {
+                f.name for f in calls if any(_callee_name(c) in decoders for c in calls[f])
+            }
+        for node in nodes_of(project.path):
+            if isinstance(node, Function) and node in calls:
+                evidence, self._seen, self._steps = Evidence(), set(), 0
+                self._index(node)
+                for call in (call for call in calls[node] if _callee_name(call) in decoders):
+                    self._use(call, Scope(node, project.module, None, 0), evidence)
+                if evidence.keys or evidence.parts.get("element", Evidence()).keys:
+                    yield evidence
 
     def _index(self, node: Function) -> dict[str, list[ast.AST]]:
         """Where each variable, and each field of `self`, is read."""
@@ -188,7 +211,7 @@ class Usage:
 
     def _pass(self, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence) -> None:
         callee = self._look_up(call.func, scope)
-        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        name = _callee_name(call)
         home = str(getattr(callee, "__module__", None) or type(callee).__module__).partition(".")[0]
         if name == "isinstance" and place == 0 and len(call.args) == 2:
             evidence.classes += self._classes(call.args[1], scope)
@@ -262,6 +285,10 @@ class Usage:
             return self._classes(node.left, scope) + self._classes(node.right, scope)
         found = self._look_up(node, scope)
         return list(found) if isinstance(found, tuple) else [found]
+
+
+def _callee_name(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
 
 
 def _variable(node: ast.AST) -> str | None:

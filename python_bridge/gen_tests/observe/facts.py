@@ -45,7 +45,7 @@ class Layout(NamedTuple):
     readable: list[str]
 
 
-def _equal(subject: str, source: str, kind: FactKind = FactKind.MAIN, fallback: str = "") -> Fact:
+def equal(subject: str, source: str, kind: FactKind = FactKind.MAIN, fallback: str = "") -> Fact:
     sign = "is" if source in ("None", "True", "False") else "=="
     return Fact(kind, subject, f"{subject} {sign} {source}", fallback)
 
@@ -60,13 +60,13 @@ class Describer:
         kind = type(value)
         numpy = sys.modules.get("numpy")
         if numpy and kind is numpy.bool_:
-            yield _equal(f"bool({subject})", str(bool(value)))
+            yield equal(f"bool({subject})", str(bool(value)))
         elif (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
             yield self._scratch_path(subject, value)
         elif (source := self._sources.expectation(value)) is not None:
             is_dull = isinstance(value, type) or (kind in SCALARS and not value)
             rank = FactKind.EXTRA if depth and is_dull else FactKind.MAIN
-            yield _equal(subject, source, rank, self._fallback(subject, value, depth))
+            yield equal(subject, source, rank, self._fallback(subject, value, depth))
         elif numpy and hasattr(kind, "__array__") and not hasattr(kind, "columns"):
             yield from self._array(subject, numpy.asarray(value), numpy)
         elif kind in (str, bytes, list, tuple, dict, set, frozenset):
@@ -87,7 +87,7 @@ class Describer:
     def _scratch_path(self, subject: str, value: Any) -> Fact:
         rest = str(value).removeprefix(self.folder).lstrip("/")
         path = marked("<<!tmp_path>>") + (f" / {quoted(rest)}" if rest else "")
-        return _equal(subject, f"str({path})" if isinstance(value, str) else path)
+        return equal(subject, f"str({path})" if isinstance(value, str) else path)
 
     def _fallback(self, subject: str, value: Any, depth: int) -> str:
         if type(value) in (list, tuple) and value[1:] and all(type(v) is str for v in value):
@@ -108,13 +108,13 @@ class Describer:
                 text = f"{NUMPY}.testing.{check}({subject}, {rows}{tolerance})"
                 yield Fact(FactKind.MAIN, subject, text)
                 return
-        yield _equal(f"{NUMPY}.shape({subject})", str(array.shape))
+        yield equal(f"{NUMPY}.shape({subject})", str(array.shape))
         if is_numeric:
             total = self._sources.expectation(float(numpy.abs(array).sum()))
-            yield _equal(f"{NUMPY}.abs({subject}).sum()", str(total))
+            yield equal(f"{NUMPY}.abs({subject}).sum()", str(total))
 
     def _large(self, subject: str, value: Any, depth: int) -> Iterator[Fact]:
-        yield _equal(f"len({subject})", str(len(value)))
+        yield equal(f"len({subject})", str(len(value)))
         if isinstance(value, set | frozenset) or depth > DEEPEST:
             return
         if isinstance(value, dict):
@@ -125,8 +125,8 @@ class Describer:
         count = 40 if isinstance(value, str | bytes) else MOST_ITEMS
         head, tail = map(self._sources.expectation, (value[:count], value[-count:]))
         if head and tail and len(value) > count:
-            yield _equal(f"{subject}[:{count}]", head)
-            yield _equal(f"{subject}[-{count}:]", tail)
+            yield equal(f"{subject}[:{count}]", head)
+            yield equal(f"{subject}[-{count}:]", tail)
         elif not isinstance(value, str | bytes):
             for index, item in enumerate(value[:MOST_ITEMS]):
                 yield from self.describe(f"{subject}[{index}]", item, depth + 1)

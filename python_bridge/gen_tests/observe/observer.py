@@ -11,7 +11,7 @@ from gen_tests.analysis.catalog import Analysis
 from gen_tests.analysis.model import Form
 from gen_tests.marks import mark
 from gen_tests.observe.errors import expect_error
-from gen_tests.observe.facts import SCALARS, Describer, Fact, FactKind
+from gen_tests.observe.facts import SCALARS, Describer, Fact, FactKind, equal
 from gen_tests.subject.state import ModuleState
 from gen_tests.world.world import World
 
@@ -58,7 +58,12 @@ class Observer:
         else:
             facts = [*self._of_call(called, arguments, result)][:MOST_FACTS] + facts
         self._world.undo_patches()
-        facts += [Fact(FactKind.EFFECT, line, line) for line in self._state.reset_lines()]
+        for attribute, reset_line in self._state.changes():
+            # A call that returns nothing may be there to set something.
+            is_setting = result is None and error is None and not attribute.name.startswith("_")
+            if is_setting and (value := self._analysis.sources.expectation(attribute.value, 100)):
+                facts.append(equal(attribute.source, value))
+            facts.append(Fact(FactKind.EFFECT, reset_line, reset_line))
         return [portable for fact in facts if (portable := self._portable(fact))]
 
     def _of_call(self, called: int, arguments: Arguments, result: Any) -> Iterator[Fact]:

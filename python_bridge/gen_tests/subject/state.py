@@ -24,42 +24,50 @@ class Attribute:
     name: str
     value: Any
 
+    @property
+    def source(self) -> str:
+        return f"{self.owner_source}.{self.name}"
+
     def reset_line(self, initial: str | None, is_copied: bool) -> str:
-        present = f"{self.owner_source}.{self.name}"
+        present = self.source
         value = initial or (marked("<<copy:>>.deepcopy(") + present + ")" if is_copied else present)
         return marked("<<!monkeypatch>>.") + f'setattr({self.owner_source}, "{self.name}", {value})'
+
+
+Change = tuple[Attribute, str]  # as it is now, and the fixture statement that resets it
 
 
 class ModuleState:
     def __init__(self, project: Project, sources: Sources) -> None:
         self._project, self._sources = project, sources
         self._holders: list[Any] = []
-        self._reset_lines: list[Callable[[], Iterable[str]]] = []
+        self._changes: list[Callable[[], Iterable[Change]]] = []
         self._seen: set[int] = set()
         self.cache_clearers: list[Callable[[], None]] = []
         for module in project.close_modules():
             self._add_namespace(module, project.naming.of_module(module), vars(module), 0)
         self.guard = _native.StateGuard(self._holders)
 
-    def reset_lines(self) -> Iterator[str]:
-        """Fixture statements for the state that the present test has changed."""
+    def changes(self) -> Iterator[Change]:
+        """The state that the present test has changed."""
         for index in self.guard.changed():
-            yield from self._reset_lines[index]()
+            yield from self._changes[index]()
 
-    def _hold(self, holder: Any, lines: Callable[[], Iterable[str]]) -> None:
+    def _hold(self, holder: Any, changes: Callable[[], Iterable[Change]]) -> None:
         self._holders.append(holder)
-        self._reset_lines.append(lines)
+        self._changes.append(changes)
 
     def _add_namespace(self, owner: Any, source: str, holder: Any, depth: int) -> None:
         initial = dict(vars(owner))
 
-        def lines() -> Iterator[str]:
+        def changes() -> Iterator[Change]:
             for name, value in initial.items():
                 if vars(owner).get(name) is not value and not name.startswith("__"):
+                    now = Attribute(source, name, vars(owner).get(name))
                     literal = self._sources.plain_literal(value, 60)
-                    yield Attribute(source, name, value).reset_line(literal, is_copied=False)
+                    yield now, now.reset_line(literal, is_copied=False)
 
-        self._hold(holder, lines)
+        self._hold(holder, changes)
         for name, value in initial.items():
             if not (name.startswith("__") and name.endswith("__")) or callable(value):
                 self._visit(value, Attribute(source, name, value), depth + 1)
@@ -88,7 +96,7 @@ class ModuleState:
     def _visit_function(self, function: FunctionType, root: Attribute, depth: int) -> None:
         if not self._project.owns(function):
             return
-        source = f"{root.owner_source}.{root.name}"
+        source = root.source
         for name in ("__defaults__", "__kwdefaults__", "__dict__"):
             if value := getattr(function, name):
                 reachable = name if root.value is function else ""
@@ -99,8 +107,8 @@ class ModuleState:
     def _visit_container(self, container: Any, root: Attribute, depth: int) -> None:
         if not isinstance(container, tuple):
             literal = self._sources.plain_literal(root.value, 60)
-            lines = [root.reset_line(literal, is_copied=True)] if root.name else []
-            self._hold(container, lambda: lines)
+            changes = [(root, root.reset_line(literal, is_copied=True))] if root.name else []
+            self._hold(container, lambda: changes)
         if isinstance(container, CellType):
             try:
                 members = [container.cell_contents]

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from gen_tests.analysis.builder import Holes
+from gen_tests.analysis.builder import Holes, refit
 from gen_tests.analysis.hints import Hints
-from gen_tests.analysis.model import Role, Shape, ShapeKind
+from gen_tests.analysis.model import Fit, Role, Shape, ShapeKind
 from gen_tests.analysis.project import Project, nodes_of
 from gen_tests.analysis.shapes import Shapes, signature_of
 from gen_tests.instrument.labels import snake_case
@@ -51,6 +51,10 @@ COLLABORATORS: dict[str, tuple[tuple[str, ...], ...]] = {
     "socket.create_connection": SOCKETS,
     "socket.socket": SOCKETS,
     **{
+        f"webbrowser.{verb}": (("return_value=True",),)
+        for verb in ["open", "open_new", "open_new_tab"]
+    },
+    **{
         f"requests.{verb}": REQUESTS
         for verb in ["get", "post", "put", "patch", "delete", "head", "request"]
     },
@@ -89,6 +93,7 @@ def find_by_name(name: str, project: Project, flag: str) -> tuple[Any, str]:
 class Mocks:
     def __init__(self, shapes: Shapes) -> None:
         self._shapes, self._builder, self._project = shapes, shapes.builder, shapes.project
+        shapes.project.namespace_of(shapes.project.module)  # loads what its functions import
         modules = shapes.project.close_modules()
         calls = [n for m in modules for n in nodes_of(m.__file__) if isinstance(n, ast.Call)]
         self._called = {getattr(c.func, "attr", getattr(c.func, "id", "")) for c in calls}
@@ -146,7 +151,10 @@ class Mocks:
             body.append(recipes.json_text(weight=6))
         if kind == "reply" or (kind == "output" and not is_text):
             return recipes.binary
-        return builder.slot(body)
+        # Nothing promises that the other side would send this, so it gives no finding.
+        return builder.slot(
+            refit(body, Fit.LIKELY, 1) + refit(self._shapes.json_replies, Fit.LIKELY, 6)
+        )
 
     def _add_setup(self, mocked: Mocked, behaviour: str, holes: Holes) -> None:
         naming, owner = self._project.naming, mocked.owner

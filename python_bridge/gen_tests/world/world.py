@@ -28,7 +28,7 @@ from gen_tests.world.setups import FIXTURE_LINES, add_setups
 
 FILE_WORDS = {"open", "pathlib", "shutil", "tempfile", "sqlite3", "listdir", "makedirs", "glob"}
 LAUNCH_WORDS = {"subprocess", "system", "popen", "socket", "urlopen", "requests", "smtplib"}
-KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND")
+KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND", "BROWSER")
 
 
 class World:
@@ -179,7 +179,7 @@ class World:
             return
         self._warnings.append(category)
         # numpy's complaints about arithmetic mean that the input was nonsense.
-        (_native.forbid if "encountered in" in str(message) else _native.warn)()
+        (_native.discard if "encountered in" in str(message) else _native.warn)()
 
     def before_call(self) -> None:
         touched = self.guard.touched
