@@ -5,6 +5,7 @@
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <stdexcept>
 
@@ -14,7 +15,7 @@ namespace {
 using Eigen::ArrayXd;
 using Eigen::Index;
 
-constexpr int resamples = 1000;
+constexpr std::size_t resamples = 1000;
 
 void require_values(const Sample& sample) {
   if (sample.empty()) throw std::invalid_argument("the sample is empty");
@@ -81,22 +82,34 @@ ArrayXd ways_of_u(Index few, Index many) {
   return ways;
 }
 
+// The places in a sorted sample of each resample's two middle values. They depend on the size
+// alone.
+const std::vector<std::pair<std::size_t, std::size_t>>& middles_of_resamples(std::size_t size) {
+  thread_local std::map<std::size_t, std::vector<std::pair<std::size_t, std::size_t>>> known;
+  auto& middles = known[size];
+  boost::random::mt19937 engine(1);
+  const boost::random::uniform_int_distribution<std::size_t> index(0, size - 1);
+  std::vector<std::size_t> counts(size);
+  while (middles.size() < resamples) {
+    std::ranges::fill(counts, 0);
+    for (std::size_t n = 0; n < size; ++n) ++counts[index(engine)];
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    const auto place = [&](std::size_t rank) {
+      return std::ranges::upper_bound(counts, rank) - counts.begin();
+    };
+    middles.emplace_back(place((size - 1) / 2), place(size / 2));
+  }
+  return middles;
+}
+
 }  // namespace
 
 Summary summarise(Sample sample) {
   require_values(sample);
   std::ranges::sort(sample);
-  boost::random::mt19937 engine(1);
-  const boost::random::uniform_int_distribution<std::size_t> index(0, sample.size() - 1);
   Sample medians;
-  Sample drawn(sample.size());
-  std::vector<std::size_t> counts(sample.size());
-  for (int i = sample.front() == sample.back() ? 1 : resamples; i > 0; --i) {
-    std::ranges::fill(counts, 0);
-    for (std::size_t n = 0; n < sample.size(); ++n) ++counts[index(engine)];
-    auto next = drawn.begin();
-    for (std::size_t n = 0; n < sample.size(); ++n) next = std::fill_n(next, counts[n], sample[n]);
-    medians.push_back(quantile(drawn, 0.5));
+  for (const auto& [low, high] : middles_of_resamples(sample.size())) {
+    medians.push_back(std::lerp(sample[low], sample[high], 0.5));
   }
   std::ranges::sort(medians);
   return {quantile(sample, 0.5), quantile(sample, 0.25), quantile(sample, 0.75),

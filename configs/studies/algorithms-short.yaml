@@ -14,4 +14,4 @@ algorithms:
   - fd-random
 runs: 10
 budget: 10
-mutants: 30
+mutants: 0

@@ -102,7 +102,7 @@ class Terminal:
         if more := entry["findings"][MOST_FINDINGS:]:
             yield f"  and {count(len(more), 'more finding')}"
         if self._explain:
-            yield from (f"  line {miss['line']}: {advice(miss)}" for miss in entry["misses"])
+            yield from dict.fromkeys(f"  line {m['line']}: {advice(m)}" for m in entry["misses"])
 
     def summary(self, runs: list[ModuleRun], layer: Layer, out: str) -> None:
         self.clear()

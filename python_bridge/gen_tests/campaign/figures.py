@@ -80,4 +80,5 @@ def figures_of(results: Results, subject: str) -> Iterator[tuple[str, dict[str, 
             for kind, undated in (("svg", {"Date": None}), ("pdf", {"CreationDate": None})):
                 figure.savefig(buffer := io.BytesIO(), format=kind, metadata=undated)
                 files[kind] = buffer.getvalue()
+                figure.set_layout_engine("none")  # once is enough, and it is slow
         yield name, files

@@ -14,6 +14,8 @@ from gen_tests.campaign.results import COMPARED, METRICS, Results, Rows
 from gen_tests.files import write_atomically
 
 MOST_DRAWN = 20  # subjects that get figures, unless all are asked for
+MOST_DRAWN_IF_LARGE = 5
+LARGE = 20_000  # runs
 MOST_OPEN_ROWS = 60
 MOST_ROWS = 2000  # the LaTeX tables and runs.csv are never cut
 
@@ -111,7 +113,8 @@ class _Report:
     def detail(self, draws_all: bool) -> None:
         document, results = self.document, self.results
         subjects = [subject for subject in results.subjects if subject in results.lines]
-        drawn = subjects if draws_all else subjects[:MOST_DRAWN]
+        most = MOST_DRAWN_IF_LARGE if results.counts["done"] > LARGE else MOST_DRAWN
+        drawn = subjects if draws_all else subjects[:most]
         if not importlib.util.find_spec("matplotlib"):
             drawn = []
             document.paragraph(
@@ -119,9 +122,7 @@ class _Report:
             )
             print(note, file=sys.stderr)
         elif drawn != subjects:
-            document.paragraph(
-                f"The first {MOST_DRAWN} subjects have figures; --all-figures draws all."
-            )
+            document.paragraph(f"The first {most} subjects have figures; --all-figures draws all.")
         for subject in subjects:
             document.heading(subject, 2)
             if subject in drawn:

@@ -1,11 +1,14 @@
 """A campaign's results, and the tables over them. The statistics are in `experiments/`."""
 
 import bisect
+import contextlib
 import itertools
 import json
 import operator
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from gen_tests import _native
@@ -25,11 +28,29 @@ COLUMNS = (
     *("error", "generation_seconds", "peak_megabytes"),
 )
 MOMENTS = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75, 1)  # of the budget
+READERS = 8
+FILES_PER_READER = 100
 Rows = list[list[str]]
 
 
 def _p(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def _read(place: str) -> bytes:
+    with contextlib.suppress(OSError), open(f"{place}/result.json", "rb", buffering=0) as file:
+        return file.read()
+    return b""
+
+
+def _contents(places: list[str]) -> Iterator[bytes]:
+    """Many are read at once, since a shared or cold disk is slow to answer."""
+    with ThreadPoolExecutor(READERS) as pool:
+        for start in range(0, len(places), READERS * FILES_PER_READER):
+            firsts = range(start, start + READERS * FILES_PER_READER, FILES_PER_READER)
+            parts = (places[first : first + FILES_PER_READER] for first in firsts)
+            for part in list(pool.map(lambda some: list(map(_read, some)), parts)):
+                yield from part
 
 
 class Results:
@@ -45,19 +66,17 @@ class Results:
         self.misses: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         states = folder.states()
         self.counts = Counter(states.values())
-        for run, state in sorted(states.items()):
-            if state == "missing":
-                continue
-            place = folder.place(run) + FAILED * (state == "failed")
+        ended = sorted(item for item in states.items() if item[1] != "missing")
+        places = [folder.place(run) + FAILED * (state == "failed") for run, state in ended]
+        for (run, state), place, data in zip(ended, places, _contents(places), strict=True):
             key = self.subjects[run.subject], self.algorithms[run.entry]
             try:
-                with open(f"{place}/result.json", "rb") as file:
-                    result = json.loads(file.read())
+                result = json.loads(data)
                 if state == "done" and "error" not in result:
                     self._add(key, result)
                 else:
                     result["error"] = str(result["error"])
-            except (OSError, ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+            except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
                 result = {"error": "its result cannot be read; delete its folder and run again"}
                 self.counts.update({state: -1, "failed": 1} if state == "done" else {})
             result |= {"subject": key[0], "algorithm": key[1], "run": run.number}
