@@ -24,4 +24,4 @@ algorithms:
   - {name: Pynguin 8 s, tool: pynguin, flags: *tuned}
 runs: 1
 budget: 8
-mutants: 40
+mutants: 30

@@ -1,6 +1,7 @@
 import os
 import resource
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -188,3 +189,10 @@ def test_full_disk_leaves_the_earlier_file_whole(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [(f.name, f.read_text()) for f in tmp_path.iterdir()] == [("test_x.py", "earlier")]
+
+
+def test_the_page_of_options_is_current():
+    root = Path(__file__).parents[1]
+    command = [sys.executable, root / "tools/options_page.py"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed == (root / "docs/options.md").read_text(), "run ./dev format"

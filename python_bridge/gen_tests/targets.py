@@ -38,6 +38,11 @@ class Target:
     roots: tuple[Path, ...] = ()  # folders to import from that are not on the usual path
     alias: str = ""  # if set, no `import` statement can name it, and it is loaded under this name
 
+    @property
+    def depth(self) -> int:
+        """How many packages hold its file."""
+        return self.name.count(".") + (self.path.name == "__init__.py")
+
 
 def project_root(start: Path) -> Path:
     here = Path.cwd()

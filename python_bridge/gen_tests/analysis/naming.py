@@ -92,11 +92,8 @@ class Naming:
 
     def function(self, source: str, arity: int, is_statement: bool) -> Any:
         """Compile a template whose holes become parameters."""
-        namespace: dict[str, Any] = {}
-        holes = ", ".join(f"_hole{index}" for index in range(arity))
-        body = self._bind(source, namespace)
-        exec(f"def template({holes}): {'' if is_statement else 'return '}{body}", namespace)
-        return namespace["template"]
+        holes = [f"_hole{index}" for index in range(arity)]
+        return self.compile(holes, [source if is_statement else f"return {source}"])
 
     def compile(self, parameters: list[str], lines: list[str]) -> Callable[..., Any]:
         """A function with this marked body."""

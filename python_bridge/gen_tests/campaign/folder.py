@@ -63,7 +63,7 @@ def target_in(folder: str, word: str) -> Target:
 
 def package_of(target: Target) -> Path:
     """The folder of its top-level package, or else its own file."""
-    depth = 0 if target.alias else target.name.count(".") + (target.path.name == "__init__.py")
+    depth = 0 if target.alias else target.depth
     return target.path.parents[depth - 1] if depth else target.path
 
 

@@ -27,6 +27,8 @@ SIGNS = dict(
     )
 )
 ARITHMETIC = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times", ast.Mod: "mod"}
+SENTINEL = re.compile(r"no_default|not_set|not_given|unset|missing|marker|sentinel|undefined")
+VAGUE = {"all", "any", "value", "val", "result", "res", "ret", "tmp"}
 TRANSPARENT = {"strip", "lstrip", "rstrip", "lower", "upper", "abs", "str", "int", "float", "bool"}
 
 
@@ -83,6 +85,8 @@ def of_comparison(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> tuple
     """For true, for false, and for equal operands."""
     relations = (*RELATIONS[type(operator)], "equals")
     first, second = words(left), words(right)
+    if isinstance(operator, ast.Is | ast.IsNot | ast.Eq | ast.NotEq) and SENTINEL.fullmatch(second):
+        return _short(*(f"{first}_is_{'omitted' if r == 'is' else 'given'}" for r in relations))
     second = f"other_{second}" if first == second else second
     return _short(*(f"{first}_{relation}_{second}" for relation in relations))
 
@@ -91,6 +95,8 @@ def of_truth(node: ast.expr) -> tuple[str, ...]:
     """For true and for false."""
     match node:
         case ast.Call(ast.Name(id="isinstance" | "issubclass"), [subject, kind]):
+            if words(subject) == words(kind):
+                return _short(*(f"{words(subject)}_has_{w}_type" for w in ("right", "wrong")))
             return of_comparison(subject, ast.Is(), kind)[:2]
         case ast.Call(ast.Name(id="hasattr"), [subject, name]):
             return _short(*(f"{words(subject)}_{has}_{words(name)}" for has in ("has", "lacks")))
@@ -104,5 +110,5 @@ def of_truth(node: ast.expr) -> tuple[str, ...]:
     flag = words(node)
     if flag in ("match", "fullmatch", "search"):
         return "it_matches", "it_does_not_match"
-    says_nothing = len(flag) < 3 or flag in ("all", "any", "value")
+    says_nothing = len(flag) < 3 or flag in VAGUE
     return ("", "") if says_nothing else _short(flag, f"not_{flag}")

@@ -117,10 +117,6 @@ class Discovery:
         if not any(map(is_open, op.domains)) or self._says_little(op):
             return
         known = [row for row in op.examples if self._is_inside(row, op.domains)]
-        if op.is_method and all(
-            lab.attempt(len, row).result == 0 for row in lab.inputs(op.domains[:1], 9)
-        ):
-            return  # what holds of empty collections says little
         trials = [lab.attempt(call, row) for row in (*known, *lab.inputs(op.domains, FIRST_DRAWS))]
         shown = {lab.attempt(lambda t=trial: repr(t.result), []).result for trial in trials}
         if len(shown) > 1 and all(trial.error is None for trial in trials):

@@ -40,9 +40,9 @@ def fit(lab: Lab, ladders: Ladders, operation: Operation) -> None:
         return
     operation.widest = [ladder[0] for ladder in rungs]
 
-    def always_returns(domains: list[Domain], draws: int = DRAWS) -> bool:
+    def always_returns(domains: list[Domain]) -> bool:
         call = caller(lab, operation)
-        return all(lab.attempt(call, row).error is None for row in lab.inputs(domains, draws))
+        return all(lab.attempt(call, row).error is None for row in lab.inputs(domains, DRAWS))
 
     numeric = [
         n

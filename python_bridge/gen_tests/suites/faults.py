@@ -11,8 +11,7 @@ def at_revision(target: Target, repository: Path, tree: Path) -> Target:
     def moved(path: Path) -> Path:
         return tree / path.relative_to(repository) if path.is_relative_to(repository) else path
 
-    depth = target.name.count(".") + (target.path.name == "__init__.py")
-    roots = target.roots or (target.path.parents[depth],)
+    roots = target.roots or (target.path.parents[target.depth],)
     return replace(target, path=moved(target.path), roots=tuple(map(moved, roots)))
 
 
