@@ -123,18 +123,32 @@ def size(budget: float) -> None:
         show(modules, lines, f"{seconds:.0f} s", f"{peak.megabytes:.0f} MB", f"{coverage:.1f}")
 
 
-def watching(_: float) -> None:
-    """Seconds for the tests alone and for the whole command, plain and watched."""
+def watch_once(module: str) -> tuple[list[float], set[str]]:
+    """Seconds plain and watched, for the tests and for the whole command; tests that differ."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "unittest", f"test.test_{module}"]
+        started = time.monotonic()
+        plain = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
+        between = time.monotonic()
+        watched = gen_tests(folder, "paths", module, "--tests", command[-1])
+        whole = [between - started, time.monotonic() - between]
+    seconds = float(re.findall(r"Ran \d+ tests in ([\d.]+)s", plain)[-1])
+    failed = set(re.findall(r"^(?:FAIL|ERROR): \w+ \((.*?)\)", plain, re.MULTILINE))
+    differing = failed ^ {test["id"] for test in watched["tests"] if test["status"] == "failed"}
+    return [seconds, watched["seconds"], *whole], differing
+
+
+def watching(budget: float) -> None:
+    """The best times within `budget` a module. CPython's suites run with no sandbox."""
     for module in WATCHED:
-        with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "unittest", f"test.test_{module}"]
-            started = time.monotonic()
-            plain = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
-            between = time.monotonic()
-            watched = gen_tests(folder, "paths", module, "--tests", command[-1])["seconds"]
-            whole = (between - started, time.monotonic() - between)
-        tests = float(re.findall(r"Ran \d+ tests in ([\d.]+)s", plain)[-1]), watched
-        show(f"`{module}`", *(f"{a:.2f} | {b / a:.2f}" for a, b in (tests, whole)))
+        deadline = time.monotonic() + budget
+        trials = [watch_once(module)]
+        while time.monotonic() < deadline:
+            trials.append(watch_once(module))
+        times, differing = zip(*trials, strict=True)
+        plain, watched, plain_whole, watched_whole = map(min, zip(*times, strict=True))
+        ratios = f"{watched / plain:.2f}", f"{watched_whole / plain_whole:.2f}"
+        show(f"`{module}`", f"{plain:.2f}", *ratios, sorted(set().union(*differing)))
 
 
 def main() -> None:
