@@ -32,6 +32,16 @@ def test_two_suites_side_by_side(project, sign):
     assert (weak["only"]["mutants"], strong["only"]["lines"]) == ([], [3])
 
 
+def test_a_test_that_closes_the_output_stops_nothing(project, sign):
+    project.write("subject.py", sign)
+    project.write("test_a.py", "def test_closes():\n    open(True).close()\n")
+    project.write("test_b.py", WEAK)
+    words = "subject.py --tests test_a.py --tests test_b.py".split()
+    (entry,) = project.measure("score", *words)["modules"]
+    assert (entry["failing"], entry["line_coverage"]) == ([], 75)
+    assert [test["status"] for test in project.measure("paths", *words)["tests"]] == ["passed"] * 2
+
+
 def test_a_mutant_that_hangs_or_removes_files_harms_nothing(project, tmp_path):
     precious = project.write("precious.txt", "mine")
     source = f"""

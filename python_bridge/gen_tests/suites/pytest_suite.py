@@ -1,5 +1,6 @@
 """A pytest plugin that takes over the loop of a run, under the project's own settings."""
 
+import fcntl
 import os
 import traceback
 from collections.abc import Callable, Generator, Sequence
@@ -17,6 +18,7 @@ class PytestSuite:
         self._items: list[Any] = []
         self._outcome = Outcome()
         self._compared: list[Any] = []
+        self._streams = [fcntl.fcntl(number, fcntl.F_DUPFD_CLOEXEC, 500) for number in range(3)]
         self.tests: list[Test] = []
         self.errors: list[str] = []
 
@@ -57,6 +59,7 @@ class PytestSuite:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+        self._reopen_streams()
         report = (yield).get_result()
         if report.failed and call.excinfo and self._outcome.status != "failed":
             code = code_of_test(getattr(item, "function", None))
@@ -67,6 +70,14 @@ class PytestSuite:
             is_own = frames[-1][0].f_code is code and call.excinfo.type is AssertionError
             self._outcome = Outcome("failed", error, line, self._compared * is_own)
             self._outcome.notes = list(map(str, getattr(call.excinfo.value, "__notes__", ())))
+
+    def _reopen_streams(self) -> None:
+        """A test may close one, as `open(1)` does. Under pytest's own capture that is harmless."""
+        for number, copy in enumerate(self._streams):
+            try:
+                os.fstat(number)
+            except OSError:
+                os.dup2(copy, number)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and self._outcome.status != "failed":
