@@ -60,6 +60,31 @@ def test_a_mutant_that_hangs_or_removes_files_harms_nothing(project, tmp_path):
     assert precious.read_text() == "mine"
 
 
+@pytest.mark.parametrize("command", ["score", "paths"])
+def test_a_missing_plugin_is_named(project, sign, command):
+    project.write("subject.py", sign)
+    project.write("test_it.py", WEAK)
+    project.write("pytest.ini", "[pytest]\naddopts = --absent-flag\n")
+    done = project.run(command, "subject.py", "--tests", "test_it.py")
+    assert done.returncode == 2
+    assert "settings use --absent-flag, which this pytest does not know" in done.stderr
+
+
+def test_tests_inside_the_package_meet_the_faulty_revision(project):
+    project.write("shop/__init__.py", "")
+    project.write("shop/tests/__init__.py", "")
+    project.write("shop/tax.py", "def rate():\n    return 19\n")
+    test = "from shop.tax import rate\ndef test_it():\n    assert rate() > 0\n"
+    project.write("shop/tests/test_tax.py", test)
+    project.commit()
+    project.edit("shop/tax.py", "19", "20")
+    project.edit("shop/tests/test_tax.py", "> 0", "== 20")
+    project.commit()
+    words = "score shop/tax.py --tests shop/tests --faulty HEAD~1 --fixed HEAD".split()
+    (verdict,) = project.measure(*words)["fault"]
+    assert verdict["as_regression"] == ["shop/tests/test_tax.py::test_it"]
+
+
 def test_real_fault_is_detected_in_both_ways(project):
     project.write("subject.py", "def mean(xs: list[int]):\n    return sum(xs) / len(xs)\n")
     project.generate("subject.py", "--out", "on_faulty", executions=1000)

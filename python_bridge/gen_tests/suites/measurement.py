@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -59,6 +60,14 @@ def check_tests(words: Sequence[str], flag: str) -> None:
         is_name = all(map(str.isidentifier, word.split("."))) and not word.endswith(".py")
         if not is_name and not os.path.exists(word.partition("::")[0]):
             raise UserError(f"there is no file or folder {word}; give {flag} the tests to run")
+
+
+def check_plugins(last_words: str) -> None:
+    if unknown := re.search(r"error: unrecognized arguments: ([^|]*)", last_words):
+        raise UserError(
+            f"the project's pytest settings use {unknown[1].strip()}, which this pytest does not "
+            "know; install the plugin that adds them"
+        )
 
 
 def stage(scratch: Path, files: Mapping[Path, str], linked: Sequence[Path]) -> list[str]:
@@ -151,6 +160,7 @@ class Bench:
             messages = [json.loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
             seen = {key: value for message in messages for key, value in message.items()}
             if "done" not in seen:
+                check_plugins(child.last_words())
                 where = f" in {seen['running']}" if "running" in seen else ""
                 raise UserError(f"the tests of {target.name} stopped{where}: {child.last_words()}")
             return seen, [message["test"] for message in messages if "test" in message]

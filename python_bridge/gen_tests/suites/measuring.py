@@ -11,11 +11,13 @@ import gc
 import importlib
 import importlib.machinery
 import os
+import re
 import reprlib
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -34,6 +36,7 @@ from gen_tests.suites.frameworks import Outcome, Suite, with_suite
 from gen_tests.suites.meter import Meter
 
 MEMORY_MB = 4096
+TEST_CODE = re.compile(r"tests?|conftest|test_\w+|\w+_test")
 
 
 class _PackageFinder:
@@ -45,6 +48,22 @@ class _PackageFinder:
     def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:
         finder = importlib.machinery.PathFinder
         return finder.find_spec(name, self._roots) if name == self._top else None
+
+
+class _TestFinder:
+    """Tests inside the package stay the same, whichever revision of it they run against."""
+
+    def __init__(self, module: str, stands_for: Path) -> None:
+        self._module = module
+        self._root = stands_for.parents[module.count(".") + (stands_for.stem == "__init__")]
+
+    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:
+        top, *inner = parts = name.split(".")
+        is_test = any(map(TEST_CODE.fullmatch, inner)) and name != self._module
+        if not is_test or top != self._module.partition(".")[0]:
+            return None
+        folder = self._root.joinpath(*parts[:-1])
+        return importlib.machinery.PathFinder.find_spec(name, [str(folder)])
 
 
 class Run:
@@ -239,6 +258,8 @@ def main() -> None:
     sys.path[:1] = [*job["roots"], job["folder"]]
     if job["roots"]:
         sys.meta_path.insert(0, _PackageFinder(job["module"].partition(".")[0], job["roots"]))
+    if job.get("stands_for"):
+        sys.meta_path.insert(0, _TestFinder(job["module"], Path(job["stands_for"])))
     flags = ["-o", f"cache_dir={job['scratch']}/cache", "-p", "no:faulthandler"]
     flags += [] if job["explains"] else ["--assert=plain"]
     importlib.import_module("gen_tests.suites.pytest_suite")  # it may use the module under test

@@ -12,7 +12,7 @@ from typing import Any
 
 from gen_tests.errors import UserError
 from gen_tests.settings import Parser, command_parser
-from gen_tests.suites.measurement import check_tests
+from gen_tests.suites.measurement import check_plugins, check_tests
 from gen_tests.targets import Target, find_targets, parse
 
 
@@ -69,6 +69,7 @@ def watch(arguments: argparse.Namespace) -> Watch:
             subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
         if not result.exists():
             last = " | ".join(log.read_text(errors="replace").strip().splitlines()[-3:])
+            check_plugins(last)
             raise UserError(f"the tests did not run to their end: {last[-500:]}")
         seen = json.loads(result.read_bytes())
     if not any(os.path.exists(test.get("file", "")) for test in seen["tests"]):
