@@ -64,6 +64,25 @@ def test_each_call_gets_its_own_path(project):
     assert "subject</h2>" in (project.root / "p.html").read_text()
 
 
+def test_values_are_told_apart_as_they_were_at_the_call(project):
+    padding = "    box.sort()\n" * 70
+    body = "    if value is None:\n        return\n    box.append(0)\n    return value\n"
+    project.write("subject.py", f"def fill(box, value):\n{padding}{body}")
+    source = """
+        from subject import fill
+        def test_it():
+            for value in [1, True, 1.0, "1", b"1", -1, -2, "x" * 500, object(), object(), None] * 2:
+                assert fill([], value) is value
+    """
+    project.write("test_it.py", source)
+    (function,) = project.measure("paths", "subject.py", "--tests", "test_it.py")["functions"]
+    usual, rare = function["paths"]
+    assert (usual["lines"][-3:], rare["lines"][-3:]) == ([72, 74, 75], [71, 72, 73])
+    assert usual["results"] == {"distinct": 9, "samples": ["1", "True", "1.0", "'1'", "b'1'"]}
+    assert usual["arguments"]["samples"][0] == {"box": "[]", "value": "1"}
+    assert rare["results"] == {"distinct": 1, "samples": ["None"]}
+
+
 def test_a_loaded_module_and_a_dotted_suite(project):
     source = """
         import posixpath, unittest

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <set>
@@ -18,31 +19,38 @@ namespace py = pybind11;
 namespace gen_tests {
 namespace {
 
-// Counts distinct texts by their smallest hashes: exactly at first, then to within some 6%.
+// Most calls repeat a recent one, and this finds that out without a search.
+bool is_recent(const void* owner, std::uint64_t hash) {
+  static std::array<std::uint64_t, 4096> recent;
+  const std::uint64_t key = blend(hash, reinterpret_cast<std::uintptr_t>(owner));
+  return std::exchange(recent[key % recent.size()], key) == key;
+}
+
+// Counts distinct values by their smallest hashes: exactly at first, then to within some 6%.
 class Tally {
  public:
-  void add(const std::string& text) {
-    const std::size_t hash = std::hash<std::string>()(text);
-    if (std::exchange(latest_, hash) == hash) return;
-    if (smallest_.size() == exact && hash >= smallest_.back()) return;
+  template <class Spell>
+  void add(std::uint64_t hash, const Spell& spell) {
+    if (is_recent(this, hash) || (smallest_.size() == exact && hash >= smallest_.back())) return;
     const auto place = std::ranges::lower_bound(smallest_, hash);
     if (place != smallest_.end() && *place == hash) return;
     smallest_.insert(place, hash);
     if (smallest_.size() > exact) smallest_.pop_back();
-    if (samples_.size() < most_samples) samples_.push_back(text);
+    if (samples_.size() == most_samples) return;
+    if (const std::string text = spell(); std::ranges::count(samples_, text) == 0)
+      samples_.push_back(text);
   }
 
   py::tuple read() const {
     if (smallest_.size() < exact) return py::make_tuple(smallest_.size(), samples_);
-    const double share = static_cast<double>(smallest_.back()) / static_cast<double>(SIZE_MAX);
+    const double share = static_cast<double>(smallest_.back()) / static_cast<double>(UINT64_MAX);
     return py::make_tuple(std::llround((exact - 1) / share), samples_);
   }
 
  private:
   static constexpr std::size_t exact = 256;
   static constexpr std::size_t most_samples = 5;
-  std::size_t latest_ = 0;
-  std::vector<std::size_t> smallest_;
+  std::vector<std::uint64_t> smallest_;
   std::vector<std::string> samples_;
 };
 
@@ -57,13 +65,43 @@ struct PathRecord {
   std::set<Origin> origins;
 };
 
+// One bit a statement. Few functions need more than the first word.
+struct Path {
+  std::uint64_t first = 1;  // the first statement always runs, and so has no probe
+  std::vector<std::uint64_t> rest;
+
+  void add(std::size_t statement) {
+    const std::size_t word = statement / 64;
+    if (rest.size() < word) rest.resize(word);
+    (word == 0 ? first : rest[word - 1]) |= std::uint64_t{1} << statement % 64;
+  }
+
+  std::vector<std::size_t> statements() const {
+    std::vector<std::size_t> taken;
+    for (std::size_t word = 0; word <= rest.size(); ++word) {
+      for (auto bits = word == 0 ? first : rest[word - 1]; bits != 0; bits &= bits - 1)
+        taken.push_back(64 * word + std::countr_zero(bits));
+    }
+    return taken;
+  }
+
+  auto operator<=>(const Path&) const = default;
+};
+
 struct Call {
   std::size_t function = 0;
-  std::string statements;  // one bit each
-  std::string arguments;
-  std::string result;
-  bool raised = false;
+  Path path;
+  Glimpse arguments;
+  Glimpse result;     // or the arguments of the error
+  std::string error;  // its class
   Origin origin;
+
+  void clear() {
+    path = {};
+    arguments.clear();
+    result.clear();
+    error.clear();
+  }
 };
 
 bool is_test_code(std::string_view file) {
@@ -81,33 +119,16 @@ class Watcher {
     PyFrameObject* frame = PyEval_GetFrame();
     if (test < 0 || frame == nullptr) return;
     const Origin origin = origin_of(frame);  // it may collect garbage, and so run other calls
-    if (!spare_.empty()) {
-      spare_.back().key() = frame;
-      open_.insert(std::move(spare_.back()));
-      spare_.pop_back();
-    }
-    Call& call = open_[frame];
+    Call& call = open(frame);
+    call.clear();  // a call that never ended may have had a frame at this address
     call.function = function;
-    call.statements.assign(1, 1);  // the first always runs, and so has no probe
-    call.arguments.clear();
-    call.result.assign("None", 4);
-    call.raised = false;
     call.origin = origin;
-    for (Py_ssize_t i = 0; i < count; ++i) {
-      append_glimpse(call.arguments, arguments[i]);
-      call.arguments += '\t';
-    }
+    for (Py_ssize_t i = 0; i < count; ++i) call.arguments.add(arguments[i]);
     frame_ = frame;
     call_ = &call;
   }
 
-  Call* present() {
-    if (PyFrameObject* frame = PyEval_GetFrame(); frame != frame_) {
-      const auto found = open_.find(frame_ = frame);
-      call_ = found == open_.end() ? nullptr : &found->second;
-    }
-    return call_;
-  }
+  Call* present() { return call_of(PyEval_GetFrame()); }
 
   void leave() {
     if (present() == nullptr) return;
@@ -118,13 +139,13 @@ class Watcher {
 
   py::list read() {
     test = -1;
-    for (const auto& [frame, call] : std::exchange(open_, {})) tally(call);
+    for (auto& [frame, call] : std::exchange(open_, {})) tally(call);
     call_ = nullptr;
     py::list rows;
     for (std::size_t function = 0; function < paths_.size(); ++function) {
-      for (const auto& [bits, path] : paths_[function]) {
-        rows.append(py::make_tuple(function, py::bytes(bits), path.calls, path.arguments.read(),
-                                   path.results.read(), path.errors.read(), path.origins));
+      for (const auto& [path, seen] : paths_[function]) {
+        rows.append(py::make_tuple(function, path.statements(), seen.calls, seen.arguments.read(),
+                                   seen.results.read(), seen.errors.read(), seen.origins));
       }
     }
     return rows;
@@ -134,23 +155,45 @@ class Watcher {
   PyObject* test_code = nullptr;  // only compared
 
  private:
-  void tally(const Call& call) {
-    if (call.function >= paths_.size()) paths_.resize(call.function + 1);
-    PathRecord& path = paths_[call.function][call.statements];
-    ++path.calls;
-    path.arguments.add(call.arguments);
-    (call.raised ? path.errors : path.results).add(call.result);
-    if (path.origins.empty() || *path.origins.rbegin() != call.origin)
-      path.origins.insert(call.origin);
+  Call* call_of(PyFrameObject* frame) {
+    if (frame != frame_) {
+      const auto found = open_.find(frame_ = frame);
+      call_ = found == open_.end() ? nullptr : &found->second;
+    }
+    return call_;
   }
 
-  Origin origin_of(PyFrameObject* frame) const {
+  Call& open(PyFrameObject* frame) {
+    if (spare_.empty()) return open_[frame];
+    spare_.back().key() = frame;
+    Call& call = open_.insert(std::move(spare_.back())).position->second;
+    spare_.pop_back();
+    return call;
+  }
+
+  void tally(Call& call) {
+    if (call.function >= paths_.size()) paths_.resize(call.function + 1);
+    if (call.result.is_empty() && call.error.empty()) call.result.add(Py_None);
+    PathRecord& seen = paths_[call.function][call.path];
+    ++seen.calls;
+    seen.arguments.add(call.arguments.fingerprint(), [&] { return call.arguments.text(); });
+    std::uint64_t outcome = call.result.fingerprint();
+    if (!call.error.empty()) outcome = blend(outcome, std::hash<std::string>()(call.error));
+    Tally& outcomes = call.error.empty() ? seen.results : seen.errors;
+    outcomes.add(outcome, [&] { return call.error + call.result.text(); });
+    const auto [its_test, line, is_direct] = call.origin;
+    if (!is_recent(&seen.origins, blend(blend(blend(1, its_test), line), is_direct)))
+      seen.origins.insert(call.origin);
+    call.clear();
+  }
+
+  Origin origin_of(PyFrameObject* frame) {
     bool is_direct = true;
     // A running frame and its code are kept alive by the interpreter.
     for (frame = PyFrame_GetBack(frame); frame != nullptr; frame = PyFrame_GetBack(frame)) {
       Py_DECREF(frame);
-      if (const auto caller = open_.find(frame); caller != open_.end()) {
-        const auto [its_test, line, was_direct] = caller->second.origin;
+      if (const Call* caller = call_of(frame)) {
+        const auto [its_test, line, was_direct] = caller->origin;
         return {test, its_test == test ? line : 0, false};
       }
       PyCodeObject* code = PyFrame_GetCode(frame);
@@ -167,7 +210,7 @@ class Watcher {
   std::vector<Calls::node_type> spare_;
   PyFrameObject* frame_ = nullptr;
   Call* call_ = nullptr;  // of `frame_`
-  std::vector<std::unordered_map<std::string, PathRecord>> paths_;
+  std::vector<std::map<Path, PathRecord>> paths_;
 } watcher;
 
 PyObject* enter(PyObject* /*self*/, PyObject* const* arguments, Py_ssize_t count) {
@@ -176,19 +219,14 @@ PyObject* enter(PyObject* /*self*/, PyObject* const* arguments, Py_ssize_t count
 }
 
 PyObject* step(PyObject* /*self*/, PyObject* number) {
-  if (Call* call = watcher.present()) {
-    const std::size_t statement = PyLong_AsSize_t(number);
-    std::string& bits = call->statements;
-    if (bits.size() <= statement / 8) bits.resize(statement / 8 + 1);
-    bits[statement / 8] = static_cast<char>(bits[statement / 8] | 1 << statement % 8);
-  }
+  if (Call* call = watcher.present()) call->path.add(PyLong_AsSize_t(number));
   Py_RETURN_NONE;
 }
 
 PyObject* give(PyObject* /*self*/, PyObject* result) {
   if (Call* call = watcher.present()) {
     call->result.clear();
-    append_glimpse(call->result, result);
+    call->result.add(result);
   }
   return Py_NewRef(result);
 }
@@ -199,10 +237,10 @@ PyObject* fail(PyObject* /*self*/, PyObject* /*none*/) {
   Call* call = watcher.present();
   if (call != nullptr && parts[1] != nullptr && PyExceptionInstance_Check(parts[1]) &&
       parts[0] != PyExc_GeneratorExit) {
-    call->raised = true;
-    call->result = Py_TYPE(parts[1])->tp_name;
+    call->error = Py_TYPE(parts[1])->tp_name;
+    call->result.clear();
     if (PyObject* arguments = reinterpret_cast<PyBaseExceptionObject*>(parts[1])->args) {
-      append_glimpse(call->result, arguments);
+      call->result.add(arguments);
     }
   }
   for (PyObject* part : parts) Py_XDECREF(part);

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
-#include <cstring>
+#include <optional>
 #include <string_view>
 
 namespace gen_tests {
@@ -52,6 +53,10 @@ void append_quoted(std::string& text, int width, const void* data, Py_ssize_t le
   }
   text += '\'';
   append_rest(text, length - i);
+}
+
+void append_class(std::string& text, const PyTypeObject* kind) {
+  (text += '<').append(kind->tp_name) += '>';
 }
 
 void append(std::string& text, PyObject* object, std::size_t limit);
@@ -106,14 +111,72 @@ void append(std::string& text, PyObject* object, std::size_t limit) {
   } else if (PyDict_CheckExact(object)) {
     append_dictionary(text, object, limit);
   } else {
-    (text += '<').append(Py_TYPE(object)->tp_name) += '>';
+    append_class(text, Py_TYPE(object));
   }
+}
+
+// Nothing unless the object is built in, immutable and short.
+std::optional<std::uint64_t> fingerprint_of_scalar(PyObject* object) {
+  constexpr auto most = static_cast<Py_ssize_t>(longest);
+  if ((PyUnicode_CheckExact(object) && PyUnicode_GET_LENGTH(object) <= most) ||
+      (PyBytes_CheckExact(object) && PyBytes_GET_SIZE(object) <= most)) {
+    return PyObject_Hash(object);
+  }
+  if (object == Py_None || PyBool_Check(object)) return object == Py_True;
+  if (PyFloat_CheckExact(object)) return std::bit_cast<std::uint64_t>(PyFloat_AS_DOUBLE(object));
+  if (!PyLong_CheckExact(object)) return std::nullopt;
+  int overflow = 0;
+  const long long number = PyLong_AsLongLongAndOverflow(object, &overflow);
+  return overflow == 0 ? std::optional<std::uint64_t>(number) : std::nullopt;
+}
+
+bool has_contents(PyObject* object) {
+  return PyList_CheckExact(object) || PyTuple_CheckExact(object) || PyDict_CheckExact(object) ||
+         PyUnicode_CheckExact(object) || PyBytes_CheckExact(object);
 }
 
 }  // namespace
 
-void append_glimpse(std::string& text, PyObject* object) {
-  append(text, object, text.size() + longest);
+void Glimpse::add(PyObject* object) {
+  auto* kind = reinterpret_cast<PyObject*>(Py_TYPE(object));
+  PyObject* held = nullptr;
+  std::uint64_t contents = 0;
+  if (const auto scalar = fingerprint_of_scalar(object)) {
+    held = Py_NewRef(object);
+    contents = *scalar;
+  } else if (has_contents(object)) {
+    const std::size_t start = spelled_.size();
+    append(spelled_, object, start + longest);
+    contents = std::hash<std::string_view>()(std::string_view(spelled_).substr(start));
+  } else {
+    held = Py_NewRef(kind);
+  }
+  parts_.push_back({held, spelled_.size()});
+  fingerprint_ = blend(blend(fingerprint_, reinterpret_cast<std::uintptr_t>(kind)), contents);
+}
+
+void Glimpse::clear() {
+  for (const Part& part : parts_) Py_XDECREF(part.held);
+  parts_.clear();
+  spelled_.clear();
+  fingerprint_ = 0;
+}
+
+std::string Glimpse::text() const {
+  std::string text;
+  std::size_t start = 0;
+  for (const auto& [held, end] : parts_) {
+    if (!text.empty()) text += '\t';
+    if (held == nullptr) {
+      text.append(spelled_, start, end - start);
+    } else if (PyType_Check(held)) {
+      append_class(text, reinterpret_cast<PyTypeObject*>(held));
+    } else {
+      append(text, held, text.size() + longest);
+    }
+    start = end;
+  }
+  return text;
 }
 
 }  // namespace gen_tests

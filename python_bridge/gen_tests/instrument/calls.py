@@ -117,8 +117,8 @@ def watch_calls(tree: ast.Module, first: int) -> list[Watched]:
 def read_paths(functions: list[Watched]) -> list[dict[str, Any]]:
     """Ends the watch."""
     paths = []
-    for number, bits, calls, arguments, results, errors, origins in _native.watched_paths():
-        function, taken = functions[number], int.from_bytes(bits, "little")
+    for number, taken, calls, arguments, results, errors, origins in _native.watched_paths():
+        function = functions[number]
         samples = [
             dict(zip(function.parameters, s.split("\t"), strict=False)) for s in arguments[1]
         ]
@@ -126,7 +126,7 @@ def read_paths(functions: list[Watched]) -> list[dict[str, Any]]:
             {
                 "function": number,
                 "line": function.line,
-                "lines": sorted({n for i, n in enumerate(function.statements) if taken >> i & 1}),
+                "lines": sorted({function.statements[i] for i in taken if function.statements}),
                 "calls": calls,
                 "arguments": {"distinct": arguments[0], "samples": samples},
                 "results": {"distinct": results[0], "samples": results[1]},

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -42,6 +41,9 @@ def write_documents(
 
 def write_sarif(name: str, rules: dict[str, str], results: list[tuple[str, str, str, int]]) -> None:
     """Each result is a rule's id, a message, a file and a line."""
+    if not name:
+        return
+    from importlib.metadata import version  # slow to load
 
     def place(file: str, line: int) -> dict[str, Any]:
         path = Path(file).resolve()
