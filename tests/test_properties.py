@@ -70,6 +70,29 @@ def test_properties_are_found_by_experiment(project):
     assert 'parts = ["|"]; assert cut(glue(parts)) == parts' in calls
 
 
+def test_results_that_are_always_empty_prove_nothing(project):
+    source = """
+        class Queue(list):
+            def __init__(self, size: int):
+                self.size = size
+                self.extend([size] * 0)
+
+            def __repr__(self):
+                return f"Queue({self.size})"
+
+        def stack(size: int) -> Queue:
+            return Queue(size)
+
+        def pair(size: int) -> list[int]:
+            return [size] * 2
+
+        def twins(size: int) -> list[int]:
+            return 2 * [size]
+    """
+    found = project.generate_for(source, "--hypothesis", executions=3000)["properties"]
+    assert [law["function"] for law in found if law["kind"] == "agreement"] == ["pair"]
+
+
 def test_missing_extra_says_how_to_install_it(project, sign, monkeypatch, capsys):
     monkeypatch.chdir(project.write("subject.py", sign).parent)
     monkeypatch.setitem(sys.modules, "hypothesis", None)

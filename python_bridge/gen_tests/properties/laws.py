@@ -46,6 +46,10 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 1e15
 
 
+def _has_items(value: Any) -> bool:
+    return any(True for _ in value)
+
+
 class Proposer:
     """`trials` are calls of the operation, on its domains."""
 
@@ -73,6 +77,11 @@ class Proposer:
             count += outcome.result is True
         return count >= share * len(self._trials)
 
+    def _is_always_empty(self) -> bool:
+        """An empty collection equals any other, and is part of every input."""
+        checks = (self._lab.attempt(partial(_has_items, r), []) for r in self._results)
+        return all(trial.result is False for trial in checks)
+
     def propose(self, others: Sequence[Operation]) -> Iterator[Law]:
         """The most telling come first."""
         open_names = [name for name, domain in self._givens.items() if is_open(domain)]
@@ -81,7 +90,8 @@ class Proposer:
             if not self._mostly(name, lambda x, result: result == [x], share=0.5):
                 yield from self._round_trips(name, others)
         yield from self._linear()
-        for other in others if altered == open_names else ():
+        is_empty = self._is_always_empty()
+        for other in others if altered == open_names and not is_empty else ():
             if other.domains == self._op.domains and other.name > self._op.name:
                 same = other.call(**dict(zip(other.names, self._op.names, strict=True)))
                 yield self._law("agreement", f"agrees_with_{other.words}", _equal(self._call, same))
@@ -90,7 +100,7 @@ class Proposer:
                 yield from self._repetitions(name)
         yield from self._algebra()
         yield from self._bounds()
-        for name in open_names:
+        for name in open_names if not is_empty else ():
             yield from self._contents(name)
         for name in open_names:
             yield from self._monotonic(name)
