@@ -262,3 +262,49 @@ def test_evolve_narrows_after_a_refusal_and_finds_an_inverse(project):
     assert "people=st.integers(min_value=1)" in written
     assert "total=st.integers()" in written
     assert project.pytest().returncode == 0
+
+
+def test_evolve_reads_named_tables_and_claims_no_false_refusal(project):
+    code = """
+        def neat(line):
+            return " ".join(line.split())
+
+        def port(address):
+            host, _, number = address.partition(":")
+            if len(host) != 9 or len(number) != 4 or not number.isdigit():
+                raise ValueError("not an address")
+            return number
+    """
+    tests = """
+        import pytest
+        from subject import neat, port
+
+        LINES = ["a  b", " c"]
+
+        @pytest.mark.parametrize("line", LINES)
+        def test_twice(line):
+            assert neat(neat(line)) == neat(line)
+
+        def test_in_parts():
+            assert neat(" ") == ""
+
+            # it never grows
+            line = "a  b"
+            assert len(neat(line)) <= len(line)
+
+        def test_port():
+            assert port("localhost:8080") == "8080"
+
+        @pytest.mark.parametrize("address", ["far", "away"])
+        def test_refusal(address):
+            with pytest.raises(ValueError):
+                port(address)
+    """
+    project.write("subject.py", code)
+    project.write("old.py", tests)
+    report = project.measure("evolve", "old.py", "--out", "test_new.py", "--no-mutation")
+    reasons = {test["test"]: test["reason"] for test in report["tests"]}
+    written = (project.root / "test_new.py").read_text()
+    assert '@example(line=" c")\ndef test_twice(line):' in written
+    assert '== ""\n\n    # it never grows\n    assert len(neat(line))' in written
+    assert "address='localhost:8080' gives Failed" in reasons["test_refusal"]

@@ -3,16 +3,38 @@
 import ast
 
 
-def table_of(function: ast.AST) -> tuple[list[str], list[ast.expr]]:
-    """The column names and the rows of its `parametrize`, if it has a literal one."""
+def table_of(
+    function: ast.AST, module: ast.Module | None = None
+) -> tuple[list[str], list[ast.expr]]:
+    """The column names and the rows of its `parametrize`, if that has a literal table.
+
+    With `module`, the table may also be one of its constants.
+    """
     for decorator in getattr(function, "decorator_list", ()):
         match decorator:
-            case ast.Call(
-                ast.Attribute(attr="parametrize"), [names, ast.List(rows) | ast.Tuple(rows)]
-            ):
-                texts = [str(n.value) for n in ast.walk(names) if isinstance(n, ast.Constant)]
-                return " ".join(texts).replace(",", " ").split(), rows
+            case ast.Call(ast.Attribute(attr="parametrize"), [names, table]):
+                if module and isinstance(table, ast.Name):
+                    table = _constant(module, table.id) or table
+                if isinstance(table, ast.List | ast.Tuple):
+                    texts = [str(n.value) for n in ast.walk(names) if isinstance(n, ast.Constant)]
+                    return " ".join(texts).replace(",", " ").split(), table.elts
     return [], []
+
+
+def _constant(module: ast.Module, name: str) -> ast.expr | None:
+    """Its value, if only one statement outside the definitions so much as names it."""
+    statements = [
+        statement
+        for statement in module.body
+        if not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        and any(isinstance(n, ast.Name) and n.id == name for n in ast.walk(statement))
+    ]
+    match statements:
+        case [ast.Assign([ast.Name(id=target)], value)] if target == name:
+            return value
+        case [ast.AnnAssign(ast.Name(id=target), _, value)] if target == name:
+            return value
+    return None
 
 
 def cells_of(columns: list[str], row: ast.expr) -> dict[str, ast.expr]:

@@ -133,7 +133,9 @@ class _Planner:
         ]
 
     def _from_table(self) -> None:
-        plan, (columns, rows) = self._plan, table_of(self._node)
+        plan, (columns, rows) = self._plan, table_of(self._node, self._module)
+        if any("indirect=" in ast.unparse(d) for d in self._node.decorator_list):
+            raise StaysError("its table feeds a fixture")
         self._rows = [cells_of(columns, row) for row in rows]
         is_marked = any(k.arg == "marks" for row in rows for k in getattr(row, "keywords", ()))
         if not rows or is_marked or any(list(row) != columns for row in self._rows):

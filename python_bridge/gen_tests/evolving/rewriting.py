@@ -1,6 +1,7 @@
 """Carries plans out with LibCST, so that comments and layout survive."""
 
 import ast
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -47,6 +48,7 @@ class _Rewriter(cst.CSTTransformer):
         guards = (guard_of(plan.node) for plan in plans if plan.is_property)
         self._guards = {guard.lineno for guard in guards if guard}
         self._comments: list[cst.EmptyLine] = []
+        self._headings: dict[cst.CSTNode, list[cst.EmptyLine]] = {}
         self.used: set[str] = set()
 
     def _span(self, node: ast.expr) -> tuple[int, int, int, int]:
@@ -71,7 +73,21 @@ class _Rewriter(cst.CSTTransformer):
                 (at.start.line, at.start.column, at.end.line, at.end.column)
             ):
                 return cst.parse_expression(text)
+        if original_node in self._headings:
+            updated_node = updated_node.with_changes(leading_lines=self._headings[original_node])
         return super().on_leave(original_node, updated_node)
+
+    def visit_IndentedBlock(self, node: cst.IndentedBlock) -> None:
+        """What stands above a removed line in mid-block heads the lines that follow it."""
+        statements: list[Any] = list(node.body)
+        has_begun = False
+        for statement, following in itertools.pairwise(statements):
+            if self._line(statement) not in self._statements or isinstance(statement, cst.For):
+                has_begun = True
+            elif has_begun:
+                above = self._headings.get(statement, statement.leading_lines)
+                self._headings[following] = [*above, *following.leading_lines]
+                self._headings[statement] = []
 
     def _keep_comments(self, node: cst.CSTNode) -> None:
         found = [part for part in _walk(node) if isinstance(part, cst.Comment)]
@@ -80,14 +96,14 @@ class _Rewriter(cst.CSTTransformer):
     def leave_SimpleStatementLine(self, original_node: Any, updated_node: Any) -> Any:
         if self._line(original_node) not in self._statements:
             return updated_node
-        self._keep_comments(original_node)
+        self._keep_comments(updated_node)
         return cst.RemoveFromParent()
 
     def leave_For(self, original_node: Any, updated_node: Any) -> Any:
         if self._line(original_node) not in self._statements:
             return updated_node
         self._keep_comments(
-            original_node.with_changes(body=cst.IndentedBlock([], header=_header(original_node)))
+            updated_node.with_changes(body=cst.IndentedBlock([], header=_header(original_node)))
         )
         return cst.FlattenSentinel(_statements(updated_node.body))
 

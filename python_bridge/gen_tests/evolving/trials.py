@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ TRIAL_SETTINGS = "max_examples=300, deadline=None, derandomize=True, report_mult
 SLOW_TRIAL_SECONDS = 8  # at this pace, a busy machine could pass Hypothesis's deadline
 SECONDS_FOR_MUTANTS = 60
 MOST_NARROWINGS = 4
+MOST_KNOWN_TEXTS = 30
 Outcome = dict[str, Any]
 
 
@@ -32,6 +34,11 @@ class Trials:
         texts = [n.value for n in nodes_of(str(bench.target.path)) if isinstance(n, ast.Constant)]
         letters = {c for text in texts if isinstance(text, str) and len(text) < 4 for c in text}
         self._alphabet = quoted("".join(sorted(letters | {"a"})))
+        # Random text is hardly ever valid input, and the texts of the other tests often are.
+        found = [n.value for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Constant)]
+        known = Counter(text for text in found if isinstance(text, str) and len(text) < 40)
+        known["a"] += 1
+        self._known = ", ".join(quoted(text) for text, _ in known.most_common(MOST_KNOWN_TEXTS))
 
     def _staged(self, text: str) -> dict[Path, str]:
         """The copy is UTF-8, whatever the file declares."""
@@ -58,7 +65,7 @@ class Trials:
             pending = [plan for plan in pending if not _is_settled(plan, outcomes[plan.name])]
 
     def _sharp_strategy(self, domain: Domain) -> str:
-        sharp = f"st.one_of(st.text(), st.text({self._alphabet}))"
+        sharp = f"st.one_of(st.text(), st.text({self._alphabet}), st.sampled_from([{self._known}]))"
         return plain_strategy(domain).replace("st.text()", sharp)
 
     def _find_inverses(self, plans: list[Plan]) -> None:
