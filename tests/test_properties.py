@@ -307,4 +307,4 @@ def test_evolve_reads_named_tables_and_claims_no_false_refusal(project):
     written = (project.root / "test_new.py").read_text()
     assert '@example(line=" c")\ndef test_twice(line):' in written
     assert '== ""\n\n    # it never grows\n    assert len(neat(line))' in written
-    assert "address='localhost:8080' gives Failed" in reasons["test_refusal"]
+    assert "DID NOT RAISE" in reasons["test_refusal"]
