@@ -9,6 +9,14 @@ PUZZLES = {
                 return "open"
             return "shut"
     """,
+    "character-classes": """
+        def kind(code: str):
+            if len(code) == 14 and code.isdigit():
+                return "carton"
+            if len(code) == 11 and code.isalpha() and code.isupper():
+                return "bank"
+            return None
+    """,
     "parameter-kinds": """
         def join(first: int, /, second: int = 2, *more: int, sign: bool, **named: int):
             if more and sign:

@@ -1,4 +1,4 @@
-// Calls such as `startswith`, `split` and `int` decide a path without any comparison in the
+// Calls such as `startswith`, `isdigit` and `int` decide a path without any comparison in the
 // source. This probe makes the call, and then says what text would have changed its result.
 #include "python_bridge/probes/distance.h"
 #include "python_bridge/probes/recorder.h"
@@ -8,7 +8,16 @@ namespace gen_tests {
 namespace {
 
 // In the order of `WATCHED` in `instrument/codes.py`.
-enum class Watched : std::uint8_t { Prefix, Suffix, Separator, Lookup, Number };
+enum class Watched : std::uint8_t {
+  Prefix,
+  Suffix,
+  Separator,
+  Lookup,
+  Number,
+  Digits,
+  Lower,
+  Upper
+};
 constexpr std::size_t longest_watched = 200;
 
 void suggest(std::string_view seen, std::string wanted) {
@@ -38,6 +47,21 @@ void watch_separator(std::string_view text, PyObject* separator) {
   suggest(text, std::string(text).append(wanted).append(recorder.vary(2) == 0 ? "1" : "a"));
 }
 
+// The text keeps its length, which an earlier condition may have asked for.
+void watch_characters(Watched kind, std::string_view text) {
+  const char first = kind == Watched::Digits ? '0' : kind == Watched::Lower ? 'a' : 'A';
+  const int size = kind == Watched::Digits ? 10 : 26;
+  if (text.size() > longest_watched) return;
+  std::string wanted(text.empty() ? " " : text);
+  recorder.last_flip = 0;
+  for (char& letter : wanted) {
+    if (letter >= first && letter < first + size) continue;
+    letter = static_cast<char>(first + recorder.vary(size));
+    ++recorder.last_flip;
+  }
+  suggest(text, std::move(wanted));
+}
+
 void watch_lookup(PyObject* table, PyObject* key) {
   auto wanted = to_value(key, longest_watched);
   if (!wanted) return;
@@ -61,8 +85,11 @@ void watch(Watched kind, PyObject* function, PyObject* argument, PyObject* resul
   if (kind == Watched::Lookup) {
     if (PyDict_Check(owner) && argument != nullptr) watch_lookup(owner, argument);
   } else if (const auto text = text_of(owner)) {
-    if (kind == Watched::Separator) watch_separator(*text, argument);
-    if (kind != Watched::Separator && result == Py_False) watch_affix(kind, *text, argument);
+    if (kind == Watched::Separator) {
+      watch_separator(*text, argument);
+    } else if (result == Py_False) {
+      kind >= Watched::Digits ? watch_characters(kind, *text) : watch_affix(kind, *text, argument);
+    }
   }
 }
 

@@ -18,6 +18,9 @@ WATCHED = {
     **dict.fromkeys(("split", "rsplit", "partition", "rpartition", "find", "rfind"), 2),
     "get": 3,
     **dict.fromkeys(("int", "float"), 4),
+    **dict.fromkeys(("isdigit", "isdecimal", "isnumeric"), 5),
+    **dict.fromkeys(("isalpha", "isalnum", "islower"), 6),
+    "isupper": 7,
 }
 
 
