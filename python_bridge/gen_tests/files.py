@@ -6,7 +6,6 @@ import json
 import os
 import re
 import tempfile
-import uuid
 from pathlib import Path
 
 from gen_tests.errors import UserError
@@ -15,7 +14,7 @@ STAMP = re.compile(r"<!-- written by gen-tests, ([0-9a-f]{12}) -->\n\Z")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    temporary = path.with_name(f".{path.name[:200]}.{uuid.uuid4().hex[:8]}.tmp")
+    temporary = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as file:

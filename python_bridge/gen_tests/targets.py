@@ -64,12 +64,15 @@ def walk(folder: Path, skipped: set[str]) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if name.endswith(".py"))
 
 
-def find_targets(words: list[str], whole_packages: bool = False) -> list[Target]:
+def find_targets(
+    words: list[str], whole_packages: bool = False, checks_all: bool = False
+) -> list[Target]:
+    """The syntax of a named module is checked, and with `checks_all` that of those found too."""
     targets = []
     for word in words:
-        path = Path(os.path.abspath(word))
+        path, found = Path(os.path.abspath(word)), []
         if os.path.isdir(path):
-            targets += [_of_file(file) for file in _modules_in(path, word)]
+            found = _modules_in(path, word)
         elif os.path.isfile(path):
             if path.suffix != ".py":
                 raise UserError(f"{word} is not a Python file: its name must end in .py")
@@ -78,7 +81,11 @@ def find_targets(words: list[str], whole_packages: bool = False) -> list[Target]
         else:
             targets.append(_of_name(word))
             if whole_packages and targets[-1].path.name == "__init__.py":
-                targets += map(_of_file, _modules_in(targets[-1].path.parent, word))
+                found = _modules_in(targets[-1].path.parent, word)
+        for file in found:
+            if checks_all and not (targets and file == targets[-1].path):
+                parse(file)
+            targets.append(_of_file(file))
     return list({target.path: target for target in targets}.values())
 
 

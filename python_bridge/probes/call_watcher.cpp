@@ -8,7 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
-#include <set>
+#include <ranges>
 #include <unordered_map>
 
 #include "python_bridge/probes/glimpse.h"
@@ -57,12 +57,34 @@ class Tally {
 // The test, its line (0 in set-up or another thread), and whether only test code lay between.
 using Origin = std::tuple<int, int, bool>;
 
+// Tests run one after another, so a repeat is among the last few.
+class Origins {
+ public:
+  void add(const Origin& origin) {
+    for (const Origin& known : std::views::reverse(all_)) {
+      if (known == origin) return;
+      if (std::get<0>(known) < std::get<0>(origin)) break;
+    }
+    all_.push_back(origin);
+  }
+
+  std::vector<Origin> read() const {
+    std::vector<Origin> sorted = all_;
+    std::ranges::sort(sorted);
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+    return sorted;
+  }
+
+ private:
+  std::vector<Origin> all_;
+};
+
 struct PathRecord {
   std::int64_t calls = 0;
   Tally arguments;
   Tally results;
   Tally errors;
-  std::set<Origin> origins;
+  Origins origins;
 };
 
 // One bit a statement. Few functions need more than the first word.
@@ -115,9 +137,15 @@ bool is_test_code(std::string_view file) {
 // The interpreter's lock guards it.
 class Watcher {
  public:
+  void begin_test(int test, PyObject* code) {
+    test_ = test;
+    test_code_ = code;
+    test_lines_.clear();
+  }
+
   void enter(std::size_t function, PyObject* const* arguments, Py_ssize_t count) {
     PyFrameObject* frame = PyEval_GetFrame();
-    if (test < 0 || frame == nullptr) return;
+    if (test_ < 0 || frame == nullptr) return;
     const Origin origin = origin_of(frame);  // it may collect garbage, and so run other calls
     Call& call = open(frame);
     call.clear();  // a call that never ended may have had a frame at this address
@@ -138,21 +166,18 @@ class Watcher {
   }
 
   py::list read() {
-    test = -1;
+    test_ = -1;
     for (auto& [frame, call] : std::exchange(open_, {})) tally(call);
     call_ = nullptr;
     py::list rows;
     for (std::size_t function = 0; function < paths_.size(); ++function) {
       for (const auto& [path, seen] : paths_[function]) {
         rows.append(py::make_tuple(function, path.statements(), seen.calls, seen.arguments.read(),
-                                   seen.results.read(), seen.errors.read(), seen.origins));
+                                   seen.results.read(), seen.errors.read(), seen.origins.read()));
       }
     }
     return rows;
   }
-
-  int test = -1;
-  PyObject* test_code = nullptr;  // only compared
 
  private:
   Call* call_of(PyFrameObject* frame) {
@@ -181,9 +206,7 @@ class Watcher {
     if (!call.error.empty()) outcome = blend(outcome, std::hash<std::string>()(call.error));
     Tally& outcomes = call.error.empty() ? seen.results : seen.errors;
     outcomes.add(outcome, [&] { return call.error + call.result.text(); });
-    const auto [its_test, line, is_direct] = call.origin;
-    if (!is_recent(&seen.origins, blend(blend(blend(1, its_test), line), is_direct)))
-      seen.origins.insert(call.origin);
+    seen.origins.add(call.origin);
     call.clear();
   }
 
@@ -194,17 +217,32 @@ class Watcher {
       Py_DECREF(frame);
       if (const Call* caller = call_of(frame)) {
         const auto [its_test, line, was_direct] = caller->origin;
-        return {test, its_test == test ? line : 0, false};
+        return {test_, its_test == test_ ? line : 0, false};
       }
       PyCodeObject* code = PyFrame_GetCode(frame);
       Py_DECREF(code);
-      if (reinterpret_cast<PyObject*>(code) == test_code)
-        return {test, PyFrame_GetLineNumber(frame), is_direct};
+      if (reinterpret_cast<PyObject*>(code) == test_code_)
+        return {test_, line_in_test(frame), is_direct};
       is_direct = is_direct && is_test_code(text_of(code->co_filename).value_or(""));
     }
-    return {test, 0, false};
+    return {test_, 0, false};
   }
 
+  // Python finds a line by reading the function's table from its start.
+  int line_in_test(PyFrameObject* frame) {
+#if PY_VERSION_HEX >= 0x030B0000
+    const int instruction = PyFrame_GetLasti(frame);
+#else
+    const int instruction = frame->f_lasti;
+#endif
+    const auto [place, is_new] = test_lines_.try_emplace(instruction);
+    if (is_new) place->second = PyFrame_GetLineNumber(frame);
+    return place->second;
+  }
+
+  int test_ = -1;
+  PyObject* test_code_ = nullptr;  // only compared
+  std::unordered_map<int, int> test_lines_;
   using Calls = std::unordered_map<PyFrameObject*, Call>;
   Calls open_;
   std::vector<Calls::node_type> spare_;
@@ -264,10 +302,7 @@ void add_call_watcher(py::module_& module) {
       PyMethodDef{"probe_leave", leave, METH_NOARGS, nullptr},
       PyMethodDef{}};
   PyModule_AddFunctions(module.ptr(), methods.data());
-  module.def("watch_test", [](int test, py::handle code) {
-    watcher.test = test;
-    watcher.test_code = code.ptr();
-  });
+  module.def("watch_test", [](int test, py::handle code) { watcher.begin_test(test, code.ptr()); });
   module.def("watched_paths", [] { return watcher.read(); });
 }
 

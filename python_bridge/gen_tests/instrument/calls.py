@@ -131,7 +131,7 @@ def read_paths(functions: list[Watched]) -> list[dict[str, Any]]:
                 "arguments": {"distinct": arguments[0], "samples": samples},
                 "results": {"distinct": results[0], "samples": results[1]},
                 "exceptions": {"distinct": errors[0], "samples": errors[1]},
-                "origins": sorted(origins),
+                "origins": origins,
             }
         )
     return paths

@@ -1,7 +1,8 @@
 """The paths that a suite's calls take, as the main process asks for them."""
 
 import argparse
-import json
+import contextlib
+import marshal
 import os
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from typing import Any
 from gen_tests.errors import UserError
 from gen_tests.settings import Parser, command_parser
 from gen_tests.suites.measurement import check_plugins, check_tests
-from gen_tests.targets import Target, find_targets, parse
+from gen_tests.targets import Target, find_targets
 
 
 @dataclass
@@ -50,28 +51,37 @@ def watch_parser(command: str, description: str, options: str) -> Parser:
     return parser
 
 
+def _run_suite(arguments: argparse.Namespace, folder: Path) -> tuple[list[Target], dict[str, Any]]:
+    """The child starts up while the targets are checked, and runs nothing until it has its job."""
+    result, log = folder / "result", folder / "log"
+    command = [sys.executable, "-m", "gen_tests.suites.watching"]
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output) as child,
+    ):
+        try:
+            targets = find_targets(arguments.targets, whole_packages=True, checks_all=True)
+            check_tests(arguments.tests, "--tests")
+            roots = [str(root) for target in targets if not target.alias for root in target.roots]
+            job = {
+                "paths": [str(target.path) for target in targets],
+                "roots": list(dict.fromkeys(roots)),
+                "tests": arguments.tests,
+                "result": str(result),
+            }
+            child.communicate(marshal.dumps(job))
+        finally:
+            child.kill()
+    with contextlib.suppress(FileNotFoundError, EOFError):
+        return targets, marshal.loads(result.read_bytes())
+    last = " | ".join(log.read_text(errors="replace").strip().splitlines()[-3:])
+    check_plugins(last)
+    raise UserError(f"the tests did not run to their end: {last[-500:]}")
+
+
 def watch(arguments: argparse.Namespace) -> Watch:
-    targets = find_targets(arguments.targets, whole_packages=True)
-    check_tests(arguments.tests, "--tests")
-    for target in targets:
-        parse(target.path)
-    with tempfile.TemporaryDirectory() as name:
-        job, result, log = (Path(name, file) for file in ("job.json", "result.json", "log"))
-        roots = list(dict.fromkeys(str(root) for t in targets if not t.alias for root in t.roots))
-        paths = [str(target.path) for target in targets]
-        job.write_text(
-            json.dumps(
-                {"paths": paths, "roots": roots, "tests": arguments.tests, "result": str(result)}
-            )
-        )
-        with log.open("wb") as output:
-            command = [sys.executable, "-m", "gen_tests.suites.watching", str(job)]
-            subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-        if not result.exists():
-            last = " | ".join(log.read_text(errors="replace").strip().splitlines()[-3:])
-            check_plugins(last)
-            raise UserError(f"the tests did not run to their end: {last[-500:]}")
-        seen = json.loads(result.read_bytes())
+    with tempfile.TemporaryDirectory() as folder:
+        targets, seen = _run_suite(arguments, Path(folder))
     if not any(os.path.exists(test.get("file", "")) for test in seen["tests"]):
         cause = [*seen["errors"], "it has none"][0]
         raise UserError(f"no test could be run from {arguments.tests[0]}: {cause}")

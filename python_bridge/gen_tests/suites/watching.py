@@ -4,21 +4,32 @@ import ast
 import contextlib
 import gc
 import inspect
-import json
+import marshal
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
 from gen_tests import _native
 from gen_tests.instrument.calls import Watched, install_call_probes, read_paths, watch_calls
-from gen_tests.stages import read_job
 from gen_tests.subject.loader import read_source, supply_code
 from gen_tests.subject.mutants import identity, nested_code
 from gen_tests.suites.frameworks import Outcome, Suite, with_suite
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """For building many objects that are no garbage, which it would look through repeatedly."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Watch:
@@ -48,11 +59,13 @@ class Watch:
     def _code_of(self, index: int) -> CodeType:
         if index not in self._codes:
             path = self._job["paths"][index]
-            tree = ast.parse(read_source(path), path)
-            functions = watch_calls(tree, len(self._functions))
+            with collector_paused():
+                tree = ast.parse(read_source(path), path)
+                functions = watch_calls(tree, len(self._functions))
+                self._codes[index] = compile(tree, path, "exec", dont_inherit=True)
+                del tree
             self._functions += functions
             self._modules += [index] * len(functions)
-            self._codes[index] = compile(tree, path, "exec", dont_inherit=True)
         return self._codes[index]
 
     def use(self, suite: Suite) -> None:
@@ -69,7 +82,7 @@ class Watch:
         if os.getpid() != process:  # a test has forked, and its child has run on
             os._exit(0)
         tests = [
-            {"id": test.id, "status": status}
+            {"id": str(test.id), "status": status}
             | (
                 {"file": inspect.getfile(test.code), "line": test.code.co_firstlineno}
                 if test.code
@@ -81,12 +94,14 @@ class Watch:
             vars(f) | {"module": m} for f, m in zip(self._functions, self._modules, strict=True)
         ]
         seen = {"tests": tests, "errors": suite.errors, "functions": functions, "seconds": seconds}
-        with open(self._job["result"], "w") as file:
-            file.write(json.dumps(seen | {"paths": read_paths(self._functions)}))
+        with open(self._job["result"], "wb") as file, collector_paused():
+            marshal.dump(seen | {"paths": read_paths(self._functions)}, file)
 
 
 def main() -> None:
-    job = read_job()
+    job = marshal.loads(sys.stdin.buffer.read())
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
     sys.path[1:1] = job["roots"]
     watch = Watch(job)
     watch.install()
