@@ -28,6 +28,7 @@ from gen_tests.campaign.plan import Plan, Run, read_plan
 from gen_tests.campaign.report import progress_line, write_report
 from gen_tests.errors import ExitStatus, UserError
 from gen_tests.files import write_atomically
+from gen_tests.reports.wording import count
 from gen_tests.settings import Parser, usable_cores
 from gen_tests.targets import CAMPAIGN_FILE
 
@@ -147,14 +148,15 @@ def _run(arguments: argparse.Namespace) -> ExitStatus:
 def _show_plan(plan: Plan, path: Path, shows_script: bool) -> None:
     runs = list(plan.all_runs())
     hours = sum(plan.search_seconds(r) * plan.cores_of(plan.entries[r.entry]) for r in runs) / 3600
-    print(f"{len(runs):,} runs, and at most {hours:,.1f} core-hours of search.")
+    print(f"{count(len(runs), 'run')}, and at most {hours:,.1f} core-hours of search.")
     if (path / CAMPAIGN_FILE).exists():
         print("So far:", _progress(Folder(path).states()))
     if shows_script:
         layout = slurm.Layout.of(plan, runs)
         sizes = [len(tasks) for tasks in layout.arrays]
-        print(f"On Slurm: {sum(sizes):,} tasks of {layout.runs_per_task:,} runs each,", end=" ")
-        print(f"in {len(sizes)} arrays of at most {max(sizes):,}. The batch script:\n")
+        tasks = f"{count(sum(sizes), 'task')} of {count(layout.runs_per_task, 'run')}"
+        arrays = f"{count(len(sizes), 'array')} of at most {max(sizes):,}"
+        print(f"On Slurm: {tasks}, in {arrays}. The batch script:\n")
         print(slurm.task_script(plan, layout, path / "batches" / "N" / "runs.jsonl"), end="")
 
 
