@@ -92,7 +92,11 @@ std::optional<double> number_of(PyObject* object) {
     PyErr_Clear();
     return std::nullopt;
   }
-  if (PyFloat_Check(object)) return PyFloat_AS_DOUBLE(object);
+  // The slot rules out most types without a walk over their bases.
+  const PyNumberMethods* number = Py_TYPE(object)->tp_as_number;
+  if (number != nullptr && number->nb_float != nullptr && PyFloat_Check(object)) {
+    return PyFloat_AS_DOUBLE(object);
+  }
   return std::nullopt;
 }
 
@@ -102,7 +106,12 @@ Py_ssize_t known_length(PyObject* object) {
     return Py_SIZE(object);
   }
   if (PyDict_Check(object)) return PyDict_GET_SIZE(object);
-  return PyAnySet_Check(object) ? PySet_GET_SIZE(object) : -1;
+  return is_set(object) ? PySet_GET_SIZE(object) : -1;
+}
+
+bool is_set(PyObject* object) {
+  const PySequenceMethods* sequence = Py_TYPE(object)->tp_as_sequence;
+  return sequence != nullptr && sequence->sq_contains != nullptr && PyAnySet_Check(object);
 }
 
 std::optional<Value> to_value(PyObject* object, int size, const ConvertOther& other) {

@@ -17,6 +17,8 @@ std::optional<std::string_view> text_of(PyObject* object);
 std::optional<double> number_of(PyObject* object);
 // The length of a built-in text or collection, or -1.
 Py_ssize_t known_length(PyObject* object);
+// As PyAnySet_Check, which is slow to say no.
+bool is_set(PyObject* object);
 
 using ConvertOther = std::function<std::optional<Value>(PyObject*)>;
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "python_bridge/probes/values.h"
+
 namespace gen_tests {
 namespace {
 
@@ -132,12 +134,12 @@ void Sketcher::add(PyObject* object) {
       add(key);
       add(value);
     }
-  } else if (PyAnySet_Check(object)) {
+  } else if (is_set(object)) {
     add_set(object);
   } else {
     add_native_state(object);
   }
-  if (PyObject_IS_GC(object) != 0 && !PyDict_CheckExact(object) && !PyAnySet_Check(object)) {
+  if (PyObject_IS_GC(object) != 0 && !PyDict_CheckExact(object) && !is_set(object)) {
     const auto visit = [](PyObject* part, void* self) {
       auto* sketcher = static_cast<Sketcher*>(self);
       sketcher->add(part);

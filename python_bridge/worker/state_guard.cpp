@@ -49,7 +49,8 @@ StateGuard::StateGuard(const py::list& holders) {
                       py::reinterpret_steal<py::object>(copy_of(contents))};
     if (!snapshot.copy) throw py::error_already_set();
     const bool is_namespace = PyDict_Check(contents) && snapshots_.empty();
-    if (known_length(contents) <= largest_checked || is_namespace) {
+    snapshot.length = known_length(contents);
+    if (snapshot.length <= largest_checked || is_namespace) {
       for_parts(contents, [&](PyObject* part) { snapshot.parts.push_back(part); });
     }
     snapshots_.push_back(std::move(snapshot));
@@ -58,8 +59,9 @@ StateGuard::StateGuard(const py::list& holders) {
 
 bool StateGuard::is_intact(const Snapshot& snapshot) {
   PyObject* contents = snapshot.contents.ptr();
+  if (PyCell_Check(contents)) return PyCell_GET(contents) == snapshot.parts[0];
   if (snapshot.intact_version != 0 && snapshot.intact_version == version_of(contents)) return true;
-  if (known_length(contents) != known_length(snapshot.copy.ptr())) return false;
+  if (known_length(contents) != snapshot.length) return false;
   if (snapshot.parts.empty()) return true;
   bool is_same = true;
   auto expected = snapshot.parts.begin();

@@ -21,6 +21,7 @@ class StateGuard {
     pybind11::object contents;  // the holder itself, or a class's dictionary
     pybind11::object copy;
     std::vector<PyObject*> parts;  // owned by `copy`
+    Py_ssize_t length = 0;
     std::uint64_t intact_version = 0;
   };
   static bool is_intact(const Snapshot& snapshot);

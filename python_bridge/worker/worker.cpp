@@ -19,6 +19,7 @@ namespace {
 constexpr std::uint32_t patience = 20;
 constexpr std::uint32_t import_allowance_ms = 5000;
 constexpr int tests_per_collection = 500;
+constexpr int tests_per_full_collection = 10'000;  // the others pass over what has lasted
 constexpr double blocked_factor = 8;  // wall time that a waiting test may take, per CPU time
 
 // The signal handler has no argument to carry this in.
@@ -133,7 +134,9 @@ class Worker {
     state_.restore();
     for (const py::handle reset : resets_) reset();
     for (SeededGenerator& generator : generators_) generator.restore();
-    if (++tests_ % tests_per_collection == 0) py::module_::import("gc").attr("collect")();
+    if (++tests_ % tests_per_collection == 0) {
+      py::module_::import("gc").attr("collect")(tests_ % tests_per_full_collection == 0 ? 2 : 0);
+    }
   }
 
   Channel& channel_;
