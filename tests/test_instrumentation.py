@@ -97,7 +97,7 @@ RUN_SUITE = """
 import importlib, importlib.util, json, sys, unittest
 from gen_tests import _native
 from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.subject.loader import InstrumentingLoader
+from gen_tests.subject.instrumenting_loader import InstrumentingLoader
 
 suite, subject, goals = sys.argv[1], sys.argv[2], 0
 if subject:

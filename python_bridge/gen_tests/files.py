@@ -1,13 +1,12 @@
 """Writes files without harming any of the user's."""
 
 import contextlib
-import hashlib
-import json
 import os
 import re
 import tempfile
 from pathlib import Path
 
+from gen_tests import _native
 from gen_tests.errors import UserError
 
 STAMP = re.compile(r"<!-- written by gen-tests, ([0-9a-f]{12}) -->\n\Z")
@@ -40,6 +39,8 @@ def check_writable(folder: Path, flag: str) -> None:
 
 
 def _digest(text: str) -> str:
+    import hashlib  # like json below, slow to load for a run that does not need it yet
+
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
@@ -49,6 +50,8 @@ def stamped(markup: str) -> str:
 
 
 def _is_our_report(text: str) -> bool:
+    import json
+
     if stamp := STAMP.search(text):
         return stamp[1] == _digest(text[: stamp.start()])
     with contextlib.suppress(ValueError, LookupError, TypeError):
@@ -68,6 +71,10 @@ def check_report_path(name: str, flag: str) -> None:
     raise UserError(f"{path} exists and is not one of our reports; give {flag} another name")
 
 
-def write_json(name: str, data: object, indent: int | None = 1) -> None:
-    if name:
-        write_atomically(Path(name), json.dumps(data, indent=indent) + "\n")
+def check_report_paths(options: _native.Options) -> None:
+    names = {flag: getattr(options, flag) for flag in ("report", "markdown", "html", "sarif")}
+    paths = [os.path.realpath(name) for name in names.values() if name]
+    if len(set(paths)) < len(paths):
+        raise UserError("two reports have the same file; give each its own")
+    for flag, name in names.items():
+        check_report_path(name, f"--{flag}")

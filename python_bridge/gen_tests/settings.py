@@ -8,10 +8,11 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import UserError
+from gen_tests.flags import Parser, add_flag, set_flags, words_of
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -38,19 +39,6 @@ Generating tests runs your code, in a sandbox. --help-all lists every option. Ea
 be set in YAML, or under [tool.gen-tests] in pyproject.toml."""
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message}. See {self.prog} --help.")
-
-    def parse(self, words: list[str]) -> argparse.Namespace:
-        arguments, unknown = self.parse_known_intermixed_args(words)
-        if unknown:
-            flag = unknown[0].partition("=")[0]
-            advice = _native.suggestion(flag, list(self._option_string_actions))
-            raise UserError(f"unknown option {flag}{advice or f'. See {self.prog} --help.'}")
-        return arguments
-
-
 def _parser(show_all: bool) -> Parser:
     parser = Parser(
         prog="gen-tests",
@@ -73,48 +61,8 @@ def _parser(show_all: bool) -> Parser:
             groups[group] = parser.add_argument_group(group) if show_all else parser
         if name == "algo":
             text += f": {', '.join(_native.algorithm_names())}"
-        _add_flag(groups[group], name, text if show_all or group == "main" else None, default)
+        add_flag(groups[group], name, text if show_all or group == "main" else None, default)
     return parser
-
-
-def _add_flag(parser: Any, name: str, text: str | None, default: Any) -> None:
-    if text and default:
-        text += f" (default: {round(default, 3) if isinstance(default, float) else default})"
-    details: dict[str, Any] = {"metavar": "N" if isinstance(default, int | float) else "TEXT"}
-    if isinstance(default, bool):
-        details = {"action": argparse.BooleanOptionalAction}
-    elif isinstance(default, list):
-        details = {"action": "append", "metavar": "NAME"}
-    flags = ["--" + name.replace("_", "-"), *["--json"] * (name == "report")]
-    parser.add_argument(*flags, default=argparse.SUPPRESS, **details).help = (
-        text or argparse.SUPPRESS
-    )
-
-
-def command_parser(command: str, description: str, option_names: str = "") -> Parser:
-    """For a command that shares some of the options."""
-    parser = Parser(prog=f"gen-tests {command}", description=description, allow_abbrev=False)
-    for name, _, text, default in _native.Options().describe():
-        if name in option_names.split():
-            _add_flag(parser, name, text, default)
-    return parser
-
-
-def own_options(arguments: argparse.Namespace) -> _native.Options:
-    """Flags alone, so that no command writes over the reports that the project sets for another."""
-    options = _native.Options()
-    _set_flags(options, arguments)
-    return options
-
-
-def _set_flags(options: _native.Options, arguments: argparse.Namespace) -> None:
-    with reading(None):
-        for name, *_ in options.describe():
-            if name in arguments:
-                options.set(name, words_of(getattr(arguments, name)))
-        options.check()
-    if options.goal not in ("branches", "paths"):
-        raise UserError(f"'goal' must be branches or paths, not '{options.goal}'")
 
 
 def _presets() -> list[str]:
@@ -130,11 +78,6 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     if not arguments.targets and not arguments.version:
         parser.error("name a file, a folder or a module, as in: gen-tests shop/cart.py")
     return arguments
-
-
-def words_of(value: Any) -> list[str]:
-    items = value if isinstance(value, list) else [value]
-    return [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
 
 
 @contextlib.contextmanager
@@ -190,7 +133,7 @@ def load_options(arguments: argparse.Namespace) -> _native.Options:
     if arguments.config:
         with reading(arguments.config):
             options.load_yaml(read_text(Path(arguments.config)))
-    _set_flags(options, arguments)
+    set_flags(options, arguments)
     return options
 
 

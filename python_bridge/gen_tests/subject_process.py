@@ -13,9 +13,9 @@ from typing import Any
 from gen_tests import _native
 from gen_tests.confinement import Child, Confinement
 from gen_tests.errors import CannotImportError, UserError
+from gen_tests.flags import words_of
 from gen_tests.marks import marked
 from gen_tests.output import Destination
-from gen_tests.settings import words_of
 from gen_tests.targets import Target, project_root
 from gen_tests.verification import harmful_import
 

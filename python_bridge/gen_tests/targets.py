@@ -9,13 +9,12 @@ import itertools
 import keyword
 import os
 import re
-import subprocess
 import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gen_tests import _native
 from gen_tests.errors import UserError
@@ -31,8 +30,7 @@ TEST_FOLDERS = {"test", "tests"}
 SKIPPED_FILES = re.compile(r"(setup|conftest|__main__|noxfile|tests?|test_.*|.*_test)\.py")
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     name: str
     path: Path
     roots: tuple[Path, ...] = ()  # folders to import from that are not on the usual path
@@ -65,33 +63,42 @@ def walk(folder: Path, skipped: set[str]) -> Iterator[Path]:
 
 
 def find_targets(
-    words: list[str], whole_packages: bool = False, checks_all: bool = False
+    words: list[str], whole_packages: bool = False, checks_syntax: bool = True
 ) -> list[Target]:
-    """The syntax of a named module is checked, and with `checks_all` that of those found too."""
-    targets = []
+    """The syntax is checked only of modules that are named, not of those found in a folder."""
+    targets: list[Target] = []
     for word in words:
-        path, found = Path(os.path.abspath(word)), []
+        path = Path(os.path.abspath(word))
         if os.path.isdir(path):
-            found = _modules_in(path, word)
-        elif os.path.isfile(path):
-            if path.suffix != ".py":
-                raise UserError(f"{word} is not a Python file: its name must end in .py")
-            parse(path)
-            targets.append(_of_file(path))
-        else:
-            targets.append(_of_name(word))
-            if whole_packages and targets[-1].path.name == "__init__.py":
-                found = _modules_in(targets[-1].path.parent, word)
-        for file in found:
-            if checks_all and not (targets and file == targets[-1].path):
-                parse(file)
-            targets.append(_of_file(file))
+            targets += map(_of_file, _modules_in(path, word))
+            continue
+        is_file = os.path.isfile(path)
+        if is_file and path.suffix != ".py":
+            raise UserError(f"{word} is not a Python file: its name must end in .py")
+        target = _of_file(path) if is_file else _of_name(word)
+        if checks_syntax:
+            parse(path if is_file else target.path)
+        targets.append(target)
+        if whole_packages and not is_file and target.path.name == "__init__.py":
+            targets += map(_of_file, _modules_in(target.path.parent, word))
     return list({target.path: target for target in targets}.values())
 
 
 def parse(path: Path) -> ast.Module:
+    with parsing(path) as tree:
+        level: list[ast.AST] = [tree]
+        for _ in range(DEEPEST_NESTING):
+            level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if level:
+            raise RecursionError
+        compile(tree, str(path), "exec", dont_inherit=True)
+    return tree
+
+
+@contextlib.contextmanager
+def parsing(path: Path) -> Iterator[ast.Module]:
+    """Gives the tree, and words the errors of parsing it or of compiling it for the user."""
     shown = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else path
-    too_deep = f"{shown} nests more than {DEEPEST_NESTING} levels deep; split the expression"
     try:
         if path.stat().st_size > LARGEST_SOURCE:
             raise UserError(f"{shown} is larger than the limit of 4 MB; split the module")
@@ -102,13 +109,7 @@ def parse(path: Path) -> ast.Module:
             )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            tree = ast.parse(importlib.util.decode_source(source), str(path))
-            level: list[ast.AST] = [tree]
-            for _ in range(DEEPEST_NESTING):
-                level = [child for node in level for child in ast.iter_child_nodes(node)]
-            if level:
-                raise UserError(too_deep)
-            compile(tree, str(path), "exec", dont_inherit=True)
+            yield ast.parse(importlib.util.decode_source(source), str(path))
     except OSError as error:
         raise UserError(f"cannot read {shown}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -119,11 +120,13 @@ def parse(path: Path) -> ast.Module:
         cause = getattr(error, "msg", error)
         raise UserError(f"{shown}{line}: syntax error for {version}: {cause}") from None
     except (RecursionError, MemoryError):
+        too_deep = f"{shown} nests more than {DEEPEST_NESTING} levels deep; split the expression"
         raise UserError(too_deep) from None
-    return tree
 
 
 def _modules_in(folder: Path, word: str) -> list[Path]:
+    import subprocess  # slow to load, and only folders need it
+
     files = walk(folder, SKIPPED_FOLDERS | TEST_FOLDERS)
     kept = [file for file in files if not SKIPPED_FILES.fullmatch(file.name) and file.is_file()]
     with contextlib.suppress(OSError):
@@ -216,7 +219,6 @@ def _of_name(word: str) -> Target:
     if spec is None or not (spec.origin or "").endswith(".py"):
         raise UserError(f"{word} has no Python source of its own; name one of its modules")
     path = Path(str(spec.origin)).resolve()
-    parse(path)
     root = path.parents[len(parts) - (path.stem != "__init__")]
     found = _of_file(path)
     if found.name == word:

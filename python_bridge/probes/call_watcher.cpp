@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <ranges>
 #include <unordered_map>
@@ -20,9 +21,8 @@ namespace gen_tests {
 namespace {
 
 // Most calls repeat a recent one, and this finds that out without a search.
-bool is_recent(const void* owner, std::uint64_t hash) {
-  static std::array<std::uint64_t, 4096> recent;
-  const std::uint64_t key = blend(hash, reinterpret_cast<std::uintptr_t>(owner));
+bool is_recent(std::uint64_t key) {
+  static std::array<std::uint64_t, 2048> recent;
   return std::exchange(recent[key % recent.size()], key) == key;
 }
 
@@ -31,7 +31,7 @@ class Tally {
  public:
   template <class Spell>
   void add(std::uint64_t hash, const Spell& spell) {
-    if (is_recent(this, hash) || (smallest_.size() == exact && hash >= smallest_.back())) return;
+    if (smallest_.size() == exact && hash >= smallest_.back()) return;
     const auto place = std::ranges::lower_bound(smallest_, hash);
     if (place != smallest_.end() && *place == hash) return;
     smallest_.insert(place, hash);
@@ -92,10 +92,14 @@ struct Path {
   std::uint64_t first = 1;  // the first statement always runs, and so has no probe
   std::vector<std::uint64_t> rest;
 
-  void add(std::size_t statement) {
+  // False if it was there already.
+  bool add(std::size_t statement) {
     const std::size_t word = statement / 64;
-    if (rest.size() < word) rest.resize(word);
-    (word == 0 ? first : rest[word - 1]) |= std::uint64_t{1} << statement % 64;
+    if (word > 0 && rest.size() < word) rest.resize(word);
+    std::uint64_t& bits = word == 0 ? first : rest[word - 1];
+    const std::uint64_t before = bits;
+    bits |= std::uint64_t{1} << statement % 64;
+    return bits != before;
   }
 
   std::vector<std::size_t> statements() const {
@@ -110,20 +114,90 @@ struct Path {
   auto operator<=>(const Path&) const = default;
 };
 
+// As in `instrument/calls.py`: the statement that it implies, and the lines that stand for it.
+using Statement = std::tuple<std::size_t, int, int>;
+
+struct Function {
+  std::vector<Statement> statements;
+  std::map<Path, PathRecord> paths;
+};
+
 struct Call {
-  std::size_t function = 0;
+  PyFrameObject* frame = nullptr;  // only compared
+  Call* next = nullptr;            // in its bucket, or among the spare ones
+  Function* function = nullptr;
   Path path;
   Glimpse arguments;
   Glimpse result;     // or the arguments of the error
   std::string error;  // its class
   Origin origin;
 
+  void reach(std::size_t statement) {
+    while (statement < function->statements.size() && path.add(statement))
+      statement = std::get<0>(function->statements[statement]);
+  }
+
+  void stop_at(int line) {
+    for (std::size_t number = 0; number < function->statements.size(); ++number) {
+      const auto& [before, first, last] = function->statements[number];
+      if (first <= line && line <= last) reach(number);
+    }
+  }
+
+  void give(PyObject* value) {
+    result.clear();
+    result.add(value);
+  }
+
   void clear() {
-    path = {};
+    path.first = 1;
+    path.rest.clear();
     arguments.clear();
     result.clear();
     error.clear();
   }
+};
+
+// The calls that have begun and not ended, by frame. One is added and removed for every call, which
+// a standard map makes the dearest part of watching.
+class OpenCalls {
+ public:
+  Call* find(PyFrameObject* frame) { return *link_to(frame); }
+
+  Call& add(PyFrameObject* frame) {
+    Call*& link = *link_to(frame);
+    if (link == nullptr) {  // or else a call that never ended had a frame at this address
+      link = spare_ == nullptr ? &all_.emplace_back() : std::exchange(spare_, spare_->next);
+      link->frame = frame;
+      link->next = nullptr;
+    }
+    return *link;
+  }
+
+  void remove(Call& call) {
+    *link_to(call.frame) = call.next;
+    call.frame = nullptr;
+    call.next = std::exchange(spare_, &call);
+  }
+
+  std::vector<Call*> all() {
+    std::vector<Call*> open;
+    for (Call& call : all_) {
+      if (call.frame != nullptr) open.push_back(&call);
+    }
+    return open;
+  }
+
+ private:
+  Call** link_to(PyFrameObject* frame) {
+    Call** link = &buckets_[reinterpret_cast<std::uintptr_t>(frame) / 16 % buckets_.size()];
+    while (*link != nullptr && (*link)->frame != frame) link = &(*link)->next;
+    return link;
+  }
+
+  std::array<Call*, 1 << 14> buckets_{};
+  std::deque<Call> all_;
+  Call* spare_ = nullptr;
 };
 
 bool is_test_code(std::string_view file) {
@@ -143,36 +217,45 @@ class Watcher {
     test_lines_.clear();
   }
 
+  void set_functions(std::vector<std::vector<Statement>> functions) {
+    for (Call* call : open_.all()) open_.remove(*call);
+    functions_.clear();
+    for (auto& statements : functions) functions_.push_back({std::move(statements), {}});
+  }
+
   void enter(std::size_t function, PyObject* const* arguments, Py_ssize_t count) {
+    if (test_ < 0 || function >= functions_.size()) return;
     PyFrameObject* frame = PyEval_GetFrame();
-    if (test_ < 0 || frame == nullptr) return;
+    if (frame == nullptr) return;
     const Origin origin = origin_of(frame);  // it may collect garbage, and so run other calls
-    Call& call = open(frame);
-    call.clear();  // a call that never ended may have had a frame at this address
-    call.function = function;
+    Call& call = open_.add(frame);
+    call.clear();
+    call.function = &functions_[function];
     call.origin = origin;
     for (Py_ssize_t i = 0; i < count; ++i) call.arguments.add(arguments[i]);
-    frame_ = frame;
-    call_ = &call;
   }
 
-  Call* present() { return call_of(PyEval_GetFrame()); }
+  Call* present() { return open_.find(PyEval_GetFrame()); }
 
-  void leave() {
-    if (present() == nullptr) return;
-    tally(*call_);
-    spare_.push_back(open_.extract(frame_));
-    call_ = nullptr;
+  void leave(Call& call) {
+    tally(call);
+    open_.remove(call);
   }
 
-  py::list read() {
+  // A call that has not ended counts as far as it got. `frames` is read only if there is one.
+  py::list read(const py::iterable& frames) {
     test_ = -1;
-    for (auto& [frame, call] : std::exchange(open_, {})) tally(call);
-    call_ = nullptr;
+    if (!open_.all().empty()) {
+      for (const py::handle each : frames) {
+        auto* frame = reinterpret_cast<PyFrameObject*>(each.ptr());
+        if (Call* call = open_.find(frame)) call->stop_at(PyFrame_GetLineNumber(frame));
+      }
+    }
+    for (Call* call : open_.all()) leave(*call);
     py::list rows;
-    for (std::size_t function = 0; function < paths_.size(); ++function) {
-      for (const auto& [path, seen] : paths_[function]) {
-        rows.append(py::make_tuple(function, path.statements(), seen.calls, seen.arguments.read(),
+    for (std::size_t number = 0; number < functions_.size(); ++number) {
+      for (const auto& [path, seen] : functions_[number].paths) {
+        rows.append(py::make_tuple(number, path.statements(), seen.calls, seen.arguments.read(),
                                    seen.results.read(), seen.errors.read(), seen.origins.read()));
       }
     }
@@ -180,33 +263,22 @@ class Watcher {
   }
 
  private:
-  Call* call_of(PyFrameObject* frame) {
-    if (frame != frame_) {
-      const auto found = open_.find(frame_ = frame);
-      call_ = found == open_.end() ? nullptr : &found->second;
-    }
-    return call_;
-  }
-
-  Call& open(PyFrameObject* frame) {
-    if (spare_.empty()) return open_[frame];
-    spare_.back().key() = frame;
-    Call& call = open_.insert(std::move(spare_.back())).position->second;
-    spare_.pop_back();
-    return call;
-  }
-
-  void tally(Call& call) {
-    if (call.function >= paths_.size()) paths_.resize(call.function + 1);
+  static void tally(Call& call) {
     if (call.result.is_empty() && call.error.empty()) call.result.add(Py_None);
-    PathRecord& seen = paths_[call.function][call.path];
+    PathRecord& seen = call.function->paths[call.path];
     ++seen.calls;
-    seen.arguments.add(call.arguments.fingerprint(), [&] { return call.arguments.text(); });
+    const std::uint64_t arguments = call.arguments.fingerprint();
     std::uint64_t outcome = call.result.fingerprint();
     if (!call.error.empty()) outcome = blend(outcome, std::hash<std::string>()(call.error));
-    Tally& outcomes = call.error.empty() ? seen.results : seen.errors;
-    outcomes.add(outcome, [&] { return call.error + call.result.text(); });
-    seen.origins.add(call.origin);
+    const auto [test, line, is_direct] = call.origin;
+    const auto place = (std::uint64_t{1} << 32U) * test + std::uint64_t{2} * line + is_direct;
+    const auto record = reinterpret_cast<std::uintptr_t>(&seen);
+    if (!is_recent(blend(blend(arguments, record), place) ^ outcome)) {
+      seen.arguments.add(arguments, [&] { return call.arguments.text(); });
+      Tally& outcomes = call.error.empty() ? seen.results : seen.errors;
+      outcomes.add(outcome, [&] { return call.error + call.result.text(); });
+      seen.origins.add(call.origin);
+    }
     call.clear();
   }
 
@@ -215,7 +287,7 @@ class Watcher {
     // A running frame and its code are kept alive by the interpreter.
     for (frame = PyFrame_GetBack(frame); frame != nullptr; frame = PyFrame_GetBack(frame)) {
       Py_DECREF(frame);
-      if (const Call* caller = call_of(frame)) {
+      if (const Call* caller = open_.find(frame)) {
         const auto [its_test, line, was_direct] = caller->origin;
         return {test_, its_test == test_ ? line : 0, false};
       }
@@ -223,7 +295,7 @@ class Watcher {
       Py_DECREF(code);
       if (reinterpret_cast<PyObject*>(code) == test_code_)
         return {test_, line_in_test(frame), is_direct};
-      is_direct = is_direct && is_test_code(text_of(code->co_filename).value_or(""));
+      is_direct = is_direct && is_test_file(code->co_filename);
     }
     return {test_, 0, false};
   }
@@ -240,15 +312,21 @@ class Watcher {
     return place->second;
   }
 
+  bool is_test_file(PyObject* name) {
+    auto& [known, answer] = files_[reinterpret_cast<std::uintptr_t>(name) / 16 % files_.size()];
+    if (known != name) {
+      Py_XDECREF(std::exchange(known, Py_NewRef(name)));
+      answer = is_test_code(text_of(name).value_or(""));
+    }
+    return answer;
+  }
+
   int test_ = -1;
   PyObject* test_code_ = nullptr;  // only compared
   std::unordered_map<int, int> test_lines_;
-  using Calls = std::unordered_map<PyFrameObject*, Call>;
-  Calls open_;
-  std::vector<Calls::node_type> spare_;
-  PyFrameObject* frame_ = nullptr;
-  Call* call_ = nullptr;  // of `frame_`
-  std::vector<std::map<Path, PathRecord>> paths_;
+  std::array<std::pair<PyObject*, bool>, 61> files_{};
+  OpenCalls open_;
+  std::vector<Function> functions_;
 } watcher;
 
 PyObject* enter(PyObject* /*self*/, PyObject* const* arguments, Py_ssize_t count) {
@@ -257,53 +335,72 @@ PyObject* enter(PyObject* /*self*/, PyObject* const* arguments, Py_ssize_t count
 }
 
 PyObject* step(PyObject* /*self*/, PyObject* number) {
-  if (Call* call = watcher.present()) call->path.add(PyLong_AsSize_t(number));
+  if (Call* call = watcher.present()) call->reach(PyLong_AsSize_t(number));
   Py_RETURN_NONE;
 }
 
-PyObject* give(PyObject* /*self*/, PyObject* result) {
+// Takes a statement and what it returns. With neither, the result is one that was given before.
+template <bool IsEnd>
+PyObject* give(PyObject* /*self*/, PyObject* const* arguments, Py_ssize_t count) {
+  PyObject* result = count > 1 ? arguments[1] : Py_None;
   if (Call* call = watcher.present()) {
-    call->result.clear();
-    call->result.add(result);
+    if (count > 0) {
+      call->reach(PyLong_AsSize_t(arguments[0]));
+      call->give(result);
+    }
+    if (IsEnd) watcher.leave(*call);
   }
   return Py_NewRef(result);
 }
 
 PyObject* fail(PyObject* /*self*/, PyObject* /*none*/) {
-  std::array<PyObject*, 3> parts{};
-  PyErr_GetExcInfo(&parts[0], &parts[1], &parts[2]);
   Call* call = watcher.present();
-  if (call != nullptr && parts[1] != nullptr && PyExceptionInstance_Check(parts[1]) &&
-      parts[0] != PyExc_GeneratorExit) {
-    call->error = Py_TYPE(parts[1])->tp_name;
+  if (call == nullptr) Py_RETURN_NONE;
+  std::array<PyObject*, 3> parts{};
+  auto& [kind, error, traceback] = parts;
+  PyErr_GetExcInfo(&kind, &error, &traceback);
+  if (traceback != nullptr && PyTraceBack_Check(traceback)) {
+    const auto* newest = reinterpret_cast<PyTracebackObject*>(traceback);
+    // A bare `raise` may pass on an error that only another call has seen.
+    if (newest->tb_frame == call->frame) {
+      PyCodeObject* code = PyFrame_GetCode(call->frame);
+      call->stop_at(PyCode_Addr2Line(code, newest->tb_lasti));
+      Py_DECREF(code);
+    }
+  }
+  if (error != nullptr && PyExceptionInstance_Check(error) && kind != PyExc_GeneratorExit) {
+    call->error = Py_TYPE(error)->tp_name;
     call->result.clear();
-    if (PyObject* arguments = reinterpret_cast<PyBaseExceptionObject*>(parts[1])->args) {
+    if (PyObject* arguments = reinterpret_cast<PyBaseExceptionObject*>(error)->args) {
       call->result.add(arguments);
     }
   }
+  watcher.leave(*call);
   for (PyObject* part : parts) Py_XDECREF(part);
   Py_RETURN_NONE;
 }
 
-PyObject* leave(PyObject* /*self*/, PyObject* /*none*/) {
-  watcher.leave();
-  Py_RETURN_NONE;
+PyMethodDef fast_method(const char* name,
+                        PyObject* (*function)(PyObject*, PyObject* const*, Py_ssize_t)) {
+  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(function)),
+          METH_FASTCALL, nullptr};
 }
 
 }  // namespace
 
 void add_call_watcher(py::module_& module) {
-  static std::array methods{
-      PyMethodDef{"probe_enter", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(enter)),
-                  METH_FASTCALL, nullptr},
-      PyMethodDef{"probe_step", step, METH_O, nullptr},
-      PyMethodDef{"probe_give", give, METH_O, nullptr},
-      PyMethodDef{"probe_fail", fail, METH_NOARGS, nullptr},
-      PyMethodDef{"probe_leave", leave, METH_NOARGS, nullptr},
-      PyMethodDef{}};
+  static std::array methods{fast_method("probe_enter", enter),
+                            PyMethodDef{"probe_step", step, METH_O, nullptr},
+                            fast_method("probe_give", give<false>),
+                            fast_method("probe_leave", give<true>),
+                            PyMethodDef{"probe_fail", fail, METH_NOARGS, nullptr},
+                            PyMethodDef{}};
   PyModule_AddFunctions(module.ptr(), methods.data());
   module.def("watch_test", [](int test, py::handle code) { watcher.begin_test(test, code.ptr()); });
-  module.def("watched_paths", [] { return watcher.read(); });
+  module.def("watched_paths", [](const py::iterable& frames) { return watcher.read(frames); });
+  module.def("watch_functions", [](std::vector<std::vector<Statement>> functions) {
+    watcher.set_functions(std::move(functions));
+  });
 }
 
 }  // namespace gen_tests

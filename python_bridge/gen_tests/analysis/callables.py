@@ -18,8 +18,9 @@ from gen_tests.analysis.model import Callable, Fit, Form, Parameter, Passing, Ro
 from gen_tests.analysis.project import code_of
 from gen_tests.analysis.shapes import Shapes, signature_of
 from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.instrument.goals import Function, Goals
+from gen_tests.instrument.goals import Goals
 from gen_tests.instrument.labels import snake_case
+from gen_tests.instrument.syntax import Function
 from gen_tests.marks import mark
 
 FOLLOW_UPS = ("A()", "A(B)", "A(B, C)", "A(B, key=C)")

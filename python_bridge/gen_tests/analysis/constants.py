@@ -8,7 +8,7 @@ from typing import Any
 from gen_tests.analysis import clues
 from gen_tests.analysis.model import Value, to_values
 from gen_tests.analysis.project import Project, definition_of, look_up
-from gen_tests.instrument.goals import Function
+from gen_tests.instrument.syntax import Function
 
 MOST_CONSTANTS = 200
 LONGEST_TOKEN = 60

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from gen_tests.analysis.builder import refit
 from gen_tests.analysis.model import Fit, Shape, ShapeKind, to_values
 from gen_tests.analysis.project import Project, run_quietly, tree_of
-from gen_tests.instrument.goals import Function
+from gen_tests.instrument.syntax import Function
 
 if TYPE_CHECKING:
     from gen_tests.analysis.shapes import Shapes

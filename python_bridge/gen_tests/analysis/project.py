@@ -12,7 +12,7 @@ from typing import Any
 
 from gen_tests.analysis.naming import Naming
 from gen_tests.instrument.exclusions import is_type_checking
-from gen_tests.instrument.goals import Function, first_line
+from gen_tests.instrument.syntax import Function, first_line
 from gen_tests.subject.loader import read_source
 
 SMALL_PROJECT = 12  # modules; in a larger one, only the target's own state and clocks are managed

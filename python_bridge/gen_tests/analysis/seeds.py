@@ -20,7 +20,7 @@ from gen_tests.analysis.project import nodes_of, tree_of
 from gen_tests.analysis.scripts import Script, has_references
 from gen_tests.analysis.shapes import Shapes
 from gen_tests.analysis.tables import cells_of, table_of
-from gen_tests.instrument.goals import Function
+from gen_tests.instrument.syntax import Function
 
 MOST_SEEDS = 400
 MOST_ROWS = 12

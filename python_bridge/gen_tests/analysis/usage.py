@@ -10,7 +10,7 @@ from typing import Any
 
 from gen_tests.analysis import clues
 from gen_tests.analysis.project import Project, code_of, definition_of, look_up, nodes_of
-from gen_tests.instrument.goals import Function
+from gen_tests.instrument.syntax import Function
 
 DEEPEST_CALL = 3
 MOST_STEPS = 600

@@ -15,10 +15,10 @@ from gen_tests.analysis.project import nodes_of
 from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, UserError, require_extra
 from gen_tests.evolving.candidates import Plan, find_plans
-from gen_tests.files import check_writable, write_atomically
+from gen_tests.files import check_report_paths, check_writable, write_atomically
+from gen_tests.flags import command_parser, own_options
 from gen_tests.reports import common
 from gen_tests.reports.wording import count
-from gen_tests.settings import command_parser, own_options
 from gen_tests.suites.measurement import Bench
 from gen_tests.targets import Target, find_targets, parse
 from gen_tests.upkeep.generated_file import imports_in, names_in
@@ -48,7 +48,7 @@ def run(words: list[str]) -> ExitStatus:
     from gen_tests.evolving.rewriting import rewrite
     from gen_tests.evolving.trials import Trials
 
-    common.check_report_paths(options)
+    check_report_paths(options)
     if arguments.result:
         check_writable(arguments.result.absolute().parent, "--out")
         if os.path.lexists(arguments.result):

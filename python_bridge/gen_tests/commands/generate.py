@@ -11,13 +11,14 @@ from pathlib import Path
 from gen_tests import _native
 from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, require_extra
+from gen_tests.files import check_report_paths
 from gen_tests.output import OutputFolder
 from gen_tests.pipeline import ModuleRun, Setting
-from gen_tests.reports.common import check_report_paths, missed_gates
+from gen_tests.reports.common import missed_gates
 from gen_tests.reports.generation import write_reports
 from gen_tests.schedule import Schedule, shard_of, weight_of
 from gen_tests.settings import load_options, parse_arguments, usable_cores
-from gen_tests.suites.measurement import check_tests
+from gen_tests.suites.checks import check_tests
 from gen_tests.targets import find_targets
 from gen_tests.terminal import Terminal
 from gen_tests.upkeep.generated_file import GeneratedFile

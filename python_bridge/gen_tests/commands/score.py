@@ -10,11 +10,14 @@ from typing import Any
 from gen_tests import _native
 from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, UserError
+from gen_tests.files import check_report_paths
+from gen_tests.flags import command_parser, own_options
 from gen_tests.reports import common
 from gen_tests.reports.wording import count
-from gen_tests.settings import command_parser, own_options, usable_cores
+from gen_tests.settings import usable_cores
+from gen_tests.suites.checks import check_tests
 from gen_tests.suites.faults import at_revision, detection
-from gen_tests.suites.measurement import FOREVER, Bench, Reach, Results, check_tests
+from gen_tests.suites.measurement import FOREVER, Bench, Reach, Results
 from gen_tests.suites.meter import percent
 from gen_tests.targets import Target, find_targets
 from gen_tests.upkeep.revisions import Commit
@@ -87,7 +90,7 @@ def run(words: list[str]) -> ExitStatus:
     arguments = _parse(words)
     options = own_options(arguments)
     targets = find_targets(arguments.targets)
-    common.check_report_paths(options)
+    check_report_paths(options)
     suites = [tests for tests in (arguments.tests, arguments.against) if tests]
     with contextlib.closing(Confinement(options.sandbox)) as confinement:
         benches = [Bench(confinement, target, options) for target in targets]

@@ -1,30 +1,13 @@
 """`gen-tests smells`: tests that do too much, or check nothing."""
 
-import os
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
-
-from gen_tests import _native
 from gen_tests.errors import ExitStatus
-from gen_tests.reports import common
-from gen_tests.reports.wording import count
-from gen_tests.settings import own_options
-from gen_tests.suites.steps import Step, asserts, find_test, steps_of
-from gen_tests.suites.watch import Function, Watch, watch, watch_parser
-
-RULES = {
-    "obsessed": "A test drives one function down several paths, and could be split",
-    "eager": "A test calls many different functions",
-    "no-assertion": "A test asserts nothing",
-}
-CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
-OBSERVERS = tuple(f"__{name}__" for name in "str repr eq ne hash bool len iter enter exit".split())
-MOST_SHOWN = 30
-Calls = list[tuple[int, int, bool]]  # a path, a line of the test, and whether the call was direct
+from gen_tests.files import check_report_paths
+from gen_tests.flags import own_options
+from gen_tests.suites.watch import watch_parser, watching
+from gen_tests.suites.watch_process import WatchProcess
 
 
-def run(words: list[str]) -> ExitStatus:
+def run(words: list[str], process: WatchProcess) -> ExitStatus:
     parser = watch_parser("smells", "Find tests that do too much.", "report markdown html sarif")
     add = parser.add_argument
     add("--eager", type=int, default=4, metavar="N", help="functions that make a test eager (4)")
@@ -34,133 +17,9 @@ def run(words: list[str]) -> ExitStatus:
     if arguments.eager < 2:
         parser.error("--eager must be at least 2")
     options = own_options(arguments)
-    common.check_report_paths(options)
-    seen = watch(arguments)
-    found = sorted(_find(seen, arguments.eager), key=_rank)
-    smells = [smell for smell in found if "reason" not in smell]
-    set_apart = [smell for smell in found if "reason" in smell]
+    check_report_paths(options)
+    with watching(arguments, process) as wait:
+        from gen_tests.reports.smells import report  # it loads while the suite runs
 
-    common.write_report(
-        options, {"smells": smells, "set_apart": set_apart, "tests": len(seen.tests)}
-    )
-    results = [(s["kind"], "; ".join(_describe(s)), s["file"], s["line"]) for s in smells]
-    common.write_sarif(options.sarif, RULES, results)
-    counts = ", ".join(f"{len({s['test'] for s in smells if s['kind'] == k})} {k}" for k in RULES)
-    summary = f"Tests: {seen.outcomes()}. Smells: {counts}. Set apart: {len(set_apart)}."
-    document = _native.Document("Test smells")
-    document.paragraph(summary)
-    document.table(
-        [
-            ["Test", "Kind", "Why"],
-            *([s["test"], s["kind"], "; ".join(_describe(s))] for s in smells),
-        ]
-    )
-    common.write_documents(options, document, document)
-    for smell in smells + set_apart if arguments.all else smells[:MOST_SHOWN]:
-        print(f"{smell['file']}:{smell['line']}: {smell['test']}", *_describe(smell), sep="\n    ")
-    if smells[MOST_SHOWN:] and not arguments.all:
-        print(f"And {len(smells) - MOST_SHOWN} more; --all shows them.")
-    print(summary)
-    return ExitStatus(arguments.fail_on_smells and bool(smells))
-
-
-def _rank(smell: dict[str, Any]) -> tuple[object, ...]:
-    kind = list(RULES).index(smell["kind"])
-    return (
-        kind,
-        not smell.get("direct"),
-        -len(smell["paths"]),
-        smell["test"],
-        smell["function"] or "",
-    )
-
-
-def _describe(smell: dict[str, Any]) -> list[str]:
-    if smell["kind"] == "eager":
-        return [f"eager: it calls {', '.join(smell['functions'])}"]
-    if smell["kind"] == "no-assertion":
-        return ["no assertion"]
-    how = smell.get("reason") or ("directly" if smell["direct"] else "indirectly")
-    lines = [f"obsessed by {smell['function']}: {count(len(smell['paths']), 'path')}, {how}"]
-    for part in smell["paths"] if "reason" not in smell else ():
-        own, path = (", ".join(map(str, part[key])) for key in ("test_lines", "lines"))
-        lines.append(f"test lines {own} -> path {path}")
-    return lines
-
-
-def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
-    calls: dict[int, dict[int, Calls]] = defaultdict(lambda: defaultdict(list))
-    for number, function in enumerate(seen.functions):
-        for rank, path in enumerate(function.paths):
-            for test, line, is_direct in path["origins"]:
-                calls[test][number] += [(rank, line, is_direct)] * bool(line)
-    reported = set()  # rows of a table and inherited tests share their source
-    for index, test in enumerate(seen.tests):
-        node = find_test(test["file"], test["line"]) if "file" in test else None
-        if node is None or test["status"] in ("skipped", "xfailed"):
-            continue
-        steps, own = steps_of(node, test["file"]), calls[index]
-        smells = [s for n in own if (s := _obsession(seen.functions[n], own[n], steps))]
-        if any("reason" not in smell for smell in smells):
-            # One split serves all the functions that the same lines go on to call.
-            direct = [smell for smell in smells if smell["direct"]]
-            is_enough = any("reason" not in smell for smell in direct)
-            smells = (
-                direct
-                + sorted((s for s in smells if not s["direct"]), key=lambda s: -len(s["paths"]))[
-                    : not is_enough
-                ]
-            )
-        directly = [seen.functions[n] for n in own if any(call[2] for call in own[n])]
-        called = sorted({function.name for function in directly if _is_an_action(function)})
-        blank: dict[str, Any] = {"function": None, "paths": []}
-        smells += [blank | {"kind": "eager", "functions": called}] * (len(called) >= eager)
-        smells += [blank | {"kind": "no-assertion"}] * (not asserts(node, test["file"]))
-        file = test["file"]
-        place = {
-            "test": test["id"],
-            "file": min(os.path.relpath(file), file, key=len),
-            "line": node.lineno,
-        }
-        for smell in smells:
-            if (key := (node, smell["kind"], smell["function"])) not in reported:
-                reported.add(key)
-                yield smell | place
-
-
-def _is_an_action(function: Function) -> bool:
-    """Building an object and reading its state are part of testing any one thing that it does."""
-    is_passive = function.is_property or function.name.endswith((*CONSTRUCTORS, *OBSERVERS))
-    return not is_passive and "<locals>" not in function.name
-
-
-def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str, Any] | None:
-    direct = [call for call in calls if call[2]]
-    is_direct = len({path for path, *_ in direct}) > 1
-    paths_of: dict[Step, set[int]] = defaultdict(set)
-    for path, line, _ in direct if is_direct else calls:
-        for step in steps:
-            paths_of[step] |= {path} if step.line <= line <= step.end else set()
-    taken = set().union(*paths_of.values())
-    if len(taken) < 2:
-        return None
-    # Only a step that takes one path, and is the last before its check, could become a test.
-    split: dict[int, list[int]] = defaultdict(list)
-    last = {step.check: step for step in steps if step.check and paths_of[step]}
-    is_setup = function.name.endswith(CONSTRUCTORS)
-    for step in last.values():
-        if (
-            len(paths_of[step]) == 1
-            and not step.is_in_loop
-            and (step.check == step.line or not is_setup)
-        ):
-            split[min(paths_of[step])].append(step.line)
-    smell = {"kind": "obsessed", "function": function.name, "module": function.target.name}
-    parts = [{"lines": function.paths[path]["lines"], "test_lines": split[path]} for path in split]
-    if len(split) > 1:
-        return smell | {"paths": parts, "direct": is_direct}
-    is_loop = any(step.is_in_loop and paths for step, paths in paths_of.items())
-    reason = "in a loop over data" if is_loop else "as set-up, or within one check"
-    parts = [{"lines": function.paths[path]["lines"]} for path in sorted(taken)]
-    apart = {"paths": parts, "direct": True, "reason": reason}
-    return smell | apart if is_direct else None
+        has_smells = report(wait(), options, arguments.eager, arguments.all)
+    return ExitStatus(arguments.fail_on_smells and has_smells)

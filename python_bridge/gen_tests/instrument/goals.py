@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 MOST_PARENTS = 8
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class GoalKind(IntEnum):
@@ -38,8 +37,3 @@ class Goals:
         line = getattr(at, "lineno", 0)
         self.all.append(Goal(kind, line, self.entry, parents[-MOST_PARENTS:], label, condition))
         return len(self.all) - 1
-
-
-def first_line(node: Function) -> int:
-    """The line that the function's code object reports."""
-    return min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])

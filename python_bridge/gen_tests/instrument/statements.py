@@ -9,7 +9,8 @@ import ast
 from gen_tests.instrument import codes, labels
 from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.expressions import Expressions
-from gen_tests.instrument.goals import Function, GoalKind, Goals, first_line
+from gen_tests.instrument.goals import GoalKind, Goals
+from gen_tests.instrument.syntax import Function, does_nothing, first_line
 
 JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 
@@ -20,11 +21,6 @@ def instrument(tree: ast.Module, exclusions: Exclusions, boundaries: bool = True
     instrumenter.definitions(tree, "", [])
     ast.fix_missing_locations(tree)
     return instrumenter.goals
-
-
-def does_nothing(node: ast.stmt) -> bool:
-    is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_constant or isinstance(node, ast.Global | ast.Nonlocal)
 
 
 class _Instrumenter:

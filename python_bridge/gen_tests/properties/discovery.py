@@ -19,8 +19,8 @@ from typing import Any
 from gen_tests import _native
 from gen_tests.analysis.project import Project
 from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.instrument.goals import first_line
 from gen_tests.instrument.statements import instrument
+from gen_tests.instrument.syntax import first_line
 from gen_tests.properties.domains import Domain, contains, is_decidable, is_open
 from gen_tests.properties.fitting import caller, fit
 from gen_tests.properties.lab import Lab

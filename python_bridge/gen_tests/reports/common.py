@@ -1,5 +1,6 @@
 """The parts that the reports of all commands share."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -7,8 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from gen_tests import _native
-from gen_tests.errors import UserError
-from gen_tests.files import check_report_path, stamped, write_atomically, write_json
+from gen_tests.files import stamped, write_atomically
 from gen_tests.subject.loader import read_source
 from gen_tests.suites.meter import Coverage, percent
 
@@ -16,13 +16,9 @@ SCHEMA = 1
 MOST_TESTS_OF_A_LINE = 12
 
 
-def check_report_paths(options: _native.Options) -> None:
-    names = {flag: getattr(options, flag) for flag in ("report", "markdown", "html", "sarif")}
-    paths = [os.path.realpath(name) for name in names.values() if name]
-    if len(set(paths)) < len(paths):
-        raise UserError("two reports have the same file; give each its own")
-    for flag, name in names.items():
-        check_report_path(name, f"--{flag}")
+def write_json(name: str, data: object, indent: int | None = 1) -> None:
+    if name:
+        write_atomically(Path(name), json.dumps(data, indent=indent) + "\n")
 
 
 def write_report(options: _native.Options, data: dict[str, Any], indent: int | None = 1) -> None:

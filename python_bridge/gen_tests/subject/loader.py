@@ -1,18 +1,12 @@
-"""Imports the target, instrumented, even if this interpreter has loaded it already."""
+"""Reads a module's source, and puts other code in its place."""
 
-import ast
-import importlib
 import importlib.machinery
 import importlib.util
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from types import CodeType, ModuleType
+from collections.abc import Callable, Iterator, Mapping
+from types import CodeType
 from typing import Any
-
-from gen_tests.instrument.codes import install_probes
-from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.instrument.statements import instrument
 
 
 def read_source(path: str) -> str:
@@ -42,27 +36,12 @@ def supply_code(sources: Mapping[str, Callable[[], CodeType]]) -> None:
     loader.get_code = get_code
 
 
-class InstrumentingLoader(importlib.machinery.SourceFileLoader):
-    """Also acts as the finder of its one module."""
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from nested_code(constant)
 
-    def __init__(self, name: str, path: str, exclusions: Exclusions, boundaries: bool) -> None:
-        super().__init__(name, path)
-        tree = ast.parse(read_source(path), path)
-        self.goals = instrument(tree, exclusions, boundaries)
-        self._code = compile(tree, path, "exec", dont_inherit=True)
 
-    def get_code(self, fullname: str) -> CodeType:
-        return self._code
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        if name != self.name:
-            return None
-        return importlib.util.spec_from_file_location(name, self.path, loader=self)
-
-    def load(self) -> ModuleType:
-        install_probes()
-        forget_package(self.name)
-        sys.meta_path.insert(0, self)
-        return importlib.import_module(self.name)
+def identity(code: CodeType) -> tuple[object, ...]:
+    return code.co_name, code.co_firstlineno, code.co_freevars

@@ -10,8 +10,10 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from gen_tests.instrument.codes import ORDERINGS
-from gen_tests.instrument.goals import Function, Goals
+from gen_tests.instrument.goals import Goals
+from gen_tests.instrument.syntax import Function
 from gen_tests.subject.infection import install_watches, watch_for
+from gen_tests.subject.loader import identity, nested_code
 
 _BOTH_WAYS = (
     *((ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.Eq, ast.NotEq), (ast.Is, ast.IsNot)),
@@ -122,17 +124,6 @@ def find_mutants(tree: ast.Module, goals: Goals) -> list[Mutant]:
 
     visit(tree, (), None, -1)
     return mutants
-
-
-def nested_code(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from nested_code(constant)
-
-
-def identity(code: CodeType) -> tuple[object, ...]:
-    return code.co_name, code.co_firstlineno, code.co_freevars
 
 
 class MutantSwapper:

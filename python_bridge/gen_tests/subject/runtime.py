@@ -10,8 +10,7 @@ from typing import Any
 
 from gen_tests.analysis.catalog import Analysis
 from gen_tests.analysis.project import nodes_of
-from gen_tests.instrument.goals import Function, first_line
-from gen_tests.instrument.statements import does_nothing
+from gen_tests.instrument.syntax import Function, does_nothing, first_line
 from gen_tests.marks import mark
 from gen_tests.observe.observer import Observer
 from gen_tests.subject.mutants import MutantSwapper

@@ -21,7 +21,8 @@ from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.goals import Goals
 from gen_tests.properties.attack import aim_at_laws
 from gen_tests.stages import Stage, confine, follow, read_job
-from gen_tests.subject.loader import InstrumentingLoader, read_source
+from gen_tests.subject.instrumenting_loader import InstrumentingLoader
+from gen_tests.subject.loader import read_source
 from gen_tests.subject.revision import Revision
 from gen_tests.subject.runtime import Runtime
 from gen_tests.world.mocks import UnknownNameError

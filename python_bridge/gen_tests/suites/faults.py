@@ -1,6 +1,5 @@
 """Whether a suite detects a real fault."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from gen_tests.suites.measurement import Results
@@ -12,7 +11,7 @@ def at_revision(target: Target, repository: Path, tree: Path) -> Target:
         return tree / path.relative_to(repository) if path.is_relative_to(repository) else path
 
     roots = target.roots or (target.path.parents[target.depth],)
-    return replace(target, path=moved(target.path), roots=tuple(map(moved, roots)))
+    return target._replace(path=moved(target.path), roots=tuple(map(moved, roots)))
 
 
 def detection(on_faulty: Results, on_fixed: Results) -> dict[str, list[str]]:

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from typing import Any
 from gen_tests import _native
 from gen_tests.confinement import Child, Confinement
 from gen_tests.errors import UserError
+from gen_tests.suites.checks import check_plugins
 from gen_tests.suites.meter import Coverage
 from gen_tests.targets import Target, project_root
 
@@ -53,21 +53,6 @@ class Reach:
             for goal in goals:
                 tests.setdefault(self.goal_lines[goal], set()).add(name.rpartition("/")[2])
         return tests
-
-
-def check_tests(words: Sequence[str], flag: str) -> None:
-    for word in words:
-        is_name = all(map(str.isidentifier, word.split("."))) and not word.endswith(".py")
-        if not is_name and not os.path.exists(word.partition("::")[0]):
-            raise UserError(f"there is no file or folder {word}; give {flag} the tests to run")
-
-
-def check_plugins(last_words: str) -> None:
-    if unknown := re.search(r"error: unrecognized arguments: ([^|]*)", last_words):
-        raise UserError(
-            f"the project's pytest settings use {unknown[1].strip()}, which this pytest does not "
-            "know; install the plugin that adds them"
-        )
 
 
 def stage(scratch: Path, files: Mapping[Path, str], linked: Sequence[Path]) -> list[str]:

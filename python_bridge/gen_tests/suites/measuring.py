@@ -23,7 +23,8 @@ from typing import Any
 
 from gen_tests import _native
 from gen_tests.analysis.project import Project
-from gen_tests.instrument.calls import install_call_probes, read_paths, watch_calls
+from gen_tests.instrument.call_records import end_watch, install_call_probes
+from gen_tests.instrument.calls import paths_of, watch_calls
 from gen_tests.instrument.codes import install_probes
 from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.statements import instrument
@@ -164,7 +165,7 @@ class ProbedRun(Run):
         self._functions = watch_calls(tree, 0) if job["watches_calls"] else []
         code: CodeType = compile(tree, self.path, "exec", dont_inherit=True)
         install_probes()
-        install_call_probes()
+        install_call_probes([function.statements for function in self._functions])
         supply_code({self.path: lambda: code})
 
     def measure(self, suite: Suite) -> None:
@@ -194,7 +195,7 @@ class ProbedRun(Run):
 
         suite.run(self.chosen(suite), around)
         _limit_time(0)
-        send({"paths": read_paths(self._functions)})
+        send({"paths": paths_of(self._functions, end_watch())})
 
     def _try_mutants(self, suite: Suite, passed: dict[int, dict[str, Any]]) -> None:
         tree = ast.parse(self._source)

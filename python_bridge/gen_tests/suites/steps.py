@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from gen_tests.analysis.project import nodes_of
-from gen_tests.instrument.goals import Function, first_line
+from gen_tests.instrument.syntax import Function, first_line
 from gen_tests.upkeep.generated_file import names_in
 
 CHECKS = re.compile(

@@ -4,21 +4,21 @@ import argparse
 import contextlib
 import marshal
 import os
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gen_tests.errors import UserError
-from gen_tests.settings import Parser, command_parser
-from gen_tests.suites.measurement import check_plugins, check_tests
-from gen_tests.targets import Target, find_targets
+from gen_tests.flags import Parser, command_parser
+from gen_tests.instrument.calls import Watched, paths_of, watch_calls
+from gen_tests.suites.checks import check_plugins, check_tests
+from gen_tests.suites.watch_process import WatchProcess
+from gen_tests.targets import Target, find_targets, parsing
 
 
-@dataclass
-class Function:
+class Function(NamedTuple):
     target: Target
     name: str
     line: int
@@ -31,8 +31,7 @@ class Function:
         return sum(path["calls"] for path in self.paths)
 
 
-@dataclass
-class Watch:
+class Watch(NamedTuple):
     tests: list[dict[str, Any]]
     functions: list[Function]  # those that were called
     seconds: float  # that the tests took, once they were collected
@@ -51,47 +50,58 @@ def watch_parser(command: str, description: str, options: str) -> Parser:
     return parser
 
 
-def _run_suite(arguments: argparse.Namespace, folder: Path) -> tuple[list[Target], dict[str, Any]]:
-    """The child starts up while the targets are checked, and runs nothing until it has its job."""
-    result, log = folder / "result", folder / "log"
-    command = [sys.executable, "-m", "gen_tests.suites.watching"]
-    with (
-        log.open("wb") as output,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output) as child,
-    ):
+def _add_probes(targets: list[Target]) -> tuple[dict[str, bytes], list[tuple[Target, Watched]]]:
+    """The code of each file, and the functions in the order of their numbers."""
+    codes, functions = {}, list[tuple[Target, Watched]]()
+    for target in targets:
+        path = str(target.path)
+        with parsing(target.path) as tree:
+            functions += [(target, function) for function in watch_calls(tree, len(functions))]
+            codes[path] = marshal.dumps(compile(tree, path, "exec", dont_inherit=True))
+    return codes, functions
+
+
+@contextlib.contextmanager
+def watching(arguments: argparse.Namespace, process: WatchProcess) -> Iterator[Callable[[], Watch]]:
+    """Starts the suite once every target is checked, and gives what waits for its end."""
+    targets = find_targets(arguments.targets, whole_packages=True, checks_syntax=False)
+    codes, watched = _add_probes(targets)
+    check_tests(arguments.tests, "--tests")
+    roots = [str(root) for target in targets if not target.alias for root in target.roots]
+    with tempfile.TemporaryDirectory() as folder:
+        result, log = Path(folder, "result"), Path(folder, "log")
+        job = {
+            "codes": codes,
+            "statements": [function.statements for _, function in watched],
+            "roots": list(dict.fromkeys(roots)),
+            "tests": arguments.tests,
+        }
         try:
-            targets = find_targets(arguments.targets, whole_packages=True, checks_all=True)
-            check_tests(arguments.tests, "--tests")
-            roots = [str(root) for target in targets if not target.alias for root in target.roots]
-            job = {
-                "paths": [str(target.path) for target in targets],
-                "roots": list(dict.fromkeys(roots)),
-                "tests": arguments.tests,
-                "result": str(result),
-            }
-            child.communicate(marshal.dumps(job))
+            process.give(job | {"result": str(result), "log": str(log)})
+            yield lambda: _read(_wait(process, result, log), watched, arguments.tests[0])
         finally:
-            child.kill()
+            process.stop()
+
+
+def _wait(process: WatchProcess, result: Path, log: Path) -> Any:
+    process.wait()
     with contextlib.suppress(FileNotFoundError, EOFError):
-        return targets, marshal.loads(result.read_bytes())
-    last = " | ".join(log.read_text(errors="replace").strip().splitlines()[-3:])
+        return marshal.loads(result.read_bytes())
+    output = log.read_bytes() if log.exists() else process.early_output()
+    last = " | ".join(output.decode(errors="replace").strip().splitlines()[-3:])
     check_plugins(last)
     raise UserError(f"the tests did not run to their end: {last[-500:]}")
 
 
-def watch(arguments: argparse.Namespace) -> Watch:
-    with tempfile.TemporaryDirectory() as folder:
-        targets, seen = _run_suite(arguments, Path(folder))
+def _read(seen: dict[str, Any], watched: list[tuple[Target, Watched]], suite: str) -> Watch:
     if not any(os.path.exists(test.get("file", "")) for test in seen["tests"]):
         cause = [*seen["errors"], "it has none"][0]
-        raise UserError(f"no test could be run from {arguments.tests[0]}: {cause}")
+        raise UserError(f"no test could be run from {suite}: {cause}")
     for error in seen["errors"]:
         print(f"note: cannot load {error}", file=sys.stderr)
-    functions = [
-        Function(targets[f["module"]], f["name"], f["line"], f["end"], f["is_property"], [])
-        for f in seen["functions"]
-    ]
-    for path in sorted(seen["paths"], key=lambda path: (-path["calls"], path["lines"])):
+    functions = [Function(t, f.name, f.line, f.end, f.is_property, []) for t, f in watched]
+    paths = paths_of([function for _, function in watched], seen["paths"])
+    for path in sorted(paths, key=lambda path: (-path["calls"], path["lines"])):
         functions[path["function"]].paths.append(path)
     called = [function for function in functions if function.paths]
     called.sort(key=lambda function: (function.target.name, function.line))

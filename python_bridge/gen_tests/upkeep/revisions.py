@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gen_tests.errors import UserError
-from gen_tests.instrument.goals import Function, first_line
+from gen_tests.instrument.syntax import Function, first_line
 
 
 def _git(folder: Path, *words: str, **environment: str) -> bytes | None:

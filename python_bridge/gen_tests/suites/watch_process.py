@@ -1,0 +1,50 @@
+"""Starts `watching.py` before its job is known, so that both interpreters load side by side."""
+
+import contextlib
+import marshal
+import os
+import sys
+
+SIGKILL = 9  # `signal` is slow to load, and every import here delays the start
+
+
+class WatchProcess:
+    """It runs nothing of the user's until it has its job."""
+
+    def __enter__(self) -> "WatchProcess":
+        reading, writing = os.pipe()
+        self._input = open(writing, "wb")
+        self._early_output = open(os.memfd_create("output"), "rb")
+        output = self._early_output.fileno()
+        actions = [
+            (os.POSIX_SPAWN_DUP2, *pair) for pair in ((output, 1), (output, 2), (reading, 0))
+        ]
+        command = [sys.executable, "-m", "gen_tests.suites.watching"]
+        self._id = os.posix_spawn(command[0], command, os.environ, file_actions=actions)
+        os.close(reading)
+        return self
+
+    def give(self, job: dict[str, object]) -> None:
+        with contextlib.suppress(BrokenPipeError), self._input:
+            self._input.write(marshal.dumps(job))
+
+    def wait(self) -> None:
+        with contextlib.suppress(ChildProcessError):  # if our own parent ignores SIGCHLD
+            os.waitpid(self._id, 0)
+        self._id = 0
+
+    def early_output(self) -> bytes:
+        """What it wrote before the job gave it a log."""
+        self._early_output.seek(0)
+        return self._early_output.read()
+
+    def stop(self) -> None:
+        if self._id:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._id, SIGKILL)
+            self.wait()
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+        self._input.close()
+        self._early_output.close()
