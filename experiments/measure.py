@@ -43,14 +43,22 @@ def price_{0}(count: int, code: str) -> int:
 """
 
 
-def gen_tests(folder: str | Path, *words: str) -> dict[str, Any]:
-    """Runs any command, and gives its report."""
+def run_gen_tests(folder: str | Path, *words: str) -> None:
     command = [sys.executable, "-m", "gen_tests", *words, "--report", "report.json"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode > 1:
         sys.exit(done.stderr)
+
+
+def report_in(folder: str | Path) -> dict[str, Any]:
     report: dict[str, Any] = json.loads(Path(folder, "report.json").read_text())
     return report
+
+
+def gen_tests(folder: str | Path, *words: str) -> dict[str, Any]:
+    """Runs any command, and gives its report."""
+    run_gen_tests(folder, *words)
+    return report_in(folder)
 
 
 def generate(modules: list[str], budget: float, *flags: str) -> list[dict[str, Any]]:
@@ -130,8 +138,9 @@ def watch_once(module: str) -> tuple[list[float], set[str]]:
         started = time.monotonic()
         plain = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
         between = time.monotonic()
-        watched = gen_tests(folder, "paths", module, "--tests", command[-1])
+        run_gen_tests(folder, "paths", module, "--tests", command[-1])
         whole = [between - started, time.monotonic() - between]
+        watched = report_in(folder)
     seconds = float(re.findall(r"Ran \d+ tests in ([\d.]+)s", plain)[-1])
     failed = set(re.findall(r"^(?:FAIL|ERROR): \w+ \((.*?)\)", plain, re.MULTILINE))
     differing = failed ^ {test["id"] for test in watched["tests"] if test["status"] == "failed"}

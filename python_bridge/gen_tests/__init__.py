@@ -1,14 +1,13 @@
 """gen-tests writes pytest suites for Python code. `generate` does what the command does."""
 
-from typing import TYPE_CHECKING, Any
-
+TYPE_CHECKING = False  # `typing` is slow to load
 if TYPE_CHECKING:
     from gen_tests.api import Error, Finding, ModuleReport, Report, generate
 
 __all__ = ["Error", "Finding", "ModuleReport", "Report", "generate"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # Every child process imports this package, and none of them needs the API.
     if name not in __all__:
         raise AttributeError(f"module 'gen_tests' has no attribute '{name}'")

@@ -68,11 +68,20 @@ class Origins {
     all_.push_back(origin);
   }
 
-  std::vector<Origin> read() const {
+  // In columns, since there are many and a tuple for each is slow to make and to send.
+  py::tuple read() const {
     std::vector<Origin> sorted = all_;
     std::ranges::sort(sorted);
     sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-    return sorted;
+    py::list tests;
+    py::list lines;
+    py::list directs;
+    for (const auto& [test, line, is_direct] : sorted) {
+      tests.append(test);
+      lines.append(line);
+      directs.append(is_direct);
+    }
+    return py::make_tuple(tests, lines, directs);
   }
 
  private:

@@ -224,7 +224,7 @@ def paths_of(functions: list[Watched], rows: list[tuple[Any, ...]]) -> list[dict
                 "arguments": {"distinct": arguments[0], "samples": samples},
                 "results": {"distinct": results[0], "samples": results[1]},
                 "exceptions": {"distinct": errors[0], "samples": errors[1]},
-                "origins": origins,
+                "origins": origins,  # three columns: the test, its line, and whether direct
             }
         )
     return paths

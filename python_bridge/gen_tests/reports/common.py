@@ -18,7 +18,7 @@ MOST_TESTS_OF_A_LINE = 12
 
 def write_json(name: str, data: object, indent: int | None = 1) -> None:
     if name:
-        write_atomically(Path(name), json.dumps(data, indent=indent) + "\n")
+        write_atomically(Path(name), json.dumps(data, indent=indent, check_circular=False) + "\n")
 
 
 def write_report(options: _native.Options, data: dict[str, Any], indent: int | None = 1) -> None:

@@ -23,7 +23,8 @@ def report(seen: Watch, options: _native.Options) -> None:
         return patterns.is_wanted(function.name)
 
     seen = seen._replace(functions=list(filter(is_wanted, seen.functions)))
-    entries = [_entry(function, seen) for function in seen.functions]
+    ids = [test["id"] for test in seen.tests]
+    entries = [_entry(function, ids) for function in seen.functions]
     shares = _median_shares(seen.functions)
     tests = [{"id": test["id"], "status": test["status"]} for test in seen.tests]
     data = {"functions": entries, "median_shares": shares, "tests": tests}
@@ -57,12 +58,12 @@ def report(seen: Watch, options: _native.Options) -> None:
         common.write_documents(options, document, document)
 
 
-def _entry(function: Function, seen: Watch) -> dict[str, Any]:
+def _entry(function: Function, ids: list[str]) -> dict[str, Any]:
     calls = function.calls
     paths = [
         {key: path[key] for key in ("lines", "calls", *TALLIES)}
         | {"share": path["calls"] / calls}
-        | {"tests": list(dict.fromkeys(seen.tests[origin[0]]["id"] for origin in path["origins"]))}
+        | {"tests": list(dict.fromkeys(map(ids.__getitem__, path["origins"][0])))}
         for path in function.paths
     ]
     place = {"name": function.name, "module": function.target.name, "line": function.line}

@@ -80,7 +80,7 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
     calls: dict[int, dict[int, Calls]] = defaultdict(lambda: defaultdict(list))
     for number, function in enumerate(seen.functions):
         for rank, path in enumerate(function.paths):
-            for test, line, is_direct in path["origins"]:
+            for test, line, is_direct in zip(*path["origins"], strict=True):
                 calls[test][number] += [(rank, line, is_direct)] * bool(line)
     reported = set()  # rows of a table and inherited tests share their source
     for index, test in enumerate(seen.tests):

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, Protocol
 
-PYTEST_STYLE = re.compile(rb"^(import pytest|from pytest |(async )?def test_)", re.MULTILINE)
+PYTEST_STYLE = re.compile(rb"\n(import pytest|from pytest |(async )?def test_)")  # `^` is slower
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _is_for_unittest(word: str) -> bool:
                 folders = map(Path, spec.submodule_search_locations or ())
                 files = [file for folder in folders for file in folder.glob("test*.py")]
                 files += [Path(spec.origin)] if spec.origin else []
-                return not any(PYTEST_STYLE.search(file.read_bytes()) for file in files)
+                return not any(PYTEST_STYLE.search(b"\n" + file.read_bytes()) for file in files)
         name = name.rpartition(".")[0]
     return True  # whose loader says what is missing
 
