@@ -1,6 +1,5 @@
 #include "python_bridge/probes/call_watcher.h"
 
-#include <frameobject.h>
 #include <pybind11/stl.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "python_bridge/probes/frames.h"
 #include "python_bridge/probes/glimpse.h"
 #include "python_bridge/probes/values.h"
 
@@ -129,10 +129,16 @@ using Statement = std::tuple<std::size_t, int, int>;
 struct Function {
   std::vector<Statement> statements;
   std::map<Path, PathRecord> paths;
+  std::pair<const Path, PathRecord>* latest = nullptr;
+
+  PathRecord& record_of(const Path& path) {
+    if (latest == nullptr || latest->first != path) latest = &*paths.try_emplace(path).first;
+    return latest->second;
+  }
 };
 
 struct Call {
-  PyFrameObject* frame = nullptr;  // only compared
+  FrameId frame = nullptr;
   Call* next = nullptr;            // in its bucket, or among the spare ones
   Function* function = nullptr;
   Path path;
@@ -171,9 +177,9 @@ struct Call {
 // a standard map makes the dearest part of watching.
 class OpenCalls {
  public:
-  Call* find(PyFrameObject* frame) { return *link_to(frame); }
+  Call* find(FrameId frame) { return *link_to(frame); }
 
-  Call& add(PyFrameObject* frame) {
+  Call& add(FrameId frame) {
     Call*& link = *link_to(frame);
     if (link == nullptr) {  // or else a call that never ended had a frame at this address
       link = spare_ == nullptr ? &all_.emplace_back() : std::exchange(spare_, spare_->next);
@@ -198,7 +204,7 @@ class OpenCalls {
   }
 
  private:
-  Call** link_to(PyFrameObject* frame) {
+  Call** link_to(FrameId frame) {
     Call** link = &buckets_[reinterpret_cast<std::uintptr_t>(frame) / 16 % buckets_.size()];
     while (*link != nullptr && (*link)->frame != frame) link = &(*link)->next;
     return link;
@@ -229,14 +235,14 @@ class Watcher {
   void set_functions(std::vector<std::vector<Statement>> functions) {
     for (Call* call : open_.all()) open_.remove(*call);
     functions_.clear();
-    for (auto& statements : functions) functions_.push_back({std::move(statements), {}});
+    for (auto& statements : functions) functions_.push_back({std::move(statements), {}, nullptr});
   }
 
   void enter(std::size_t function, PyObject* const* arguments, Py_ssize_t count) {
     if (test_ < 0 || function >= functions_.size()) return;
-    PyFrameObject* frame = PyEval_GetFrame();
+    const FrameId frame = present_frame();
     if (frame == nullptr) return;
-    const Origin origin = origin_of(frame);  // it may collect garbage, and so run other calls
+    const Origin origin = present_origin();  // it may collect garbage, and so run other calls
     Call& call = open_.add(frame);
     call.clear();
     call.function = &functions_[function];
@@ -244,7 +250,7 @@ class Watcher {
     for (Py_ssize_t i = 0; i < count; ++i) call.arguments.add(arguments[i]);
   }
 
-  Call* present() { return open_.find(PyEval_GetFrame()); }
+  Call* present() { return open_.find(present_frame()); }
 
   void leave(Call& call) {
     tally(call);
@@ -257,7 +263,7 @@ class Watcher {
     if (!open_.all().empty()) {
       for (const py::handle each : frames) {
         auto* frame = reinterpret_cast<PyFrameObject*>(each.ptr());
-        if (Call* call = open_.find(frame)) call->stop_at(PyFrame_GetLineNumber(frame));
+        if (Call* call = open_.find(id_of(frame))) call->stop_at(PyFrame_GetLineNumber(frame));
       }
     }
     for (Call* call : open_.all()) leave(*call);
@@ -274,7 +280,7 @@ class Watcher {
  private:
   static void tally(Call& call) {
     if (call.result.is_empty() && call.error.empty()) call.result.add(Py_None);
-    PathRecord& seen = call.function->paths[call.path];
+    PathRecord& seen = call.function->record_of(call.path);
     ++seen.calls;
     const std::uint64_t arguments = call.arguments.fingerprint();
     std::uint64_t outcome = call.result.fingerprint();
@@ -291,15 +297,20 @@ class Watcher {
     call.clear();
   }
 
-  Origin origin_of(PyFrameObject* frame) {
+  Origin origin_through(const Call& caller) const {
+    const auto [its_test, line, was_direct] = caller.origin;
+    return {test_, its_test == test_ ? line : 0, false};
+  }
+
+  Origin present_origin() {
+    if (const Call* caller = open_.find(calling_frame())) return origin_through(*caller);
     bool is_direct = true;
+    PyFrameObject* frame = PyEval_GetFrame();
+    if (frame == nullptr) return {test_, 0, false};
     // A running frame and its code are kept alive by the interpreter.
     for (frame = PyFrame_GetBack(frame); frame != nullptr; frame = PyFrame_GetBack(frame)) {
       Py_DECREF(frame);
-      if (const Call* caller = open_.find(frame)) {
-        const auto [its_test, line, was_direct] = caller->origin;
-        return {test_, its_test == test_ ? line : 0, false};
-      }
+      if (const Call* caller = open_.find(id_of(frame))) return origin_through(*caller);
       PyCodeObject* code = PyFrame_GetCode(frame);
       Py_DECREF(code);
       if (reinterpret_cast<PyObject*>(code) == test_code_)
@@ -371,8 +382,8 @@ PyObject* fail(PyObject* /*self*/, PyObject* /*none*/) {
   if (traceback != nullptr && PyTraceBack_Check(traceback)) {
     const auto* newest = reinterpret_cast<PyTracebackObject*>(traceback);
     // A bare `raise` may pass on an error that only another call has seen.
-    if (newest->tb_frame == call->frame) {
-      PyCodeObject* code = PyFrame_GetCode(call->frame);
+    if (id_of(newest->tb_frame) == call->frame) {
+      PyCodeObject* code = PyFrame_GetCode(newest->tb_frame);
       call->stop_at(PyCode_Addr2Line(code, newest->tb_lasti));
       Py_DECREF(code);
     }

@@ -152,7 +152,7 @@ void Glimpse::add(PyObject* object) {
     held = Py_NewRef(kind);
   }
   parts_.push_back({held, spelled_.size()});
-  fingerprint_ = blend(blend(fingerprint_, reinterpret_cast<std::uintptr_t>(kind)), contents);
+  fingerprint_ = blend(fingerprint_ + reinterpret_cast<std::uintptr_t>(kind) * spreader, contents);
 }
 
 void Glimpse::clear() {

@@ -8,8 +8,10 @@
 
 namespace gen_tests {
 
+constexpr std::uint64_t spreader = 0x9e3779b97f4a7c15U;
+
 constexpr std::uint64_t blend(std::uint64_t hash, std::uint64_t word) {
-  hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+  hash = (hash ^ word) * spreader;
   hash = (hash ^ hash >> 32U) * 0xd6e8feb86659fd93U;
   return hash ^ hash >> 32U;
 }
