@@ -19,7 +19,7 @@ SIMPLE = [
     "x = [toss(),\n     toss()]",
     "x = (\n    toss()\n)",
     "toss(); toss()",
-    "x = (toss(),\n     0); toss()",
+    "x = (toss(),\n     toss()); toss()",
     "x = [toss() for _ in 'a']",
     "assert toss() or toss()",
     "if toss(): toss()",

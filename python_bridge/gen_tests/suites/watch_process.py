@@ -14,14 +14,14 @@ class WatchProcess:
     def __enter__(self) -> "WatchProcess":
         reading, writing = os.pipe()
         self._input = open(writing, "wb")
-        self._early_output = open(os.memfd_create("output"), "rb")
-        output = self._early_output.fileno()
+        self._early_output, output = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)  # read only at the end
         actions = [
             (os.POSIX_SPAWN_DUP2, *pair) for pair in ((output, 1), (output, 2), (reading, 0))
         ]
         command = [sys.executable, "-m", "gen_tests.suites.watching"]
         self._id = os.posix_spawn(command[0], command, os.environ, file_actions=actions)
         os.close(reading)
+        os.close(output)
         return self
 
     def give(self, job: dict[str, object]) -> None:
@@ -35,8 +35,9 @@ class WatchProcess:
 
     def early_output(self) -> bytes:
         """What it wrote before the job gave it a log."""
-        self._early_output.seek(0)
-        return self._early_output.read()
+        with contextlib.suppress(BlockingIOError):
+            return os.read(self._early_output, 1 << 16)
+        return b""
 
     def stop(self) -> None:
         if self._id:
@@ -47,4 +48,4 @@ class WatchProcess:
     def __exit__(self, *error: object) -> None:
         self.stop()
         self._input.close()
-        self._early_output.close()
+        os.close(self._early_output)
