@@ -107,6 +107,22 @@ def test_no_test_runs_until_every_target_is_checked(project):
     assert not (project.root / "ran").exists()
 
 
+@pytest.mark.parametrize(
+    ("file", "source", "cause"),
+    [
+        ("test_it.py", "import os\nos._exit(3)", "look for a crash"),
+        ("unittest.py", "raise SystemError('shadowed')", "SystemError: shadowed"),
+    ],
+)
+def test_a_suite_that_dies_is_explained(project, file, source, cause):
+    project.write("subject.py", SUBJECT)
+    project.write("test_it.py", "def test_it(): pass")
+    project.write(file, source)
+    done = project.run("paths", "subject.py", "--tests", "test_it.py")
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
 def test_smells(project):
     project.write("subject.py", SUBJECT)
     project.write(

@@ -139,7 +139,7 @@ struct Function {
 
 struct Call {
   FrameId frame = nullptr;
-  Call* next = nullptr;            // in its bucket, or among the spare ones
+  Call* next = nullptr;  // in its bucket, or among the spare ones
   Function* function = nullptr;
   Path path;
   Glimpse arguments;

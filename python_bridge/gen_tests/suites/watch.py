@@ -90,7 +90,8 @@ def _wait(process: WatchProcess, result: Path, log: Path) -> Any:
     output = log.read_bytes() if log.exists() else process.early_output()
     last = " | ".join(output.decode(errors="replace").strip().splitlines()[-3:])
     check_plugins(last)
-    raise UserError(f"the tests did not run to their end: {last[-500:]}")
+    cause = last[-500:] or "their process ended without a word; look for a crash or `os._exit`"
+    raise UserError(f"the tests did not run to their end: {cause}")
 
 
 def _read(seen: dict[str, Any], watched: list[tuple[Target, Watched]], suite: str) -> Watch:

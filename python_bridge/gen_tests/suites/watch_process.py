@@ -16,7 +16,7 @@ class WatchProcess:
         self._input = open(writing, "wb")
         self._early_output, output = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)  # read only at the end
         actions = [
-            (os.POSIX_SPAWN_DUP2, *pair) for pair in ((output, 1), (output, 2), (reading, 0))
+            (os.POSIX_SPAWN_DUP2, *pair) for pair in ((reading, 0), (output, 1), (output, 2))
         ]
         command = [sys.executable, "-m", "gen_tests.suites.watching"]
         self._id = os.posix_spawn(command[0], command, os.environ, file_actions=actions)
