@@ -1,3 +1,6 @@
+import os
+import select
+
 import pytest
 
 SUBJECT = """\
@@ -121,6 +124,26 @@ def test_a_suite_that_dies_is_explained(project, file, source, cause):
     done = project.run("paths", "subject.py", "--tests", "test_it.py")
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_the_suite_does_not_outlive_a_kill(project, sign):
+    project.write("subject.py", sign)
+    project.write("test_it.py", "def test_waits():\n    open('pipe', 'w').write('x' * 10**7)\n")
+    os.mkfifo(project.root / "pipe")
+    pipe = os.open(project.root / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    scratch = os.environ | {"TMPDIR": str(project.root.parent)}
+    process = project.start("paths", "subject.py", "--tests", "test_it.py", env=scratch)
+
+    def happens(event):
+        poll = select.poll()
+        poll.register(pipe, event)
+        return bool(poll.poll(60_000))
+
+    with open(pipe, "rb"):
+        assert happens(select.POLLIN)
+        process.kill()
+        process.communicate()
+        assert happens(select.POLLHUP)
 
 
 def test_smells(project):

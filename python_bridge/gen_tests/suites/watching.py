@@ -63,6 +63,7 @@ def _watch(result: str, suite: Suite) -> None:
 
 
 def main() -> None:
+    _native.die_with_parent()
     job = marshal.loads(sys.stdin.buffer.read())
     with open(os.devnull) as nothing, open(job["log"], "ab") as log:
         for stream, file in enumerate((nothing, log, log)):
