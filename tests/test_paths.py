@@ -101,12 +101,20 @@ def test_a_loaded_module_and_a_dotted_suite(project):
     assert path["arguments"]["distinct"] == pytest.approx(5000, rel=0.25)
 
 
-def test_no_test_runs_until_every_target_is_checked(project):
-    project.write("shop/cart.py", "def total(:")
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("def total(:", "cart.py, line 1: syntax error"),
+        ("x = " + "1+" * 200 + "1", "cart.py nests more than 150 levels"),
+    ],
+    ids=["syntax", "nesting"],
+)
+def test_no_test_runs_until_every_target_is_checked(project, source, cause):
+    project.write("shop/cart.py", source)
     project.write("test_it.py", "open('ran', 'w').close()")
     done = project.run("paths", "shop", "--tests", "test_it.py")
     assert done.returncode == 2
-    assert "cart.py, line 1: syntax error" in done.stderr
+    assert cause in done.stderr
     assert not (project.root / "ran").exists()
 
 

@@ -86,11 +86,6 @@ def find_targets(
 
 def parse(path: Path) -> ast.Module:
     with parsing(path) as tree:
-        level: list[ast.AST] = [tree]
-        for _ in range(DEEPEST_NESTING):
-            level = [child for node in level for child in ast.iter_child_nodes(node)]
-        if level:
-            raise RecursionError
         compile(tree, str(path), "exec", dont_inherit=True)
     return tree
 
@@ -99,6 +94,7 @@ def parse(path: Path) -> ast.Module:
 def parsing(path: Path) -> Iterator[ast.Module]:
     """Gives the tree, and words the errors of parsing it or of compiling it for the user."""
     shown = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else path
+    too_deep = f"{shown} nests more than {DEEPEST_NESTING} levels deep; split the expression"
     try:
         if path.stat().st_size > LARGEST_SOURCE:
             raise UserError(f"{shown} is larger than the limit of 4 MB; split the module")
@@ -109,7 +105,13 @@ def parsing(path: Path) -> Iterator[ast.Module]:
             )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            yield ast.parse(importlib.util.decode_source(source), str(path))
+            tree = ast.parse(importlib.util.decode_source(source), str(path))
+            level: list[ast.AST] = [tree]
+            for _ in range(DEEPEST_NESTING):
+                level = [child for node in level for child in ast.iter_child_nodes(node)]
+            if level:
+                raise UserError(too_deep)
+            yield tree
     except OSError as error:
         raise UserError(f"cannot read {shown}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -120,7 +122,6 @@ def parsing(path: Path) -> Iterator[ast.Module]:
         cause = getattr(error, "msg", error)
         raise UserError(f"{shown}{line}: syntax error for {version}: {cause}") from None
     except (RecursionError, MemoryError):
-        too_deep = f"{shown} nests more than {DEEPEST_NESTING} levels deep; split the expression"
         raise UserError(too_deep) from None
 
 
