@@ -41,13 +41,14 @@ def nodes_of(path: str | None) -> list[ast.AST]:
 
 
 @cache
-def _definitions(path: str) -> dict[int, Function]:
+def definitions_in(path: str) -> dict[int, Function]:
+    """By the line that each one's code reports."""
     return {first_line(node): node for node in nodes_of(path) if isinstance(node, Function)}
 
 
 def definition_of(function: Any) -> Function | None:
     code = code_of(function)
-    return _definitions(code.co_filename).get(code.co_firstlineno) if code else None
+    return definitions_in(code.co_filename).get(code.co_firstlineno) if code else None
 
 
 def _words_in(module: ModuleType) -> set[str]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.analysis.project import definitions_in
 from gen_tests.reports import common
 from gen_tests.reports.wording import count
-from gen_tests.suites.steps import Step, asserts, find_test, steps_of
+from gen_tests.suites.steps import Step, asserts, steps_of
 from gen_tests.suites.watch import Function, Watch
 
 RULES = {
@@ -84,7 +85,7 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
                 calls[test][number] += [(rank, line, is_direct)] * bool(line)
     reported = set()  # rows of a table and inherited tests share their source
     for index, test in enumerate(seen.tests):
-        node = find_test(test["file"], test["line"]) if "file" in test else None
+        node = definitions_in(test["file"]).get(test["line"]) if "file" in test else None
         if node is None or test["status"] in ("skipped", "xfailed"):
             continue
         steps, own = steps_of(node, test["file"]), calls[index]
@@ -123,18 +124,21 @@ def _is_an_action(function: Function) -> bool:
 
 
 def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str, Any] | None:
+    if len({path for path, _, _ in calls}) < 2:
+        return None
     direct = [call for call in calls if call[2]]
     is_direct = len({path for path, *_ in direct}) > 1
     paths_of: dict[Step, set[int]] = defaultdict(set)
     for path, line, _ in direct if is_direct else calls:
         for step in steps:
-            paths_of[step] |= {path} if step.line <= line <= step.end else set()
+            if step.line <= line <= step.end:
+                paths_of[step].add(path)
     taken = set().union(*paths_of.values())
     if len(taken) < 2:
         return None
     # Only a step that takes one path, and is the last before its check, could become a test.
     split: dict[int, list[int]] = defaultdict(list)
-    last = {step.check: step for step in steps if step.check and paths_of[step]}
+    last = {step.check: step for step in steps if step.check and step in paths_of}
     is_setup = function.name.endswith(CONSTRUCTORS)
     for step in last.values():
         if (
@@ -147,7 +151,7 @@ def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str,
     parts = [{"lines": function.paths[path]["lines"], "test_lines": split[path]} for path in split]
     if len(split) > 1:
         return smell | {"paths": parts, "direct": is_direct}
-    is_loop = any(step.is_in_loop and paths for step, paths in paths_of.items())
+    is_loop = any(step.is_in_loop for step in paths_of)
     reason = "in a loop over data" if is_loop else "as set-up, or within one check"
     parts = [{"lines": function.paths[path]["lines"]} for path in sorted(taken)]
     apart = {"paths": parts, "direct": True, "reason": reason}

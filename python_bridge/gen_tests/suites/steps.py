@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from gen_tests.analysis.project import nodes_of
-from gen_tests.instrument.syntax import Function, first_line
+from gen_tests.analysis.project import definitions_in
+from gen_tests.instrument.syntax import Function
 from gen_tests.upkeep.generated_file import names_in
 
 CHECKS = re.compile(
@@ -26,18 +26,12 @@ class Step:
 @cache
 def _functions(file: str) -> dict[str, list[Function]]:
     functions: dict[str, list[Function]] = {}
-    for node in nodes_of(file):
-        if isinstance(node, Function):
-            functions.setdefault(node.name, []).append(node)
+    for node in definitions_in(file).values():
+        functions.setdefault(node.name, []).append(node)
     return functions
 
 
-def find_test(file: str, line: int) -> Function | None:
-    return next(
-        (f for group in _functions(file).values() for f in group if first_line(f) == line), None
-    )
-
-
+@cache
 def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
     """Helpers in the same file are looked into. Others that get `self` are taken to assert."""
     for part in ast.walk(node):
@@ -64,6 +58,7 @@ def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
     return False
 
 
+@cache
 def steps_of(test: Function, file: str) -> list[Step]:
     flat: list[tuple[ast.stmt, bool, bool]] = []  # whether it asserts, and whether it is in a loop
 
