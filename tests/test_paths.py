@@ -125,12 +125,32 @@ def test_no_test_runs_until_every_target_is_checked(project, source, cause):
         ("unittest.py", "raise SystemError('shadowed')", "SystemError: shadowed"),
     ],
 )
-def test_a_suite_that_dies_is_explained(project, file, source, cause):
+@pytest.mark.parametrize("command", ["paths", "smells"])
+def test_a_suite_that_dies_is_explained(project, command, file, source, cause):
     project.write("subject.py", SUBJECT)
     project.write("test_it.py", "def test_it(): pass")
     project.write(file, source)
-    done = project.run("paths", "subject.py", "--tests", "test_it.py")
+    done = project.run(command, "subject.py", "--tests", "test_it.py")
     assert done.returncode == 2
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize("command", ["paths", "smells", "score"])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("missing", "No module named 'missing'"),
+        ("broken", "No module named 'absent'"),
+        ("checks.Other", "has no attribute 'Other'"),
+    ],
+)
+def test_a_dotted_name_that_cannot_be_loaded_is_no_test(project, sign, command, name, cause):
+    project.write("subject.py", sign)
+    project.write("broken.py", "import absent")
+    project.write("checks.py", "import unittest")
+    done = project.run(command, "subject.py", "--tests", name)
+    assert done.returncode == 2
+    assert f"no test could be run from {name}" in done.stderr
     assert cause in done.stderr
 
 

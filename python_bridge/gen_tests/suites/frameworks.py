@@ -55,11 +55,19 @@ def _flattened(suite: Any) -> Iterator[unittest.TestCase]:
         yield from _flattened(member) if isinstance(member, unittest.TestSuite) else [member]
 
 
+def _load_error(case: Any) -> str:
+    """unittest puts a failing test of its own in place of each name that it cannot load."""
+    if type(case).__module__ != "unittest.loader" or not hasattr(case, "_exception"):
+        return ""
+    cause = str(case._exception).strip() or repr(case._exception)
+    return f"{case._testMethodName}: {cause.splitlines()[-1]}"
+
+
 class UnittestSuite:
     def __init__(self, names: list[str]) -> None:
-        loader = unittest.TestLoader()
-        self._cases = list(_flattened(loader.loadTestsFromNames(names)))
-        self.errors = [str(error).strip().splitlines()[-1] for error in loader.errors]
+        found = list(_flattened(unittest.TestLoader().loadTestsFromNames(names)))
+        self._cases = [case for case in found if not _load_error(case)]
+        self.errors = [error for case in found if (error := _load_error(case))]
         self.tests = [
             Test(case.id(), code_of_test(getattr(case, case._testMethodName, None)))
             for case in self._cases
