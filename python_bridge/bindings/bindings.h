@@ -12,5 +12,6 @@ Catalog read_catalog(const pybind11::dict& data);
 void bind_session(pybind11::module_& module);
 void bind_reports(pybind11::module_& module);
 void bind_subject(pybind11::module_& module);
+void bind_syntax(pybind11::module_& module);
 
 }  // namespace gen_tests

@@ -70,6 +70,7 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly("descriptor", &Channels::descriptor);
   bind_session(module);
   bind_subject(module);
+  bind_syntax(module);
   bind_reports(module);
   add_call_watcher(module);
   module.def("run_in_parallel", run_in_parallel, py::call_guard<py::gil_scoped_release>());

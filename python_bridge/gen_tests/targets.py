@@ -29,6 +29,8 @@ SKIPPED_FOLDERS = {"__pycache__", "node_modules", "site-packages", "build", "dis
 TEST_FOLDERS = {"test", "tests"}
 SKIPPED_FILES = re.compile(r"(setup|conftest|__main__|noxfile|tests?|test_.*|.*_test)\.py")
 
+IMPORTS = re.compile(r"\n[ \t]*(?:from\s+(\.+)|(?:from|import)\s+(\w+))")  # dots, or a package
+
 
 class Target(NamedTuple):
     name: str
@@ -106,10 +108,7 @@ def parsing(path: Path) -> Iterator[ast.Module]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             tree = ast.parse(importlib.util.decode_source(source), str(path))
-            level: list[ast.AST] = [tree]
-            for _ in range(DEEPEST_NESTING):
-                level = [child for node in level for child in ast.iter_child_nodes(node)]
-            if level:
+            if _native.nests_deeper_than(tree, DEEPEST_NESTING):
                 raise UserError(too_deep)
             yield tree
     except OSError as error:
@@ -159,9 +158,10 @@ def _import_root(path: Path) -> Path:
     text = ""
     with contextlib.suppress(OSError):
         text = path.read_bytes()[:LARGEST_SOURCE].decode("latin-1")
-    dots = max(map(len, re.findall(r"^\s*from\s+(\.+)", text, re.MULTILINE)), default=0)
+    imports = IMPORTS.findall("\n" + text)
+    dots = max((len(dots) for dots, _ in imports), default=0)
     for folder in above:
-        is_named = re.search(rf"^\s*(from|import)\s+{re.escape(folder.name)}\b", text, re.MULTILINE)
+        is_named = ("", folder.name) in imports
         is_shadowed = (folder / f"{folder.name}.py").exists() or (folder / folder.name).exists()
         if (is_named and not is_shadowed) or dots > len(path.relative_to(root).parts) - 1:
             root = folder.parent
