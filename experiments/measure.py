@@ -132,7 +132,7 @@ def size(budget: float) -> None:
 
 
 def watch_once(module: str) -> tuple[list[float], set[str]]:
-    """Seconds plain and watched, for the tests and for the whole command; tests that differ."""
+    """Seconds for the tests, plain and watched, then for each whole command; tests that differ."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "unittest", f"test.test_{module}"]
         started = time.monotonic()
@@ -141,6 +141,10 @@ def watch_once(module: str) -> tuple[list[float], set[str]]:
         run_gen_tests(folder, "paths", module, "--tests", command[-1])
         whole = [between - started, time.monotonic() - between]
         watched = report_in(folder)
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.monotonic()
+        run_gen_tests(folder, "smells", module, "--tests", command[-1])
+        whole.append(time.monotonic() - started)
     seconds = float(re.findall(r"Ran \d+ tests in ([\d.]+)s", plain)[-1])
     failed = set(re.findall(r"^(?:FAIL|ERROR): \w+ \((.*?)\)", plain, re.MULTILINE))
     differing = failed ^ {test["id"] for test in watched["tests"] if test["status"] == "failed"}
@@ -155,8 +159,8 @@ def watching(budget: float) -> None:
         while time.monotonic() < deadline:
             trials.append(watch_once(module))
         times, differing = zip(*trials, strict=True)
-        plain, watched, plain_whole, watched_whole = map(min, zip(*times, strict=True))
-        ratios = f"{watched / plain:.2f}", f"{watched_whole / plain_whole:.2f}"
+        plain, watched, plain_whole, *commands = map(min, zip(*times, strict=True))
+        ratios = f"{watched / plain:.2f}", *(f"{whole / plain_whole:.2f}" for whole in commands)
         show(f"`{module}`", f"{plain:.2f}", *ratios, sorted(set().union(*differing)))
 
 

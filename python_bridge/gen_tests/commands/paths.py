@@ -12,8 +12,8 @@ def run(words: list[str], process: WatchProcess) -> ExitStatus:
     arguments = watch_parser("paths", description, "report html include exclude").parse(words)
     options = own_options(arguments)
     check_report_paths(options)
-    with watching(arguments, process) as wait:
+    with watching(arguments, process) as suite:
         from gen_tests.reports.paths import report  # it loads while the suite runs
 
-        report(wait(), options)
+        report(suite.result(), options)
     return ExitStatus.SUCCESS

@@ -18,8 +18,12 @@ def run(words: list[str], process: WatchProcess) -> ExitStatus:
         parser.error("--eager must be at least 2")
     options = own_options(arguments)
     check_report_paths(options)
-    with watching(arguments, process) as wait:
-        from gen_tests.reports.smells import report  # it loads while the suite runs
+    with watching(arguments, process) as suite:
+        # These load, and the tests' source is read, while the suite runs.
+        from gen_tests.reports.smells import report
+        from gen_tests.suites.steps import source_of_test
 
-        has_smells = report(wait(), options, arguments.eager, arguments.all)
+        for file, line in suite.places():
+            source_of_test(file, line)
+        has_smells = report(suite.result(), options, arguments.eager, arguments.all)
     return ExitStatus(arguments.fail_on_smells and has_smells)

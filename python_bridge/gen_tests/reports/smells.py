@@ -3,13 +3,13 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.analysis.project import definitions_in
 from gen_tests.reports import common
 from gen_tests.reports.wording import count
-from gen_tests.suites.steps import Step, asserts, steps_of
+from gen_tests.suites.steps import Source, Step, source_of_test
 from gen_tests.suites.watch import Function, Watch
 
 RULES = {
@@ -29,9 +29,8 @@ def report(seen: Watch, options: _native.Options, eager: int, shows_all: bool) -
     smells = [smell for smell in found if "reason" not in smell]
     set_apart = [smell for smell in found if "reason" in smell]
 
-    common.write_report(
-        options, {"smells": smells, "set_apart": set_apart, "tests": len(seen.tests)}
-    )
+    data = {"smells": smells, "set_apart": set_apart, "tests": len(seen.tests)}
+    common.write_report(options, data, None)
     results = [(s["kind"], "; ".join(_describe(s)), s["file"], s["line"]) for s in smells]
     common.write_sarif(options.sarif, RULES, results)
     counts = ", ".join(f"{len({s['test'] for s in smells if s['kind'] == k})} {k}" for k in RULES)
@@ -79,17 +78,22 @@ def _describe(smell: dict[str, Any]) -> list[str]:
 
 def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
     calls: dict[int, dict[int, Calls]] = defaultdict(lambda: defaultdict(list))
+    actions: dict[int, set[str]] = defaultdict(set)  # that each test calls directly
     for number, function in enumerate(seen.functions):
+        is_action, has_several = _is_an_action(function), len(function.paths) > 1
         for rank, path in enumerate(function.paths):
             for test, line, is_direct in zip(*path["origins"], strict=True):
-                calls[test][number] += [(rank, line, is_direct)] * bool(line)
+                if line and has_several:
+                    calls[test][number].append((rank, line, is_direct))
+                if line and is_direct and is_action:
+                    actions[test].add(function.name)
     reported = set()  # rows of a table and inherited tests share their source
     for index, test in enumerate(seen.tests):
-        node = definitions_in(test["file"]).get(test["line"]) if "file" in test else None
-        if node is None or test["status"] in ("skipped", "xfailed"):
+        source = source_of_test(test["file"], test["line"]) if "file" in test else None
+        if source is None or test["status"] in ("skipped", "xfailed"):
             continue
-        steps, own = steps_of(node, test["file"]), calls[index]
-        smells = [s for n in own if (s := _obsession(seen.functions[n], own[n], steps))]
+        own = calls[index]
+        smells = [s for n in own if (s := _obsession(seen.functions[n], own[n], source))]
         if any("reason" not in smell for smell in smells):
             # One split serves all the functions that the same lines go on to call.
             direct = [smell for smell in smells if smell["direct"]]
@@ -100,21 +104,21 @@ def _find(seen: Watch, eager: int) -> Iterator[dict[str, Any]]:
                     : not is_enough
                 ]
             )
-        directly = [seen.functions[n] for n in own if any(call[2] for call in own[n])]
-        called = sorted({function.name for function in directly if _is_an_action(function)})
+        called = sorted(actions[index])
         blank: dict[str, Any] = {"function": None, "paths": []}
         smells += [blank | {"kind": "eager", "functions": called}] * (len(called) >= eager)
-        smells += [blank | {"kind": "no-assertion"}] * (not asserts(node, test["file"]))
-        file = test["file"]
-        place = {
-            "test": test["id"],
-            "file": min(os.path.relpath(file), file, key=len),
-            "line": node.lineno,
-        }
+        smells += [blank | {"kind": "no-assertion"}] * (not source.asserts)
+        file = _shortest_name(test["file"])
+        place = {"test": test["id"], "file": file, "line": source.line}
         for smell in smells:
-            if (key := (node, smell["kind"], smell["function"])) not in reported:
+            if (key := (file, source.line, smell["kind"], smell["function"])) not in reported:
                 reported.add(key)
                 yield smell | place
+
+
+@cache
+def _shortest_name(file: str) -> str:
+    return min(os.path.relpath(file), file, key=len)
 
 
 def _is_an_action(function: Function) -> bool:
@@ -123,22 +127,23 @@ def _is_an_action(function: Function) -> bool:
     return not is_passive and "<locals>" not in function.name
 
 
-def _obsession(function: Function, calls: Calls, steps: list[Step]) -> dict[str, Any] | None:
-    if len({path for path, _, _ in calls}) < 2:
+def _obsession(function: Function, calls: Calls, source: Source) -> dict[str, Any] | None:
+    if calls[0][0] == calls[-1][0]:  # they are in the order of their paths
         return None
     direct = [call for call in calls if call[2]]
-    is_direct = len({path for path, *_ in direct}) > 1
+    is_direct = bool(direct) and direct[0][0] != direct[-1][0]
+    if not is_direct and len({line for _, line, _ in calls}) < 2:  # one line cannot be split
+        return None
     paths_of: dict[Step, set[int]] = defaultdict(set)
     for path, line, _ in direct if is_direct else calls:
-        for step in steps:
-            if step.line <= line <= step.end:
-                paths_of[step].add(path)
+        for step in source.steps_at.get(line, ()):
+            paths_of[step].add(path)
     taken = set().union(*paths_of.values())
     if len(taken) < 2:
         return None
     # Only a step that takes one path, and is the last before its check, could become a test.
     split: dict[int, list[int]] = defaultdict(list)
-    last = {step.check: step for step in steps if step.check and step in paths_of}
+    last = {step.check: step for step in sorted(paths_of) if step.check}
     is_setup = function.name.endswith(CONSTRUCTORS)
     for step in last.values():
         if (

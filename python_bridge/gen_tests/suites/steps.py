@@ -2,8 +2,8 @@
 
 import ast
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from gen_tests.analysis.project import definitions_in
 from gen_tests.instrument.syntax import Function
@@ -15,12 +15,29 @@ CHECKS = re.compile(
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     line: int
     end: int
     check: int  # the line of the assertion that it is, precedes or feeds; or 0
     is_in_loop: bool
+
+
+class Source(NamedTuple):
+    line: int  # of its `def`
+    steps_at: dict[int, list[Step]]  # by each line that they span
+    asserts: bool
+
+
+@cache
+def source_of_test(file: str, first_line: int) -> Source | None:
+    node = definitions_in(file).get(first_line)
+    if node is None:
+        return None
+    steps_at: dict[int, list[Step]] = {}
+    for step in _steps_of(node, file):
+        for line in range(step.line, step.end + 1):
+            steps_at.setdefault(line, []).append(step)
+    return Source(node.lineno, steps_at, _asserts(node, file))
 
 
 @cache
@@ -32,7 +49,7 @@ def _functions(file: str) -> dict[str, list[Function]]:
 
 
 @cache
-def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
+def _asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
     """Helpers in the same file are looked into. Others that get `self` are taken to assert."""
     for part in ast.walk(node):
         if isinstance(part, ast.Assert) or (
@@ -53,22 +70,21 @@ def asserts(node: ast.AST, file: str, depth: int = 0) -> bool:
         hands_over = not helpers and any(getattr(a, "id", "") == "self" for a in part.args)
         if CHECKS.match(name) or is_inherited or hands_over:
             return True
-        if depth < 3 and any(asserts(helper, file, depth + 1) for helper in helpers):
+        if depth < 3 and any(_asserts(helper, file, depth + 1) for helper in helpers):
             return True
     return False
 
 
-@cache
-def steps_of(test: Function, file: str) -> list[Step]:
+def _steps_of(test: Function, file: str) -> list[Step]:
     flat: list[tuple[ast.stmt, bool, bool]] = []  # whether it asserts, and whether it is in a loop
 
     def visit(body: list[ast.stmt], is_expected: bool, is_in_loop: bool) -> None:
         for node in body:
             if not hasattr(node, "body"):
                 repeats = any(isinstance(part, ast.comprehension) for part in ast.walk(node))
-                flat.append((node, is_expected or asserts(node, file), is_in_loop or repeats))
+                flat.append((node, is_expected or _asserts(node, file), is_in_loop or repeats))
                 continue
-            expects = any(asserts(item, file) for item in getattr(node, "items", ()))
+            expects = any(_asserts(item, file) for item in getattr(node, "items", ()))
             for clause in (node, *getattr(node, "handlers", ())):
                 for name in ("body", "orelse", "finalbody"):
                     inner = getattr(clause, name, [])

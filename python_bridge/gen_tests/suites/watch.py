@@ -6,6 +6,7 @@ import marshal
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +42,13 @@ class Watch(NamedTuple):
         return ", ".join(f"{statuses.count(status):,} {status}" for status in sorted(set(statuses)))
 
 
+class Run(NamedTuple):
+    """A suite that has started. Both of these wait."""
+
+    places: Callable[[], set[tuple[str, int]]]  # the file and line of each test, once collected
+    result: Callable[[], Watch]
+
+
 def watch_parser(command: str, description: str, options: str) -> Parser:
     note = " The suite runs as it would under pytest or unittest, with no sandbox."
     parser = command_parser(command, description + note, options)
@@ -62,14 +70,14 @@ def _add_probes(targets: list[Target]) -> tuple[dict[str, bytes], list[tuple[Tar
 
 
 @contextlib.contextmanager
-def watching(arguments: argparse.Namespace, process: WatchProcess) -> Iterator[Callable[[], Watch]]:
-    """Starts the suite once every target is checked, and gives what waits for its end."""
+def watching(arguments: argparse.Namespace, process: WatchProcess) -> Iterator[Run]:
+    """Starts the suite once every target is checked."""
     targets = find_targets(arguments.targets, whole_packages=True, checks_syntax=False)
     codes, watched = _add_probes(targets)
     check_tests(arguments.tests, "--tests")
     roots = [str(root) for target in targets if not target.alias for root in target.roots]
     with tempfile.TemporaryDirectory() as folder:
-        result, log = Path(folder, "result"), Path(folder, "log")
+        result, log, places = (Path(folder, name) for name in ("result", "log", "places"))
         job = {
             "codes": codes,
             "statements": [function.statements for _, function in watched],
@@ -77,10 +85,21 @@ def watching(arguments: argparse.Namespace, process: WatchProcess) -> Iterator[C
             "tests": arguments.tests,
         }
         try:
-            process.give(job | {"result": str(result), "log": str(log)})
-            yield lambda: _read(_wait(process, result, log), watched, arguments.tests[0])
+            process.give(job | {"result": str(result), "log": str(log), "places": str(places)})
+            yield Run(
+                lambda: _places(process, places),
+                lambda: _read(_wait(process, result, log), watched, arguments.tests[0]),
+            )
         finally:
             process.stop()
+
+
+def _places(process: WatchProcess, file: Path) -> Any:
+    while not process.has_ended():
+        with contextlib.suppress(FileNotFoundError):
+            return marshal.loads(file.read_bytes())
+        time.sleep(0.005)
+    return set()
 
 
 def _wait(process: WatchProcess, result: Path, log: Path) -> Any:

@@ -28,9 +28,14 @@ class WatchProcess:
         with contextlib.suppress(BrokenPipeError), self._input:
             self._input.write(marshal.dumps(job))
 
-    def wait(self) -> None:
+    def has_ended(self) -> bool:
+        self.wait(os.WNOHANG)
+        return not self._id
+
+    def wait(self, flags: int = 0) -> None:
         with contextlib.suppress(ChildProcessError):  # if our own parent ignores SIGCHLD
-            os.waitpid(self._id, 0)
+            if self._id and not os.waitpid(self._id, flags)[0]:
+                return
         self._id = 0
 
     def early_output(self) -> bytes:

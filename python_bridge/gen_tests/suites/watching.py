@@ -39,7 +39,16 @@ def _file_id(path: str) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _watch(result: str, suite: Suite) -> None:
+def _announce(file: str, suite: Suite) -> None:
+    """Where the tests are, so that their source can be read while they run."""
+    places = {(t.code.co_filename, t.code.co_firstlineno) for t in suite.tests if t.code}
+    with open(f"{file}.part", "wb") as part:
+        part.write(marshal.dumps(places))
+    os.rename(part.name, file)
+
+
+def _watch(result: str, places: str, suite: Suite) -> None:
+    _announce(places, suite)
     statuses = ["skipped"] * len(suite.tests)
 
     def around(index: int, run: Callable[[], Outcome]) -> None:
@@ -71,7 +80,8 @@ def main() -> None:
     sys.path[1:1] = job["roots"]
     install_call_probes(job["statements"])
     _install(job["codes"])
-    with_suite(job["tests"], ["-p", "no:cacheprovider"], partial(_watch, job["result"]))
+    watch = partial(_watch, job["result"], job["places"])
+    with_suite(job["tests"], ["-p", "no:cacheprovider"], watch)
     gc.freeze()  # so that Python ends quickly
 
 
