@@ -75,9 +75,20 @@ class Project:
     def report(self):
         return json.loads(self.report_path.read_text())
 
-    def pytest(self):
-        command = [sys.executable, "-I", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-        options = {"env": os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, "timeout": 100}
+    def pytest(self, *words, environment=None):
+        command = [
+            sys.executable,
+            "-I",
+            "-B",
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            *words,
+        ]
+        variables = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | (environment or {})
+        options = {"env": variables, "timeout": 100}
         return subprocess.run(command, cwd=self.root, capture_output=True, text=True, **options)
 
     def tests(self):

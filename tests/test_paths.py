@@ -105,7 +105,7 @@ def test_a_loaded_module_and_a_dotted_suite(project):
     ("source", "cause"),
     [
         ("def total(:", "cart.py, line 1: syntax error"),
-        ("x = " + "1+" * 200 + "1", "cart.py nests more than 150 levels"),
+        ("x = " + "1+" * 200 + "1", "cart.py, line 1: it nests more than 150 levels"),
     ],
     ids=["syntax", "nesting"],
 )

@@ -34,6 +34,7 @@ class Finisher {
     drop_redundant(0.3);
     // The most tangled tests gain the most, so they go first in case time runs out.
     for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) simplify(*keeper);
+    const bool was_cut_short = runner_.is_past(0.75);
     for (std::size_t i = 0; i < keepers_.size(); ++i) {
       while (split(i)) {
       }
@@ -46,7 +47,9 @@ class Finisher {
       test.is_odd = keeper.observed->grade() == Grade::Odd;
       test.kills = keeper.mutants;
     }
-    return write_up(catalog_, std::move(cases), runner_);
+    Suite suite = write_up(catalog_, std::move(cases), runner_);
+    suite.was_cut_short = was_cut_short;
+    return suite;
   }
 
  private:

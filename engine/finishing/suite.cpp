@@ -54,4 +54,25 @@ void Suite::reject(const std::vector<std::pair<std::size_t, int>>& failures) {
   for (const auto& [index, subject] : unstable) weaken(cases[index], subject);
 }
 
+void Suite::reject_effect(const std::string& text) {
+  const auto drop_if_needed = [&](Case& test) {
+    test.is_dropped |= std::ranges::count(test.trace.facts, text, &Fact::text) > 0;
+  };
+  std::ranges::for_each(cases, drop_if_needed);
+  std::ranges::for_each(findings, drop_if_needed, &Finding::reproducer);
+}
+
+bool Suite::correct(std::size_t index, int place, const std::string& source) {
+  Case& test = cases.at(index);
+  if (place == no_index || place >= std::ssize(test.trace.facts)) return false;
+  Fact& fact = test.trace.facts[place];
+  if (!fact.text.starts_with(fact.subject + " == ") &&
+      !fact.text.starts_with(fact.subject + " is "))
+    return false;
+  const bool is_singleton = source == "None" || source == "True" || source == "False";
+  fact.text = fact.subject + (is_singleton ? " is " : " == ") + source;
+  test.kills.clear();
+  return true;
+}
+
 }  // namespace gen_tests

@@ -34,10 +34,15 @@ struct Suite {
   std::vector<Finding> findings;
   std::vector<Difference> differences;
   std::vector<int> inert_mutants;  // survivors that change no value in any case
+  bool was_cut_short = false;      // time ran out before every test was simplified
 
   // Each failure in a real run names a case and one of its facts. That assertion is weakened or
   // removed, also wherever the same is asserted of the same callable. With no fact, the case goes.
   void reject(const std::vector<std::pair<std::size_t, int>>& failures);
+  // Drops the cases that need a statement of the shared fixture.
+  void reject_effect(const std::string& text);
+  // Makes an equality expect what a real run saw instead. False if the fact is of another kind.
+  bool correct(std::size_t index, int place, const std::string& source);
 };
 
 }  // namespace gen_tests

@@ -7,15 +7,14 @@
 namespace gen_tests {
 namespace {
 
-// `2` and `pytest.approx(2.0)` pass the same assertions, so both are reduced to one spelling.
+// `2` and `2.0` pass the same assertions, so both are reduced to one spelling.
 std::string value_of(std::string_view text) {
-  constexpr std::string_view approx = "\1pytest:\2.approx";
   std::string plain;
   while (!text.empty()) {
     const bool is_point_zero =
         text.starts_with(".0") && (text.size() == 2 || std::isdigit(text[2]) == 0);
-    if (text.starts_with(approx) || is_point_zero) {
-      text.remove_prefix(is_point_zero ? 2 : approx.size());
+    if (is_point_zero) {
+      text.remove_prefix(2);
       continue;
     }
     if (text[0] != '(' && text[0] != ')') plain += text[0];

@@ -24,16 +24,17 @@ std::pair<int, std::string> import_order(const std::string& import) {
   return {group, name};
 }
 
-std::string from_import(const std::string& module, std::vector<std::string> names) {
+std::string from_import(const std::string& module, std::vector<std::string> names, int indent) {
   std::ranges::stable_sort(names, {}, import_order);
-  const std::string head = "from " + module + " import ";
+  const std::string margin(indent, ' ');
+  const std::string head = margin + "from " + module + " import ";
   std::string flat;
   std::string tall;
   for (const std::string& name : names) {
     flat += (flat.empty() ? "" : ", ") + name;
-    tall += "    " + name + ",\n";
+    tall += margin + "    " + name + ",\n";
   }
-  return fits(head + flat, 0) ? head + flat + "\n" : head + "(\n" + tall + ")\n";
+  return fits(head + flat, 0) ? head + flat + "\n" : head + "(\n" + tall + margin + ")\n";
 }
 
 }  // namespace
@@ -90,7 +91,11 @@ void Imports::use_helper(const std::string& name) {
   if (helper == helpers_.end() || !used_helpers_.insert(name).second) return;
   taken_.insert(name);
   const std::string definition = resolve(helper->second);
-  helper_text_ += "\n\n" + definition + "\n";
+  if (definition.starts_with(name + " = ")) {
+    loads_.push_back(definition);
+  } else {
+    helper_text_ += "\n\n" + definition + "\n";
+  }
 }
 
 std::string Imports::resolve(std::string_view marked, std::set<std::string>& fixtures) {
@@ -117,7 +122,7 @@ int Imports::section_of(const std::string& module) const {
   return context_.standard_modules.contains(top_of(module)) ? Standard : ThirdParty;
 }
 
-std::string Imports::section(int wanted) const {
+std::string Imports::section(int wanted, int indent) const {
   std::string text;
   std::map<std::string, std::vector<std::string>> names;
   std::map<std::string, std::vector<std::string>> renamed;
@@ -126,15 +131,15 @@ std::string Imports::section(int wanted) const {
     if (section_of(module) != wanted) continue;
     const std::string alias = spelling == (name.empty() ? module : name) ? "" : " as " + spelling;
     if (name.empty()) {
-      text += "import " + module + alias + "\n";
+      text += std::string(indent, ' ') + "import " + module + alias + "\n";
     } else {
       names[module];
       (alias.empty() ? names : renamed)[module].push_back(name + alias);
     }
   }
   for (const auto& [module, plain] : names) {
-    if (!plain.empty()) text += from_import(module, plain);
-    for (const std::string& name : renamed[module]) text += from_import(module, {name});
+    if (!plain.empty()) text += from_import(module, plain, indent);
+    for (const std::string& name : renamed[module]) text += from_import(module, {name}, indent);
   }
   return text;
 }
@@ -142,15 +147,18 @@ std::string Imports::section(int wanted) const {
 std::string Imports::preamble() {
   std::string setup;
   for (const std::string& line : context_.path_setup) setup += lay_out(resolve(line), 0);
+  constexpr int indent = 4;
+  std::string guarded = section(Project, indent);
+  if (!guarded.empty() && !loads_.empty()) guarded += "\n";
+  for (const std::string& line : loads_) guarded += lay_out(line, indent);
+  if (guarded.empty()) guarded = lay_out("pass", indent);
   std::string text;
   for (const std::string& part :
-       {section(Standard), section(ThirdParty), setup, section(Project)}) {
+       {section(Standard, 0), section(ThirdParty, 0), setup,
+        "import " + context_.guard_module + "\n", lay_out(context_.guard, 0) + guarded}) {
     if (!part.empty()) text += "\n" + part;
   }
-  // After imports, formatters want two blank lines before a definition and one before the rest.
-  const bool starts_with_assignment =
-      !helper_text_.empty() && helper_text_.find(" = ") < helper_text_.find_first_of("(:", 2);
-  return text + helper_text_.substr(starts_with_assignment ? 1 : 0);
+  return text + helper_text_;
 }
 
 }  // namespace gen_tests

@@ -16,6 +16,8 @@ struct FileContext {
   std::set<std::string> reserved_names;    // keywords and built-in names
   std::set<std::string> project_packages;  // top-level names that need `path_setup`
   std::vector<std::string> path_setup;     // marked statements that make the project importable
+  std::string guard_module;                // the support file, once `path_setup` has run
+  std::string guard;                       // the `with` line under which the project is imported
   std::set<std::string> fixture_lines;     // marked statements that every test needs first
   // If the tests are to join an earlier file: its imports, by module and name, and its tests.
   std::map<std::pair<std::string, std::string>, std::string> earlier_imports;
@@ -37,13 +39,13 @@ class Imports {
   bool is_taken(const std::string& name) const;
   bool is_reserved(const std::string& name) const { return context_.reserved_names.contains(name); }
 
-  // The imports, the path set-up and the helpers.
+  // The imports, the path set-up, the guard and the helpers.
   std::string preamble();
 
  private:
   std::string spell(const std::string& module, const std::string& name);
   void use_helper(const std::string& name);
-  std::string section(int wanted) const;
+  std::string section(int wanted, int indent) const;
   int section_of(const std::string& module) const;
 
   const FileContext& context_;
@@ -52,6 +54,7 @@ class Imports {
   std::set<std::string> taken_;
   std::set<std::string> used_helpers_;
   std::string helper_text_;
+  std::vector<std::string> loads_;  // helpers that import a module, and so need the guard
 };
 
 }  // namespace gen_tests

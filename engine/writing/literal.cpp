@@ -36,13 +36,46 @@ std::string float_literal(double number) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
-// Eight digits are well inside the tolerance of `pytest.approx`.
+// How closely an expected float must be met. The digits that are written lie well inside it.
+struct Tolerance {
+  int digits;
+  std::string_view arguments;
+  bool operator==(const Tolerance&) const = default;
+};
+constexpr Tolerance usual{11, ", rel=1e-9"};
+// The fraction of a large number, such as a timestamp, is no rounding error.
+constexpr Tolerance for_large{15, ", rel=1e-13"};
+// pytest's own absolute tolerance, 1e-12, would swallow a small number.
+constexpr Tolerance for_small{11, ", rel=1e-9, abs=0"};
+constexpr Tolerance for_zero{1, ", abs=1e-12"};
+constexpr double smallest_large = 1e6;
+constexpr double smallest_usual = 1e-3;
+constexpr double largest_exact = 0x1p53;
+
+// What is left when ordinary numbers cancel: the size of their last bits, and only a few of those.
+bool is_residue(double number) {
+  constexpr double smallest = 1e-18;
+  constexpr double largest = 1e-13;
+  constexpr int most_bits = 10;
+  int exponent = 0;
+  const double bits = std::ldexp(std::frexp(number, &exponent), most_bits);
+  return std::abs(number) > smallest && std::abs(number) < largest && bits == std::round(bits);
+}
+
+Tolerance tolerance_of(double number) {
+  const double size = std::abs(number);
+  if (is_residue(number)) return for_zero;
+  if (size < smallest_usual) return for_small;
+  return size >= smallest_large && size < largest_exact ? for_large : usual;
+}
+
 double rounded(double number) {
-  if (!std::isfinite(number) || number == 0) return number;
-  if (std::abs(number) < 1e-13) return 0;
+  if (!std::isfinite(number)) return number;
+  if (is_residue(number)) return 0;
   std::array<char, 64> digits{};
-  const char* end =
-      std::to_chars(digits.begin(), digits.end(), number, std::chars_format::scientific, 7).ptr;
+  const char* end = std::to_chars(digits.begin(), digits.end(), number,
+                                  std::chars_format::scientific, tolerance_of(number).digits - 1)
+                        .ptr;
   std::from_chars(digits.data(), end, number);
   return number;
 }
@@ -59,26 +92,41 @@ std::string collection(const Value& value, const std::function<std::string(std::
   return "{" + text + "}";
 }
 
+// Whole numbers and short binary fractions come from arithmetic that had nothing to round.
 bool needs_tolerance(const Value& value) {
-  return value.kind == Kind::Float && value.real * 4 != std::round(value.real * 4);
+  if (value.kind != Kind::Float || std::isinf(value.real)) return false;
+  constexpr double finest_exact = 64;
+  const double scaled = value.real * finest_exact;
+  return std::abs(value.real) >= largest_exact || scaled != std::round(scaled);
 }
 
-std::string approximately(const std::string& text, bool has_nan) {
-  return "\1pytest:\2.approx(" + text + (has_nan ? ", nan_ok=True)" : ")");
+std::string approximately(const std::string& text, double like) {
+  const std::string_view tolerance =
+      std::isnan(like) ? ", nan_ok=True" : tolerance_of(like).arguments;
+  return "\1pytest:\2.approx(" + text + std::string(tolerance) + ")";
+}
+
+// An inexact member whose tolerance suits all the others, if there is one.
+const Value* shared_tolerance(const std::vector<Value>& items) {
+  const auto first = std::ranges::find_if(items, needs_tolerance);
+  if (first == items.end() || is_residue(first->real)) return nullptr;
+  const auto is_alike = [&](const Value& item) {
+    if (!item.is_number() || std::isnan(item.real)) return false;
+    const double number = item.kind == Kind::Int ? static_cast<double>(item.integer) : item.real;
+    return number == 0 || tolerance_of(number) == tolerance_of(first->real);
+  };
+  return std::ranges::all_of(items, is_alike) ? &*first : nullptr;
 }
 
 std::string expected_item(const Value& value) {
-  if (needs_tolerance(value)) {
-    return approximately(float_literal(rounded(value.real)), std::isnan(value.real));
-  }
+  if (needs_tolerance(value)) return approximately(float_literal(rounded(value.real)), value.real);
   if (!value.is_collection() || value.kind == Kind::Set) return literal(value);
   const auto& items = value.items;
-  if (value.kind != Kind::Dict && std::ranges::all_of(items, &Value::is_number) &&
-      std::ranges::any_of(items, needs_tolerance)) {
+  if (const Value* like = value.kind == Kind::Dict ? nullptr : shared_tolerance(items)) {
     const std::string numbers = collection(value, [&](std::size_t i) {
-      return items[i].kind == Kind::Int ? literal(items[i]) : float_literal(rounded(items[i].real));
+      return needs_tolerance(items[i]) ? float_literal(rounded(items[i].real)) : literal(items[i]);
     });
-    return approximately(numbers, numbers.find(".nan") != std::string::npos);
+    return approximately(numbers, like->real);
   }
   return collection(value, [&](std::size_t i) {
     return value.kind == Kind::Dict && i % 2 == 0 ? literal(items[i]) : expected_item(items[i]);
@@ -134,9 +182,6 @@ std::string literal(const Value& value, const WriteOther& write_other) {
   }
 }
 
-std::string expectation(const Value& value) {
-  if (value.kind != Kind::Float || std::isinf(value.real)) return expected_item(value);
-  return approximately(float_literal(rounded(value.real)), std::isnan(value.real));
-}
+std::string expectation(const Value& value) { return expected_item(value); }
 
 }  // namespace gen_tests

@@ -66,6 +66,7 @@ class FileWriter {
     const auto offset = static_cast<int>(std::ranges::count(head, '\n'));
     TestFile file{head + file_.text, file_.rows};
     for (const auto& [line, fact] : file_.fact_at_line) file.fact_at_line[line + offset] = fact;
+    for (const auto& [line, text] : file_.effect_at_line) file.effect_at_line[line + offset] = text;
     return file;
   }
 
@@ -117,12 +118,15 @@ class FileWriter {
     }
     if (lines.empty()) return;
     std::set<std::string> fixtures;
-    std::string body;
-    for (const std::string& line : lines) body += lay_out(imports_.resolve(line, fixtures), indent);
+    for (const std::string& line : lines) imports_.resolve(line, fixtures);
     emit("\n\n" + imports_.resolve("@\1pytest:\2.fixture(autouse=True)\n"));
     emit(lay_out("def isolated(" + join(fixtures) + "):", 0));
-    emit("    \"\"\"Keep each test apart from the machine and from the other tests.\"\"\"\n" +
-         body);
+    emit("    \"\"\"Keep each test apart from the machine and from the other tests.\"\"\"\n");
+    for (const std::string& line : lines) {
+      int number = lines_;
+      emit(lay_out(imports_.resolve(line), indent));
+      while (number < lines_) file_.effect_at_line[++number] = line;
+    }
   }
 
   // An object that several tests start by building becomes a fixture.

@@ -1,5 +1,6 @@
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
+#include <semaphore.h>
 #include <sys/personality.h>
 
 #include "algorithms/algorithm.h"
@@ -43,11 +44,21 @@ void bind_sandbox(py::module_& module) {
     return is_available(static_cast<Layer>(layer), scratch);
   });
   module.def("confine", [](int layer, int stage, const std::string& scratch) {
-    confine(static_cast<Layer>(layer), static_cast<Stage>(stage), scratch);
+    return confine(static_cast<Layer>(layer), static_cast<Stage>(stage), scratch);
   });
   module.def("limit_resources", limit_resources);
   module.def("die_with_parent", die_with_parent);
   module.def("attempts", [] { return std::pair(attempts().changes, attempts().launches); });
+  module.def("last_refused_path", [] { return py::bytes(last_refused_path()); });
+  // Makes a semaphore in shared memory that the caller owns, and gives its address.
+  module.def("place_semaphore", [](const py::buffer& memory, unsigned value) {
+    const py::buffer_info block = memory.request(true);
+    if (std::cmp_less(block.size, sizeof(sem_t)) ||
+        sem_init(static_cast<sem_t*>(block.ptr), 1, value) != 0) {
+      throw py::value_error("cannot make a semaphore");
+    }
+    return reinterpret_cast<std::uintptr_t>(block.ptr);
+  });
   // Applies to programs that this thread starts. Containers may refuse it, which is harmless.
   module.def("fix_addresses", [](bool fixed) {
     const auto now = static_cast<unsigned>(personality(0xffffffff));

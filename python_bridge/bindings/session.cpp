@@ -44,9 +44,13 @@ class Session {
 
   py::tuple write(const FileContext& context, bool findings) const {
     const TestFile file = (findings ? write_findings : write_tests)(catalog_, suite_, context);
-    return py::make_tuple(file.text, file.rows, file.fact_at_line);
+    return py::make_tuple(file.text, file.rows, file.fact_at_line, file.effect_at_line);
   }
   void reject(const std::vector<std::pair<std::size_t, int>>& failures) { suite_.reject(failures); }
+  bool correct(std::size_t index, int fact, const std::string& source) {
+    return suite_.correct(index, fact, source);
+  }
+  void reject_effect(const std::string& text) { suite_.reject_effect(text); }
   void reject_finding(std::size_t index) { suite_.findings.at(index).reproducer.is_dropped = true; }
 
   int goal_count() const {
@@ -122,7 +126,8 @@ class Session {
                     "tests"_a = tests, "odd_tests"_a = odd, "goals_covered"_a = budget_.covered(),
                     "findings"_a = findings, "differences"_a = differences, "fates"_a = fates(),
                     "misses"_a = misses(), "timeline"_a = timeline,
-                    "blocked_executions"_a = budget_.blocked());
+                    "blocked_executions"_a = budget_.blocked(),
+                    "finishing_cut_short"_a = suite_.was_cut_short);
   }
 
  private:
@@ -187,10 +192,12 @@ class Session {
 void bind_session(py::module_& module) {
   using Names = std::set<std::string>;
   py::class_<FileContext>(module, "FileContext")
-      .def(py::init<std::string, Names, Names, Names, std::vector<std::string>, Names>(),
+      .def(py::init<std::string, Names, Names, Names, std::vector<std::string>, std::string,
+                    std::string, Names>(),
            "module"_a, "standard_modules"_a, "reserved_names"_a, "project_packages"_a,
-           "path_setup"_a, "fixture_lines"_a)
+           "path_setup"_a, "guard_module"_a, "guard"_a, "fixture_lines"_a)
       .def_readwrite("reserved_names", &FileContext::reserved_names)
+      .def_readwrite("fixture_lines", &FileContext::fixture_lines)
       .def_readwrite("earlier_imports", &FileContext::earlier_imports)
       .def_readwrite("earlier_tests", &FileContext::earlier_tests);
   py::class_<Imports>(module, "Imports")
@@ -211,6 +218,8 @@ void bind_session(py::module_& module) {
       .def("status", &Session::status)
       .def("write", &Session::write)
       .def("reject", &Session::reject)
+      .def("correct", &Session::correct)
+      .def("reject_effect", &Session::reject_effect)
       .def("reject_finding", &Session::reject_finding)
       .def("goal_count", &Session::goal_count)
       .def("goals_of_cases", &Session::goals_of_cases)

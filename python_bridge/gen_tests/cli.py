@@ -1,6 +1,7 @@
 """The `gen-tests` command. Exit statuses are chosen here."""
 
 import contextlib
+import errno
 import gc
 import importlib
 import os
@@ -27,6 +28,14 @@ def _run(name: str, words: list[str]) -> int:
         gc.enable()
 
 
+def _discard_output() -> None:
+    """Or Python would fail once more on what is left to flush."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(words: list[str] | None = None) -> int:
     try:
         if sys.platform != "linux":
@@ -38,12 +47,24 @@ def main(words: list[str] | None = None) -> int:
                 stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         words = sys.argv[1:] if words is None else words
         name, *rest = words if words and words[0] in COMMANDS else ("generate", *words)
-        return _run(name, rest)
+        status = _run(name, rest)
+        sys.stdout.flush()
+        return status
     except UserError as error:
         print(f"error: {error}", file=sys.stderr)
         return error.status
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return ExitStatus.SUCCESS
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        fixes = {errno.ENOSPC: "; free some space", errno.EMFILE: "; raise `ulimit -n`"}
+        with contextlib.suppress(OSError):
+            print(
+                f"error: {place}{error.strerror or error}{fixes.get(error.errno or 0, '')}",
+                file=sys.stderr,
+            )
+        _discard_output()
+        return ExitStatus.BAD_INPUT
     except KeyboardInterrupt:
         return ExitStatus.INTERRUPTED

@@ -14,11 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.errors import UserError
+from gen_tests.errors import UserError, cause_in
 from gen_tests.stages import Layer
 
+UMASK = 0o022  # as the support file sets it
 PREFIX = "gen-tests-"
 LONGEST_WAIT = 2e6  # seconds; `poll` takes no more
+# What an interpreter needs in order to start and to find its libraries.
+NEEDED_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONNOUSERSITE", "PYTHONPLATLIBDIR")
 
 
 class Confinement:
@@ -58,16 +61,26 @@ class Child:
         scratch: Path,
         job: dict[str, Any],
         environment: dict[str, str],
+        sees_shell: bool = False,
     ) -> None:
+        """The user's variables may hold secrets, so a child gets them only if it `sees_shell`."""
         self._confinement, self._scratch = confinement, scratch
-        for name in ("home", "tmp", "start"):
+        for name in ("home", "tmp", "start", "shm"):
             (scratch / name).mkdir()
         self._pipe, reply = os.pipe()
         job = job | {"layer": confinement.layer, "scratch": str(scratch)}
         job |= {"reply": reply, "parent": os.getpid()}
         entries = os.environ.get("PYTHONPATH", "").split(":")
+        shell = {
+            n: v for n, v in os.environ.items() if not n.startswith(("PYTEST_", "COV", "XDG_"))
+        }
         environment = {
-            **{n: v for n, v in os.environ.items() if not n.startswith(("PYTEST_", "COV", "XDG_"))},
+            **({} if sees_shell else {"PATH": os.defpath, "LANG": "C.UTF-8"}),
+            **{
+                name: value
+                for name, value in shell.items()
+                if sees_shell or name in NEEDED_VARIABLES
+            },
             **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
             "PYTHONPATH": ":".join(os.path.abspath(entry) for entry in entries if entry),
             "PYTHONUSERBASE": os.environ.get("PYTHONUSERBASE", os.path.expanduser("~/.local")),
@@ -90,6 +103,7 @@ class Child:
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
                 pass_fds=[reply, *([job["channels"]] if "channels" in job else [])],
+                umask=UMASK,
                 start_new_session=True,  # Ctrl-C is for the main process to handle
             )
         os.close(reply)
@@ -114,8 +128,8 @@ class Child:
         status = self._process.returncode or 0
         if status < 0:
             return f"it was ended by {signal.Signals(-status).name}"
-        lines = (self._scratch / "errors.log").read_text(errors="replace").strip().splitlines()
-        return " | ".join(line.strip() for line in lines[-4:])[-500:] or f"exit status {status}"
+        output = (self._scratch / "errors.log").read_text(errors="replace")
+        return cause_in(output) or f"exit status {status}"
 
     def stop(self) -> None:
         with contextlib.suppress(KeyError):

@@ -7,17 +7,23 @@ import itertools
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from gen_tests import support_file
+from gen_tests.errors import UserError
 from gen_tests.files import check_writable, write_atomically
 from gen_tests.marks import marked
 from gen_tests.observe.sources import quoted
 from gen_tests.targets import MOST_FILES, SKIPPED_FOLDERS, Target, project_root, walk
-from gen_tests.upkeep.generated_file import read_header
+from gen_tests.upkeep.generated_file import GeneratedFile, read_header
+from gen_tests.upkeep.guarding import add_guard, guard_line
 
 MOST_SEED_FILES = 20
+TEST_FILE = re.compile(r"test.*|.*_test\.py")
+USUAL_PATTERN = "test_*.py"
 UNVISITED = {"venv", "CVS", "_darcs", "test", "tests", *SKIPPED_FOLDERS}  # pytest skips or misreads
 
 
@@ -28,6 +34,7 @@ class Destination:
     properties: Path
     source: str  # the module's path from the project's root, if it lies there
     kept: Path | None  # a foreign file that has the name we would have used
+    depth: int  # how many folders lie between these files and the output folder
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -55,32 +62,47 @@ class OutputFolder:
         check_writable(self.path, "--out")
         self.project = project_root(Path.cwd())
         files = itertools.islice(walk(self.project, SKIPPED_FOLDERS), MOST_FILES)
-        self._others = [file for file in files if file.name.startswith("test")]
+        self._others = [file for file in files if TEST_FILE.fullmatch(file.name)]
         self._taken = {file.name: file for file in self._others}
         is_new = not self.path.exists()
         self._is_package = (self.path / "__init__.py").exists() or (
             is_new and self._can_be_a_package()
         )
+        # What tests need beside them, whether or not it has been written yet.
+        self.companions = {self.path / support_file.FILE_NAME: support_file.current_text(self.path)}
+        if self._is_package and is_new:
+            self.companions[self.path / "__init__.py"] = ""
+        self.pattern = USUAL_PATTERN  # of the names of new files
+        self.has_written_support = False
+        self._writing = threading.Lock()
 
     def destination(self, target: Target) -> Destination:
         """Folders mirror the packages. pytest refuses two test files of one name even so."""
         *packages, leaf = target.name.split(".")
         packages += [leaf] * (target.path.name == "__init__.py")
         folder = self.path.joinpath(*(name + "_" * (name in UNVISITED) for name in packages))
-        stem = "test_" + re.sub(r"\W+", "_", target.name)[:150]
+        stem = re.sub(r"\W+", "_", target.name)[:150]
         is_inside = target.roots and target.path.is_relative_to(self.project)
         source = str(target.path.relative_to(self.project)) if is_inside else ""
         numbered = (f"_generated_{number}" for number in itertools.count(2))
         suffixes, kept = itertools.chain(("", "_generated"), numbered), None
         while True:
             name = stem + next(suffixes)
-            files = [folder / f"{name}{end}.py" for end in ("", "_findings", "_properties")]
+            files = self._files(folder, name)
             present = [file for file in files if os.path.lexists(file)]
             theirs = [file for file in present if not _is_for(file, target, source)]
             kept = kept or next((file for file in theirs if not read_header(file)), None)
             if not theirs and (present or not any(map(self._clashes, files))):
                 self._taken |= {file.name: file for file in files}
-                return Destination(files[0], files[1], files[2], source, kept)
+                return Destination(files[0], files[1], files[2], source, kept, len(packages))
+
+    def _files(self, folder: Path, name: str) -> list[Path]:
+        """Files that were written before the project chose its pattern keep their names."""
+        usual, wanted = (
+            [folder / pattern.replace("*", name + end) for end in ("", "_findings", "_properties")]
+            for pattern in (USUAL_PATTERN, self.pattern)
+        )
+        return usual if usual != wanted and any(map(read_header, usual)) else wanted
 
     def _clashes(self, file: Path) -> bool:
         other = self._taken.get(file.name)
@@ -102,19 +124,29 @@ class OutputFolder:
         files = self._others if target.path.is_relative_to(self.project) else []
         return [str(file) for file in files if word in _text_of_test(file)][:MOST_SEED_FILES]
 
-    def treats_warnings_as_errors(self) -> bool:
-        for name in ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"):
-            with contextlib.suppress(OSError):
-                text = (self.project / name).read_bytes()
-                if re.search(rb"(filterwarnings\s*=[\s\[\"']*|-W\s*)error", text):
-                    return True
-        return False
+    def guard_released_files(self) -> list[Path]:
+        """Takes the folder's files of format 1 to format 2. Their tests stay as they are."""
+        changed = []
+        for path in walk(self.path, set()):
+            header = read_header(path)
+            with contextlib.suppress(UserError):  # a run for its own module says what is wrong
+                if header and (file := GeneratedFile.read(path)).format == 1:
+                    depth = len(path.relative_to(self.path).parents) - 1
+                    add_guard(file, guard_line(header[0], []), set(), depth)
+                    self.write(path, file.text(header[1]))
+                    changed.append(path)
+        return changed
+
+    def keep_support_current(self) -> None:
+        with self._writing:
+            self.has_written_support |= support_file.write(self.path)
 
     def write(self, path: Path, text: str) -> None:
         # As a package, the folder cannot clash with test files that are added later. Those below
         # it are no packages, since under the project's own names they could hide the real ones.
         if self._is_package and not (self.path / "__init__.py").exists():
             write_atomically(self.path / "__init__.py", "")
+        self.keep_support_current()
         write_atomically(path, text)
 
     def _can_be_a_package(self) -> bool:

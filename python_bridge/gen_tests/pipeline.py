@@ -17,7 +17,7 @@ from gen_tests.schedule import Schedule
 from gen_tests.subject_process import SubjectProcess
 from gen_tests.suites.measurement import Bench
 from gen_tests.suites.meter import Coverage
-from gen_tests.targets import Target, parse
+from gen_tests.targets import Target, check_name, parse
 from gen_tests.upkeep.earlier import Earlier, is_among
 from gen_tests.upkeep.merging import prepare_context
 from gen_tests.upkeep.revisions import Commit, changed_spans
@@ -44,7 +44,9 @@ class ModuleRun:
     def __init__(self, target: Target, setting: Setting, islands: int) -> None:
         self.target, self.destination = target, setting.output.destination(target)
         self._setting, self._options, self._islands = setting, setting.options, islands
-        self._bench = Bench(setting.confinement, target, setting.options)
+        self._bench = Bench(
+            setting.confinement, target, setting.options, companions=setting.output.companions
+        )
         self._known = Known()
         self.phase = "waiting"
         self.session: _native.Session | None = None
@@ -71,11 +73,19 @@ class ModuleRun:
             self.entry, self.error = None, error
         except (OSError, RuntimeError) as error:
             self.entry, self.error = None, UserError(f"cannot test {self.target.name}: {error}")
+        except Exception as error:  # a fault of ours, which must not cost the other modules
+            cause = f"{type(error).__name__}: {error}"
+            fix = "This is a fault in gen-tests; please report it."
+            self.entry, self.error = (
+                None,
+                UserError(f"cannot test {self.target.name}: {cause}. {fix}"),
+            )
         finally:
             self.session, self.phase = None, "done"
 
     def _run(self) -> None:
         setting, entry, known = self._setting, self._entry, self._known
+        check_name(self.target.path)
         tree, extras = parse(self.target.path), dict[str, Any]()
         if setting.commit:
             old_source = setting.commit.read(self.target.path)
@@ -98,6 +108,13 @@ class ModuleRun:
         subject = SubjectProcess(*arguments, samples=known.samples(), **extras)
         with contextlib.closing(subject):
             entry |= {"mocked": subject.reply["mocked"], "blocked": subject.reply["blocked"]}
+            self._bench.variables = subject.variables.borrowed
+            earlier.add_guard(subject.guard_line(), subject.guarded_packages())
+            entry["notes"] += [
+                f"could not analyse {item}" for item in dict.fromkeys(subject.reply["skipped"])
+            ]
+            if made_up := subject.variables.made_up:
+                entry["notes"].append(f"made up a value for {', '.join(made_up)}")
             if problem := subject.reply["revision_error"]:
                 entry["notes"].append(f"the earlier revision cannot be compared: {problem}")
             own = self._study_earlier_tests(earlier) if earlier.files else Coverage()
@@ -171,6 +188,7 @@ class ModuleRun:
         summary["findings"] += [old for old in noted if not is_among(old, summary["findings"])]
         entry |= summary | {"goals": self.goal_count, "dropped_as_unstable": verified.unstable}
         entry["dropped_as_unsafe"] = verified.unsafe
+        entry["notes"] += verified.notes
         reached = session.goals_of_cases()
         for name, cases in verified.rows.items():
             for goal in (goal for case in cases for goal in reached[case]):
@@ -206,12 +224,10 @@ class ModuleRun:
         for context, path in zip(contexts, self.destination.paths, strict=False):
             prepare_context(context, earlier.files.get(path))
         return Verifier(
-            self._setting.confinement,
+            self._bench,
             session,
             contexts,
-            self.target,
             self.destination,
-            self._setting.output.treats_warnings_as_errors(),
             subject.reply["uses_sets"],
             spare_seconds=0.7 * allowance - (time.monotonic() - started),
         ).run()
@@ -240,6 +256,7 @@ def _blank_entry(target: Target) -> dict[str, Any]:
         "path": os.path.relpath(target.path),
         "stop_reason": "",
         "clock_fired": False,
+        "finishing_cut_short": False,
         **Coverage().as_entry(),
         **dict.fromkeys(counts.split(), 0),
         **{key: [] for key in lists.split()},

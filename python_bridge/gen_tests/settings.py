@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import contextlib
+import io
 import math
 import os
 import sys
@@ -99,11 +100,13 @@ def read_text(path: Path) -> str:
     if len(data) > LARGEST_CONFIG:
         raise UserError(f"{path}: a configuration file may be at most 1 MB")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return io.StringIO(text, newline=None).read()  # every kind of line end becomes one
 
 
 def _project_table() -> tuple[Path | None, dict[str, Any]]:

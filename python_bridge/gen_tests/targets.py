@@ -27,7 +27,9 @@ CAMPAIGN_FILE = "gen-tests-campaign.json"
 FOREIGN_MARKERS = ("pyvenv.cfg", "conda-meta", CAMPAIGN_FILE)
 SKIPPED_FOLDERS = {"__pycache__", "node_modules", "site-packages", "build", "dist"}
 TEST_FOLDERS = {"test", "tests"}
-SKIPPED_FILES = re.compile(r"(setup|conftest|__main__|noxfile|tests?|test_.*|.*_test)\.py")
+SKIPPED_FILES = re.compile(
+    r"(setup|conftest|__main__|noxfile|gen_tests_support|tests?|test_.*|.*_test)\.py"
+)
 
 IMPORTS = re.compile(r"\n[ \t]*(?:from\s+(\.+)|(?:from|import)\s+(\w+))")  # dots, or a package
 
@@ -86,6 +88,14 @@ def find_targets(
     return list({target.path: target for target in targets}.values())
 
 
+def check_name(path: Path) -> None:
+    """A test file is UTF-8, and has to spell the module's name and path."""
+    try:
+        os.path.relpath(path).encode()
+    except UnicodeEncodeError:
+        raise UserError(f"the name of {os.path.relpath(path)} is not UTF-8; rename it") from None
+
+
 def parse(path: Path) -> ast.Module:
     with parsing(path) as tree:
         compile(tree, str(path), "exec", dont_inherit=True)
@@ -96,7 +106,8 @@ def parse(path: Path) -> ast.Module:
 def parsing(path: Path) -> Iterator[ast.Module]:
     """Gives the tree, and words the errors of parsing it or of compiling it for the user."""
     shown = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else path
-    too_deep = f"{shown} nests more than {DEEPEST_NESTING} levels deep; split the expression"
+    too_deep = f"nests more than {DEEPEST_NESTING} levels deep, and each `elif` counts as one. "
+    too_deep += "Split the expression or the chain, or use a dictionary"
     try:
         if path.stat().st_size > LARGEST_SOURCE:
             raise UserError(f"{shown} is larger than the limit of 4 MB; split the module")
@@ -108,8 +119,8 @@ def parsing(path: Path) -> Iterator[ast.Module]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             tree = ast.parse(importlib.util.decode_source(source), str(path))
-            if _native.nests_deeper_than(tree, DEEPEST_NESTING):
-                raise UserError(too_deep)
+            if deepest := _native.line_deeper_than(tree, DEEPEST_NESTING):
+                raise UserError(f"{shown}, line {deepest}: it {too_deep}")
             yield tree
     except OSError as error:
         raise UserError(f"cannot read {shown}: {error.strerror}") from None
@@ -121,17 +132,19 @@ def parsing(path: Path) -> Iterator[ast.Module]:
         cause = getattr(error, "msg", error)
         raise UserError(f"{shown}{line}: syntax error for {version}: {cause}") from None
     except (RecursionError, MemoryError):
-        raise UserError(too_deep) from None
+        raise UserError(f"{shown} {too_deep}") from None
 
 
 def _modules_in(folder: Path, word: str) -> list[Path]:
     import subprocess  # slow to load, and only folders need it
 
+    from gen_tests.upkeep.revisions import git_command
+
     files = walk(folder, SKIPPED_FOLDERS | TEST_FOLDERS)
     kept = [file for file in files if not SKIPPED_FILES.fullmatch(file.name) and file.is_file()]
     with contextlib.suppress(OSError):
         listing = b"\0".join(map(os.fsencode, kept))
-        command = ["git", "-c", "core.fsmonitor=", "check-ignore", "-z", "--stdin"]
+        command = git_command("check-ignore", "-z", "--stdin")
         answer = subprocess.run(command, cwd=folder, input=listing, capture_output=True).stdout
         ignored = set(answer.split(b"\0"))
         # A folder that is ignored as a whole, such as an installed package, was still asked for.

@@ -28,6 +28,7 @@ class Terminal:
         self._explain = explain
         self._is_live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._last_line = time.monotonic()
+        self._failure: OSError | None = None
 
     def progress(self, runs: list[ModuleRun]) -> None:
         statuses = [_status(run) for run in runs if run.phase not in ("waiting", "done")]
@@ -55,7 +56,13 @@ class Terminal:
         if run.error:
             self.note(f"error: {run.error}")
         elif run.entry:
-            print("\n".join(self._describe(run, run.entry)), flush=True)
+            self.say("\n".join(self._describe(run, run.entry)))
+
+    def say(self, text: str) -> None:
+        try:
+            print(text, flush=True)
+        except OSError as error:  # the other modules still get their tests
+            self._failure = error
 
     def _describe(self, run: ModuleRun, entry: dict[str, Any]) -> Iterator[str]:
         name = entry["module"]
@@ -87,13 +94,18 @@ class Terminal:
         if entry["properties"]:
             yield f"  properties: {len(entry['properties'])}"
         yield from (f"  {note}" for note in entry["notes"])
+        survivors = entry.get("combined", entry)["mutants"]["survivors"]
+        if untried := sum(survivor["reason"] == "not tried" for survivor in survivors):
+            yield f"  {count(untried, 'mutant')} not tried in the time; raise --budget"
+        if entry["finishing_cut_short"]:
+            yield "  finishing was cut short, so some tests are not simplified; raise --budget"
         yield from (f"  wrote {file}" for file in entry["files"])
         if run.destination.kept:
             yield f"  left {os.path.relpath(run.destination.kept)} alone: it is not ours"
         if entry["mocked"]:
             yield f"  mocked {', '.join(entry['mocked'])}"
         if entry["blocked"]:
-            yield "  blocked on import (pytest will allow it): " + ", ".join(entry["blocked"][:3])
+            yield "  blocked on import: " + ", ".join(entry["blocked"][:3])
         if blocked := entry["blocked_executions"] + entry["dropped_as_unsafe"]:
             yield f"  blocked {count(blocked, 'trial')} that reached past the mocks"
         for finding in entry["findings"][:MOST_FINDINGS]:
@@ -106,6 +118,8 @@ class Terminal:
 
     def summary(self, runs: list[ModuleRun], layer: Layer, out: str) -> None:
         self.clear()
+        if self._failure:
+            raise self._failure
         if any(run.entry and run.entry["executions"] for run in runs):
             print(f"Sandbox: {SANDBOXES[layer]}.")
         entries = [run.entry for run in runs if run.entry]

@@ -42,15 +42,16 @@ bool is_available(Layer layer, const std::string& scratch) {
   return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-void confine(Layer layer, Stage stage, const std::string& scratch) {
-  if (layer == Layer::Audit) return;
+bool confine(Layer layer, Stage stage, const std::string& scratch) {
+  if (layer == Layer::Audit) return false;
   checked(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "prctl");
   if (stage != Stage::Worker) {
     if (layer == Layer::Landlock) restrict_with_landlock(scratch);
     if (layer == Layer::Namespace) restrict_with_namespace(scratch);
   }
-  if (stage == Stage::Watched && start_watching(layer, scratch)) return;
+  if (stage == Stage::Watched && start_watching(layer, scratch)) return true;
   install_filter(layer, stage == Stage::Watched ? Stage::Worker : stage);
+  return false;
 }
 
 void limit_resources(std::int64_t extra_memory_mb) {

@@ -18,7 +18,8 @@ enum class Stage : std::uint8_t {
 
 // Tries the layer in a throwaway child.
 bool is_available(Layer layer, const std::string& scratch);
-void confine(Layer layer, Stage stage, const std::string& scratch);
+// True if attempts are counted from now on, which needs `Watched` and a free seccomp listener.
+bool confine(Layer layer, Stage stage, const std::string& scratch);
 void limit_resources(std::int64_t extra_memory_mb);
 void die_with_parent();
 
@@ -28,5 +29,6 @@ struct Attempts {
 };
 // What a watched process has been refused so far.
 Attempts attempts();
+std::string last_refused_path();
 
 }  // namespace gen_tests

@@ -24,8 +24,13 @@ namespace fs = std::filesystem;
 namespace gen_tests {
 namespace {
 
+// The system's libuuid keeps a counter here for any program that asks for a UUID, if it may.
+constexpr std::string_view uuid_clock = "/var/lib/libuuid/";
+
 std::atomic<int> changes = 0;
 std::atomic<int> launches = 0;
+// Written while the caller waits for its verdict, and read after it has gone on.
+std::string refused_path;
 
 fs::path path_of(const seccomp_data& call, PathArguments arguments) {
   const int folder =
@@ -59,6 +64,8 @@ int verdict_on(const seccomp_data& call, const std::string& scratch) {
     if (path.starts_with(scratch + "/")) continue;
     if (known->effect == Effect::Opens && path == "/dev/null") continue;
     if (known->effect == Effect::Makes && access(path.c_str(), F_OK) == 0) return EEXIST;
+    if (path.starts_with(uuid_clock)) return EACCES;
+    refused_path = path;
     ++changes;
     return EACCES;
   }
@@ -100,5 +107,7 @@ bool start_watching(Layer layer, const std::string& scratch) {
 }
 
 Attempts attempts() { return {changes, launches}; }
+
+std::string last_refused_path() { return refused_path; }
 
 }  // namespace gen_tests

@@ -1,6 +1,7 @@
 """Collects the catalog's records, together with the live objects that they stand for."""
 
-from collections.abc import Iterable, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,6 +36,15 @@ class Builder:
         self.type_ids: dict[type, int] = {}
         self.callable_ids: dict[int, int] = {}  # by the id of a function or a class
         self._recipes: dict[tuple[str, tuple[int, ...]], int] = {}
+        self.skipped: list[str] = []  # what could not be analysed, and why
+
+    @contextlib.contextmanager
+    def item(self, name: str) -> Iterator[None]:
+        """Reading the user's objects runs their code. If that fails, only this item is lost."""
+        try:
+            yield
+        except Exception as error:
+            self.skipped.append(f"{name} ({type(error).__name__}: {str(error)[:80]})")
 
     def slot(self, shapes: list[Shape], constants: Iterable[Any] = ()) -> int:
         self.slots.append(model.Slot(shapes, to_values(constants)[:64]))

@@ -56,11 +56,13 @@ class Callables:
         for name, value in sorted(vars(module).items(), key=lambda item: item[0] not in defined):
             if id(value) in seen or not callable(value) or not name.isidentifier():
                 continue
-            if isinstance(value, type):
-                if name in defined and self._project.owns(value):
-                    self._add_class(value, name)
-            elif name in defined or self.is_here(value):
-                self.add_function(value, name, self._builder.naming.in_module(module, name), None)
+            with self._builder.item(name):
+                if isinstance(value, type):
+                    if name in defined and self._project.owns(value):
+                        self._add_class(value, name)
+                elif name in defined or self.is_here(value):
+                    source = self._builder.naming.in_module(module, name)
+                    self.add_function(value, name, source, None)
             seen.add(id(value))
         self._add_follow_ups()
 
@@ -132,22 +134,25 @@ class Callables:
             members = [shape.target for shape in self._shapes.of_class(kind)]
             self._builder.types[type_id].builders += members
         for attribute, member in list(vars(kind).items()):
-            path = f"{name}.{attribute}"
-            if id(member) in self.mocked or not attribute.isidentifier():
-                continue
-            if isinstance(member, type):
-                if member.__qualname__ == f"{kind.__qualname__}.{attribute}":
-                    self._add_class(member, path)
-            elif isinstance(member, staticmethod | classmethod):
-                if self.is_here(member) and not attribute.endswith("__"):
-                    self.add_function(getattr(kind, attribute), path, f"{source}.{attribute}", kind)
-            elif isinstance(member, property | functools.cached_property):
-                self._add_property(kind, path, member)
-            elif self.is_here(member) and attribute.endswith("__") and attribute != "__call__":
-                self._add_special(kind, path, member)
-            elif self.is_here(member):
-                self._add_member(kind, path, member, attribute, Form.METHOD, None)
+            if id(member) not in self.mocked and attribute.isidentifier():
+                with self._builder.item(path := f"{name}.{attribute}"):
+                    self._add_attribute(kind, source, path, member)
         self._add_contracts(kind, name)
+
+    def _add_attribute(self, kind: type, source: str, path: str, member: Any) -> None:
+        attribute = path.rpartition(".")[2]
+        if isinstance(member, type):
+            if member.__qualname__ == f"{kind.__qualname__}.{attribute}":
+                self._add_class(member, path)
+        elif isinstance(member, staticmethod | classmethod):
+            if self.is_here(member) and not attribute.endswith("__"):
+                self.add_function(getattr(kind, attribute), path, f"{source}.{attribute}", kind)
+        elif isinstance(member, property | functools.cached_property):
+            self._add_property(kind, path, member)
+        elif self.is_here(member) and attribute.endswith("__") and attribute != "__call__":
+            self._add_special(kind, path, member)
+        elif self.is_here(member):
+            self._add_member(kind, path, member, attribute, Form.METHOD, None)
 
     def _add_member(
         self, kind: type, path: str, function: Any, source: str, form: Form, arity: int | None

@@ -73,9 +73,12 @@ def analyse(
     any_slot = shapes.untyped_element()
     constructors = Constructors(shapes, callables)
     constructors.complete()
-    seeds = Seeds(shapes, callables.methods)
+    seeds = []
+    with builder.item("the examples in docstrings and tests"):
+        if options.seeds:
+            seeds = Seeds(shapes, callables.methods).collect(constructors.foreign_classes, samples)
     rest = {
-        "seeds": seeds.collect(constructors.foreign_classes, samples) if options.seeds else [],
+        "seeds": seeds,
         "goals": list(map(vars, goals.all)),
         "constants": callables.constants.of_module(),
         "entries": goals.entry_of_function,

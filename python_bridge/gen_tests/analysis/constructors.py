@@ -29,8 +29,9 @@ class Constructors:
             kind = shapes.unbuilt.pop(0)
             is_own = kind.__module__ == self._project.module.__name__
             if is_own or len(self.foreign_classes) < MOST_FOREIGN_CLASSES:
-                self._add_constants(kind)
-                self._add_constructor(kind, is_own)
+                with self._builder.item(kind.__qualname__):
+                    self._add_constants(kind)
+                    self._add_constructor(kind, is_own)
                 subclasses: list[type] = list(filter(self._project.owns, type.__subclasses__(kind)))
                 for subclass in subclasses[:MOST_SUBCLASSES]:
                     shapes.type_of(subclass)
@@ -82,10 +83,11 @@ class Constructors:
             builders = self._builder.types[type_id].builders
             if builders or kind.__module__.partition(".")[0] in sys.stdlib_module_names:
                 continue
-            if getattr(kind, "_is_protocol", False):
-                builders += [shape.target for shape in self._shapes.stub(self._members(kind))]
-            elif inspect.isabstract(kind) and (source := self._builder.naming.of(kind)):
-                builders.append(self._subclass_stub(kind, source))
+            with self._builder.item(kind.__qualname__):
+                if getattr(kind, "_is_protocol", False):
+                    builders += [shape.target for shape in self._shapes.stub(self._members(kind))]
+                elif inspect.isabstract(kind) and (source := self._builder.naming.of(kind)):
+                    builders.append(self._subclass_stub(kind, source))
 
     def _members(self, kind: type) -> dict[str, tuple[bool, int]]:
         hints = Hints(self._shapes, self._project.namespace_of(kind), kind)

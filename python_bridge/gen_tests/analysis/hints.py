@@ -113,7 +113,12 @@ class Hints:
         """No shapes if the hint says nothing."""
         hint = resolve(hint, self._namespace)
         origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
-        name = getattr(origin, "_name", None) or getattr(origin, "__name__", "")
+        is_class = isinstance(origin, type)  # whose `_name` is its own affair
+        name = (
+            ""
+            if is_class
+            else str(getattr(origin, "_name", None) or getattr(origin, "__name__", ""))
+        )
         if depth > DEEPEST or any(origin is vague for vague in (Any, object, abc.Hashable)):
             return []
         if origin is typing.Union or origin is types.UnionType:
@@ -131,7 +136,7 @@ class Hints:
             return self._shapes.of_class(self._owner)
         if name == "LiteralString":
             return [Shape(ShapeKind.STR)]
-        return self._generic(origin, arguments, depth) if isinstance(origin, type) else []
+        return self._generic(origin, arguments, depth) if is_class else []
 
     def slot_of(self, hint: Any, depth: int) -> int:
         shapes = self.shapes_of(hint, depth + 1)

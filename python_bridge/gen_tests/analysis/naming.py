@@ -10,13 +10,14 @@ from typing import Any
 
 from gen_tests.marks import MARK, mark, marked
 
-LOAD_MODULE = marked('''def load_module(name, path):
-    """Import a file that an `import` statement cannot name."""
-    spec = <<importlib.util:>>.spec_from_file_location(name, path)
-    <<sys:>>.modules[name] = <<importlib.util:>>.module_from_spec(spec)
-    spec.loader.exec_module(<<sys:>>.modules[name])
-    return <<sys:>>.modules[name]''')
+SUPPORT_MODULE = "gen_tests_support"
 QUALIFIED_PACKAGES = {"numpy", "pandas", "requests"}
+
+
+def name_of(module: ModuleType) -> str:
+    """The name to import it by. Some modules rewrite `__name__`, for the sake of pickles."""
+    name = getattr(vars(module).get("__spec__"), "name", "")
+    return name if sys.modules.get(name) is module else module.__name__
 
 
 class Naming:
@@ -27,13 +28,12 @@ class Naming:
         self.helpers: dict[str, str] = {}
         self.stand_ins: dict[str, Any] = {}  # what a worker uses for a mark, by its contents
         if location:
-            name, load = target.__name__, mark(":load_module")
-            self.helpers["load_module"] = LOAD_MODULE
-            self.helpers[name] = f'{name} = {load}(\n    "{name}",\n    {location},\n)'
+            name = name_of(target)
+            self.helpers[name] = f'{name} = {SUPPORT_MODULE}.load_module("{name}", {location})'
             self.stand_ins[f":{name}"] = target
 
     def of_module(self, module: ModuleType) -> str:
-        name = module.__name__
+        name = name_of(module)
         parent, _, leaf = name.rpartition(".")
         if module is self._target and self._location:
             return mark(f":{name}")
@@ -47,7 +47,7 @@ class Naming:
         return mark(f":{helper}")
 
     def in_module(self, module: ModuleType, path: str) -> str:
-        name, (first, dot, rest) = module.__name__, path.partition(".")
+        name, (first, dot, rest) = name_of(module), path.partition(".")
         if module is builtins:
             return path
         if module is self._target:
@@ -74,7 +74,7 @@ class Naming:
         if isinstance(home, str) and isinstance(path, str):
             parts = home.split(".")
             packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
-            homes = [home] if home == self._target.__name__ else [home.lstrip("_"), *packages]
+            homes = [home] if home == name_of(self._target) else [home.lstrip("_"), *packages]
             for name in sorted(homes, key=len):
                 found: Any = sys.modules.get(name)
                 for part in path.split("."):

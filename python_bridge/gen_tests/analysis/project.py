@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from types import CodeType, ModuleType
 from typing import Any
 
-from gen_tests.analysis.naming import Naming
+from gen_tests.analysis.naming import Naming, name_of
 from gen_tests.instrument.exclusions import is_type_checking
 from gen_tests.instrument.syntax import Function, first_line
 from gen_tests.subject.loader import read_source
@@ -72,7 +72,7 @@ class Project:
         self.module, self.path, self.roots, self.test_files = module, path, roots, test_files
         self.naming = Naming(module, location)
         self._namespaces: dict[str, dict[str, Any]] = {}
-        self.package = sys.modules.get(module.__name__.partition(".")[0], module)
+        self.package = sys.modules.get(name_of(module).partition(".")[0], module)
         self._folders = tuple(f"{folder}/" for folder in vars(self.package).get("__path__", ()))
         self.tree = tree_of(path)
 
@@ -105,7 +105,7 @@ class Project:
         """The root that each top-level name was found in, for those that need one."""
         found = {}
         for module in self.modules():
-            top = module.__name__.partition(".")[0]
+            top = name_of(module).partition(".")[0]
             for root in self.roots:
                 if (module.__file__ or "").startswith((f"{root}/{top}/", f"{root}/{top}.")):
                     found[top] = root
@@ -113,7 +113,9 @@ class Project:
 
     def namespace_of(self, thing: Any) -> dict[str, Any]:
         """The globals of its module, with the names that only type checkers and callers see."""
-        name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
+        name = name_of(thing) if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
+        if name == self.module.__name__ and thing is not sys.modules.get(name):
+            name = name_of(self.module)
         module = sys.modules.get(name, self.module)
         if name not in self._namespaces:
             namespace = self._namespaces[name] = dict(vars(module))

@@ -50,7 +50,11 @@ class Seeds:
             if examples := list(_examples(kind.__doc__ or "")):
                 self._read(examples, project.namespace_of(kind))
         for path in project.test_files:
-            imports = [n for n in tree_of(path).body if isinstance(n, ast.Import | ast.ImportFrom)]
+            imports = [
+                n
+                for n in _flatten(tree_of(path).body)
+                if isinstance(n, ast.Import | ast.ImportFrom)
+            ]
             for node in nodes_of(path):
                 if isinstance(node, Function):
                     for given in _settings(node, tree_of(path)):

@@ -116,7 +116,9 @@ class Shapes:
         if hint is parameter.empty or not self.options.type_hints:
             return []
         home = function if definition_of(function) or owner is None else owner
-        return Hints(self, self.project.namespace_of(home), owner).shapes_of(hint)
+        with self.builder.item(f"the annotation of {parameter.name}"):
+            return Hints(self, self.project.namespace_of(home), owner).shapes_of(hint)
+        return []
 
     def _add_clues(
         self, function: Any, parameter: inspect.Parameter, owner: type | None, evidence: Evidence

@@ -52,7 +52,9 @@ def run_pynguin(
     flags += ["--output-variables", "Executed,SearchTime,CoverageTimeline"]
     job = {"flags": flags, "roots": list(map(str, target.roots))}
     environment = {"PYNGUIN_DANGER_AWARE": "1", "PYTHONHASHSEED": "0"}
-    child = Child(confinement, "gen_tests.campaign.peer", scratch, job, environment)
+    child = Child(
+        confinement, "gen_tests.campaign.peer", scratch, job, environment, sees_shell=True
+    )
     try:
         in_time = child.read(seconds)[1]
         shutil.copy(scratch / "errors.log", log)

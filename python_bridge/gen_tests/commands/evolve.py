@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.analysis.naming import SUPPORT_MODULE
 from gen_tests.analysis.project import nodes_of
 from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, UserError, require_extra
@@ -84,7 +85,13 @@ def _guess_target(path: Path, tree: ast.Module) -> Target:
     used = names_in([tree]) | {n.attr for n in ast.walk(tree) if isinstance(n, ast.Attribute)}
     targets: list[Target] = []
     for top in {module.partition(".")[0] for module, *_ in imports_in(ast.walk(tree))}:
-        if top not in sys.stdlib_module_names | {"pytest", "hypothesis", "numpy", "mock"}:
+        if top not in sys.stdlib_module_names | {
+            "pytest",
+            "hypothesis",
+            "numpy",
+            "mock",
+            SUPPORT_MODULE,
+        }:
             beside = path.with_name(f"{top}.py")
             with contextlib.suppress(UserError):
                 targets += find_targets(

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from importlib.metadata import version
 from pathlib import Path
@@ -14,11 +15,14 @@ from gen_tests.errors import ExitStatus, require_extra
 from gen_tests.files import check_report_paths
 from gen_tests.output import OutputFolder
 from gen_tests.pipeline import ModuleRun, Setting
+from gen_tests.pytest_names import file_pattern, finds_our_functions, is_collected, read_naming
 from gen_tests.reports.common import missed_gates
 from gen_tests.reports.generation import write_reports
+from gen_tests.reports.wording import count
 from gen_tests.schedule import Schedule, shard_of, weight_of
 from gen_tests.settings import load_options, parse_arguments, usable_cores
 from gen_tests.suites.checks import check_tests
+from gen_tests.support_file import FILE_NAME
 from gen_tests.targets import find_targets
 from gen_tests.terminal import Terminal
 from gen_tests.upkeep.generated_file import GeneratedFile
@@ -39,12 +43,16 @@ def run(words: list[str]) -> ExitStatus:
         require_extra("--hypothesis", "hypothesis", "hypothesis")
     check_tests(options.extend, "--extend")
     commit = (
-        Commit(options.changed, everything[0].path.parent, "--changed") if options.changed else None
+        Commit(options.changed, everything[0].path.parent, "--changed").merge_base()
+        if options.changed
+        else None
     )
     jobs = options.jobs or usable_cores()
     terminal = Terminal(options.explain)
 
     with contextlib.closing(Confinement(options.sandbox)) as confinement:
+        naming = read_naming(confinement, output.path)
+        output.pattern = file_pattern(naming, output.pattern)
         setting = Setting(options, confinement, output, Schedule(options, targets, jobs), commit)
         # Cores go to modules first, and what is left over to islands.
         each, extra = divmod(max(jobs, len(targets)), len(targets) or 1)
@@ -59,7 +67,12 @@ def run(words: list[str]) -> ExitStatus:
         )
         _run_all(order, jobs, terminal)
     has_orphans = _review_orphans(output, arguments.targets, options.accept)
+    guarded = output.guard_released_files()
+    if any(run.entry and run.entry["kept_tests"] for run in runs):
+        output.keep_support_current()
     write_reports(runs, options, jobs, confinement.layer)
+    for note in _notes(runs, output, naming, guarded):
+        terminal.say(note)
     terminal.summary(runs, confinement.layer, options.out)
 
     if any(run.is_interrupted for run in runs):
@@ -74,6 +87,20 @@ def run(words: list[str]) -> ExitStatus:
         has_failed = True
         print(message, file=sys.stderr)
     return max([ExitStatus(has_failed), *(run.error.status for run in runs if run.error)])
+
+
+def _notes(
+    runs: list[ModuleRun], output: OutputFolder, naming: dict[str, list[str]], guarded: list[Path]
+) -> Iterator[str]:
+    if guarded:
+        yield f"Added the guard to {count(len(guarded), 'earlier test file')}; no test was changed."
+    if output.has_written_support:
+        yield f"Wrote {os.path.relpath(output.path / FILE_NAME)}, which guards the tests."
+    files = [run.destination.tests for run in runs if run.destination.tests.exists()]
+    if missed := [file.name for file in files if not is_collected(naming, file.name)]:
+        yield f"Warning: pytest will not collect {missed[0]}; add its pattern to python_files."
+    if files and not finds_our_functions(naming):
+        yield "Warning: pytest will not collect these tests; add test_* to python_functions."
 
 
 def _review_orphans(output: OutputFolder, words: list[str], accepts: bool) -> bool:

@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 from gen_tests.analysis.project import Project, code_of
 from gen_tests.marks import marked
 from gen_tests.observe.sources import Sources, quoted
+from gen_tests.observe.tolerances import rounded_array
+from gen_tests.world.machine import signature_of
 
 DEEPEST = 2
 MOST_ITEMS = 3
@@ -63,10 +65,13 @@ class Describer:
             yield equal(f"bool({subject})", str(bool(value)))
         elif (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
             yield self._scratch_path(subject, value)
+        elif kind is bytes and (signature := signature_of(value)):
+            text = f"{subject}.startswith({self._sources.expectation(signature)})"
+            yield Fact(FactKind.MAIN, subject, text)
         elif (source := self._sources.expectation(value)) is not None:
             is_dull = isinstance(value, type) or (kind in SCALARS and not value)
             rank = FactKind.EXTRA if depth and is_dull else FactKind.MAIN
-            yield equal(subject, source, rank, self._fallback(subject, value, depth))
+            yield equal(subject, source, rank, self._fallback(subject, value))
         elif numpy and hasattr(kind, "__array__") and not hasattr(kind, "columns"):
             yield from self._array(subject, numpy.asarray(value), numpy)
         elif kind in (str, bytes, list, tuple, dict, set, frozenset):
@@ -89,21 +94,19 @@ class Describer:
         path = marked("<<!tmp_path>>") + (f" / {quoted(rest)}" if rest else "")
         return equal(subject, f"str({path})" if isinstance(value, str) else path)
 
-    def _fallback(self, subject: str, value: Any, depth: int) -> str:
+    def _fallback(self, subject: str, value: Any) -> str:
+        """What to assert if the order of the items proves unstable."""
         if type(value) in (list, tuple) and value[1:] and all(type(v) is str for v in value):
             return f"sorted({subject}) == {self._sources.expectation(sorted(value))}"
-        return self._type_check(subject, value) if depth == 0 and value is not None else ""
+        return ""
 
     def _array(self, subject: str, array: Any, numpy: Any) -> Iterator[Fact]:
         is_numeric = array.dtype.kind in "biuf" and array.size > 0
         if is_numeric and array.size <= LARGEST_ARRAY:
             check, tolerance = "assert_array_equal", ""
             if array.dtype.kind == "f":
-                tidy = [
-                    0.0 if abs(x) < 1e-10 else float(f"{x:.8g}") for x in array.ravel().tolist()
-                ]
-                array = numpy.reshape(tidy, array.shape)
-                check, tolerance = "assert_allclose", ", atol=1e-9"
+                array, tolerance = rounded_array(array, numpy)
+                check = "assert_allclose"
             if rows := self._sources.plain_literal(array.tolist(), 1000):
                 text = f"{NUMPY}.testing.{check}({subject}, {rows}{tolerance})"
                 yield Fact(FactKind.MAIN, subject, text)

@@ -1,9 +1,6 @@
 """Gathers everything that could be asserted about a test's last call."""
 
-import os
-import platform
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,10 +10,12 @@ from gen_tests.marks import mark
 from gen_tests.observe.errors import expect_error
 from gen_tests.observe.facts import SCALARS, Describer, Fact, FactKind, equal
 from gen_tests.subject.state import ModuleState
+from gen_tests.world.machine import details_pattern
 from gen_tests.world.world import World
 
 RESULT, RECEIVER = mark("$result"), mark("$arg0")
 MOST_FACTS = 60
+TEXT_START = re.compile(r'"[^"\\]{4,}')
 UNCHANGING = (*SCALARS, tuple)
 Arguments = list[tuple[int, Any]]  # each with the position of its parameter
 
@@ -27,9 +26,7 @@ class Observer:
         self._describer = Describer(analysis.project, analysis.sources)
         self._before: set[str] = set()
         self.is_on_mutant = False
-        folders = (world.scratch, sys.prefix, os.path.dirname(analysis.project.path))
-        details = [text for text in (*folders, platform.python_version()) if len(text) > 5]
-        self._machine = re.compile("|".join(map(re.escape, [*details, " at 0x"])))
+        self._machine = details_pattern(analysis.project, world.scratch, world.borrowed_values)
 
     def before_call(self, arguments: Arguments) -> None:
         self._describer.folder = self._world.folder
@@ -94,7 +91,11 @@ class Observer:
 
     def _portable(self, fact: Fact) -> Fact | None:
         """No address, absolute path or version is ever asserted."""
-        if not self._machine.search(fact.text):
+        found = self._machine.search(fact.text)
+        if not found:
             return fact
-        is_usable = fact.fallback and not self._machine.search(fact.fallback)
-        return fact._replace(text=fact.fallback, fallback="") if is_usable else None
+        # What a text says before it comes to the machine is still worth checking.
+        start = fact.text[: found.start()].removeprefix(f"{fact.subject} == ")
+        if fact.kind == FactKind.MAIN and TEXT_START.fullmatch(start):
+            return fact._replace(text=f'{fact.subject}.startswith({start}")', fallback="")
+        return None

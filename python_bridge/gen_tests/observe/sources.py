@@ -69,7 +69,7 @@ class Sources:
             return str(value) if value.bit_length() < 200 else None
         if kind is complex:
             parts = [self.plain_literal(part, SIZE) for part in (value.real, value.imag)]
-            tolerance = ", nan_ok=True" if value != value else ""
+            tolerance = ", nan_ok=True" if value != value else ", rel=1e-9, abs=0"
             return marked("<<pytest:>>.approx(complex({}, {}){})").format(*parts, tolerance)
         if kind in (date, datetime, time, timedelta, timezone):
             return self._moment(value)

@@ -71,7 +71,13 @@ class PropertyStage:
         job = {key: catalog[key] for key in ("callables", "helpers")} | {"examples": examples}
         job |= {key: self.subject.job[key] for key in ("module", "path", "roots", "location")}
         job["seconds"] = SECONDS_TO_DISCOVER
-        confinement, environment = self.bench.confinement, {"PYTHONHASHSEED": "0"}
+        confinement, variables = self.bench.confinement, self.subject.variables
+        environment = {
+            **variables.made_up,
+            **variables.borrowed,
+            "PYTHONHASHSEED": "0",
+            "TZ": "UTC",
+        }
         child = Child(
             confinement,
             "gen_tests.properties.discovery",

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.errors import printable
 from gen_tests.pipeline import ModuleRun
 from gen_tests.reports import common
 from gen_tests.reports.wording import advice
@@ -16,7 +17,11 @@ MOST_ROWS = 50  # in a pull request, whose comments are limited in size
 def write_reports(runs: list[ModuleRun], options: _native.Options, jobs: int, layer: Layer) -> None:
     packages = {name: version(name) for name in ("gen-tests", "pytest", "coverage")}
     entries = [run.entry for run in runs if run.entry]
-    errors = [{"module": run.target.name, "message": str(run.error)} for run in runs if run.error]
+    errors = [
+        {"module": printable(run.target.name), "message": str(run.error)}
+        for run in runs
+        if run.error
+    ]
     report = {
         "versions": packages | {"python": platform.python_version()},
         "seed": options.seed,

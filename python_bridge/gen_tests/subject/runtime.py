@@ -32,20 +32,26 @@ class Runtime:
         self._builder = analysis.builder
         self._loop: Any = None
         self._analysis = analysis
-        state = ModuleState(project, analysis.sources)
+        self._world = world
         spy = PatternSpy()
-        self._observer = Observer(analysis, world, state)
         self._swapper = MutantSwapper(analysis.mutants, project.path, project.tree)
 
         self.source_file = project.path
         self.functions = analysis.builder.functions
-        self.state_guard = state.guard
-        self.resets = list(state.cache_clearers)
-        self.resets += [analysis.revision.renew] if analysis.revision else []
         self.generators = world.generators
         self.reset_world = world.reset
-        self.before_call, self.after_call = self._observer.before_call, self._observer.after_call
         self.start_looking, self.stop_looking = spy.start, spy.stop
+        self.take_state()
+
+    def take_state(self) -> None:
+        """Each test will start from the project's state as it is now."""
+        analysis = self._analysis
+        state = ModuleState(self._project, analysis.sources)
+        self._observer = Observer(analysis, self._world, state)
+        self.before_call, self.after_call = self._observer.before_call, self._observer.after_call
+        self.state_guard = state.guard
+        self.resets = [cache.cache_clear for cache in state.caches.values()]
+        self.resets += [analysis.revision.renew] if analysis.revision else []
 
     def swap_in(self, job: int) -> None:
         """The catalog lists the mutants and then the revisions. Past those come their watches."""

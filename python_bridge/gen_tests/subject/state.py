@@ -10,6 +10,7 @@ from gen_tests import _native
 from gen_tests.analysis.project import Project
 from gen_tests.marks import marked
 from gen_tests.observe.sources import Sources
+from gen_tests.support.process_state import find_caches
 
 MOST_HOLDERS = 400
 DEEPEST = 5
@@ -23,18 +24,29 @@ class Attribute:
     owner_source: str
     name: str
     value: Any
+    is_descriptor: bool = False
 
     @property
     def source(self) -> str:
         return f"{self.owner_source}.{self.name}"
 
     def reset_line(self, initial: str | None, is_copied: bool) -> str:
-        present = self.source
+        present, options = self.source, ""
+        if self.is_descriptor:  # reading it through its class would run it
+            present, options = f'vars({self.owner_source})["{self.name}"]', ", raising=False"
         value = initial or (marked("<<copy:>>.deepcopy(") + present + ")" if is_copied else present)
-        return marked("<<!monkeypatch>>.") + f'setattr({self.owner_source}, "{self.name}", {value})'
+        return (
+            marked("<<!monkeypatch>>.")
+            + f'setattr({self.owner_source}, "{self.name}", {value}{options})'
+        )
 
 
 Change = tuple[Attribute, str]  # as it is now, and the fixture statement that resets it
+
+
+def _is_descriptor(owner: object, value: object) -> bool:
+    kind = type(value)
+    return isinstance(owner, type) and hasattr(kind, "__get__") and kind is not FunctionType
 
 
 class ModuleState:
@@ -43,7 +55,7 @@ class ModuleState:
         self._holders: list[Any] = []
         self._changes: list[Callable[[], Iterable[Change]]] = []
         self._seen: set[int] = set()
-        self.cache_clearers: list[Callable[[], None]] = []
+        self.caches = {id(c): c for c in find_caches(project.package.__name__)}
         for module in project.close_modules():
             self._add_namespace(module, project.naming.of_module(module), vars(module), 0)
         self.guard = _native.StateGuard(self._holders)
@@ -63,14 +75,18 @@ class ModuleState:
         def changes() -> Iterator[Change]:
             for name, value in initial.items():
                 if vars(owner).get(name) is not value and not name.startswith("__"):
-                    now = Attribute(source, name, vars(owner).get(name))
+                    now = Attribute(
+                        source, name, vars(owner).get(name), _is_descriptor(owner, value)
+                    )
                     literal = self._sources.plain_literal(value, 60)
                     yield now, now.reset_line(literal, is_copied=False)
 
         self._hold(holder, changes)
         for name, value in initial.items():
             if not (name.startswith("__") and name.endswith("__")) or callable(value):
-                self._visit(value, Attribute(source, name, value), depth + 1)
+                self._visit(
+                    value, Attribute(source, name, value, _is_descriptor(owner, value)), depth + 1
+                )
 
     def _visit(self, value: Any, root: Attribute, depth: int) -> None:
         kind = type(value)
@@ -83,7 +99,7 @@ class ModuleState:
             if self._project.owns(value) and (source := self._project.naming.of(value)):
                 self._add_namespace(value, source, value, depth)
         elif kind.__name__ == "_lru_cache_wrapper":
-            self.cache_clearers.append(value.cache_clear)
+            self.caches[id(value)] = value
         elif kind in (staticmethod, classmethod):
             self._visit(value.__func__, root, depth)
         elif kind is FunctionType:

@@ -25,8 +25,12 @@ from gen_tests.subject.instrumenting_loader import InstrumentingLoader
 from gen_tests.subject.loader import read_source
 from gen_tests.subject.revision import Revision
 from gen_tests.subject.runtime import Runtime
+from gen_tests.support.ownership import is_project
+from gen_tests.world import process
 from gen_tests.world.mocks import UnknownNameError
 from gen_tests.world.world import World
+
+TICK_SECONDS = 0.005  # the interval of `set_timer` in worker.cpp
 
 
 class Zygote:
@@ -36,21 +40,36 @@ class Zygote:
         for name, words in job["options"].items():
             self._options.set(name, words)
         self._channels = _native.Channels(job["islands"], job["channels"])
-        self._world = World(job["scratch"])
+        self._world = World(
+            job["scratch"], job["module"].partition(".")[0], job["made_up"], job["borrowed"]
+        )
 
     def prepare(self) -> dict[str, Any]:
         job, options, world = self._job, self._options, self._world
         path = job["path"]
         exclusions = Exclusions(read_source(path), job["module"], options.include, options.exclude)
         loader = InstrumentingLoader(job["module"], path, exclusions, options.boundary_goals)
-        sys.path[:0] = job["roots"]
+        sys.path[:] = [*job["roots"], *(entry for entry in sys.path if entry != os.getcwd())]
         sys.argv = [path]
         world.begin_import()
         try:
             module = loader.load()
         except BaseException as error:
-            return {"import_error": _describe(error, path), "blocked": world.guard.blocked}
-        blocked, harms = list(world.guard.blocked), list(world.guard.harms)
+            reads = [
+                {
+                    "name": name,
+                    "is_set": os.environ.get(name) is not None,
+                    "is_direct": _is_own(file, job),
+                }
+                for name, file in world.import_reads[:]
+            ]
+            return {
+                "import_error": _describe(error, path),
+                "refusals": world.guard.refusals,
+                "reads": reads,
+            }
+        blocked, refusals = list(world.guard.blocked), list(world.guard.refusals)
+        writes = world.guard.writes_on_import
         os.write(job["reply"], b"\n")  # the import is over, and so is its time limit
         project = Project(module, path, job["roots"], job["location"], job["test_files"])
         try:
@@ -62,14 +81,16 @@ class Zygote:
             analysis.rest["seeds"] = []
         problem = self._add_revision(analysis, loader.goals) if job["old_path"] else ""
         world.end_import(project)
-        self._runtime = Runtime(analysis, world)
+        self._project, self._runtime = project, Runtime(analysis, world)
         catalog = analysis.as_data()
         self._catalog = _native.Catalog(catalog)
         return {
             "catalog": catalog,
             "revision_error": problem,
             "blocked": blocked,
-            "harms": harms,
+            "refusals": refusals,
+            "writes": writes,
+            "skipped": analysis.builder.skipped,
             "mocked": world.mocked,
             "fixture_lines": world.fixture_lines,
             "uses_sets": project.uses_sets(),
@@ -99,6 +120,8 @@ class Zygote:
 
     def _supervise(self, index: int) -> NoReturn:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+        if self._world.settle(index):
+            self._runtime.take_state()
         while True:
             worker = _fork()
             if worker == 0:
@@ -112,10 +135,12 @@ class Zygote:
         os.dup2(1, 2)
         _native.confine(self._job["layer"], Stage.WORKER, self._job["scratch"])
         _native.limit_resources(self._options.memory_limit_mb)
-        self._world.enter(index, lambda name: _native.note_import(self._channels, index, name))
+        self._world.enter(lambda name: _native.note_import(self._channels, index, name))
         for reset in self._runtime.resets:
             reset()
         signal.signal(signal.SIGALRM, _native.on_tick)
+        signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)  # as tests will find it
+        self._runtime.resets += process.restorers(self._project)
         _native.work(self._channels, index, self._catalog, self._options, self._runtime)
 
 
@@ -125,6 +150,11 @@ def _fork() -> int:
     if child == 0:
         follow(parent)
     return child
+
+
+def _is_own(file: str, job: dict[str, Any]) -> bool:
+    package = job["module"].partition(".")[0]
+    return f"/{package}/" in file or is_project({"__file__": file}, package)
 
 
 def _describe(error: BaseException, path: str) -> dict[str, Any]:

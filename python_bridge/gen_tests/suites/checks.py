@@ -15,7 +15,7 @@ def check_tests(words: Sequence[str], flag: str) -> None:
 
 
 def check_plugins(last_words: str) -> None:
-    if unknown := re.search(r"error: unrecognized arguments: ([^|]*)", last_words):
+    if unknown := re.search(r"error: unrecognized arguments: (.*)", last_words):
         raise UserError(
             f"the project's pytest settings use {unknown[1].strip()}, which this pytest does not "
             "know; install the plugin that adds them"

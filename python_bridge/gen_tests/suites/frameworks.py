@@ -113,14 +113,23 @@ def _is_for_unittest(word: str) -> bool:
     return True  # whose loader says what is missing
 
 
-def with_suite(words: list[str], flags: list[str], use: Callable[[Suite], None]) -> None:
-    """Collects files, folders or dotted names, and calls `use`. `flags` are for pytest."""
+def with_suite(
+    words: list[str],
+    flags: list[str],
+    use: Callable[[Suite], None],
+    scratch: str,
+    selects_all: bool = False,
+    plugins: Sequence[object] = (),
+) -> None:
+    """Collects files, folders or dotted names, and calls `use`. The rest is for pytest."""
     sys.argv = sys.argv[:1]
     flags = flags + [word for word in words if word.startswith("--ignore=")]
     words = [word for word in words if word not in flags]
     if all(map(_is_for_unittest, words)):
         use(UnittestSuite(words))
     else:
-        from gen_tests.suites.pytest_suite import PytestSuite  # loading pytest has side effects
+        # Loading pytest has side effects.
+        from gen_tests.suites.pytest_settings import ProjectSettings
+        from gen_tests.suites.pytest_suite import PytestSuite
 
-        PytestSuite(use).start(words, flags)
+        PytestSuite(use).start(words, flags, [ProjectSettings(scratch, selects_all), *plugins])

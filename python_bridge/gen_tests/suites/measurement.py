@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from gen_tests.confinement import Child, Confinement
 from gen_tests.errors import UserError
 from gen_tests.suites.checks import check_plugins
 from gen_tests.suites.meter import Coverage
+from gen_tests.suites.staging import SetUp, mirrored, stage
 from gen_tests.targets import Target, project_root
 
 FOREVER = 1e6  # each test has a limit of its own
@@ -55,25 +55,6 @@ class Reach:
         return tests
 
 
-def stage(scratch: Path, files: Mapping[Path, str], linked: Sequence[Path]) -> list[str]:
-    """Copies of files at their real depth, among links to all else in the `linked` folders."""
-    mirror = scratch / "mirror"
-    copies = [mirror / path.relative_to("/") for path in files]
-    for copy, text in zip(copies, files.values(), strict=True):
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(text.encode())
-    above = {folder for path in files for folder in path.parents}
-    inside = {folder for folder in above if any(map(folder.is_relative_to, linked))}
-    for folder in sorted(inside | set(linked)):
-        twin = mirror / folder.relative_to("/")
-        if folder.is_dir() and twin.resolve().is_relative_to(mirror):
-            twin.mkdir(parents=True, exist_ok=True)
-            for entry in folder.iterdir():
-                if not os.path.lexists(twin / entry.name):
-                    (twin / entry.name).symlink_to(entry)
-    return list(map(str, copies))
-
-
 @dataclass
 class Bench:
     """Runs tests that are named as the user would name them, or given as unsaved files."""
@@ -85,6 +66,10 @@ class Bench:
     only: Sequence[str] = ()  # if given, just the tests with these names run
     seconds_per_test: float = 60  # of CPU time
     sample: int = 0  # if given, just this many mutants count, the same for every suite
+    # For our own tests: the files that they need beside them, and the variables of the import.
+    companions: Mapping[Path, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = field(default_factory=dict)
+    set_up: SetUp = SetUp.PROJECT
 
     def results(
         self,
@@ -96,7 +81,27 @@ class Bench:
 
         Test files whose names end in `unmetered` add no coverage, and so run at full speed.
         """
-        job = {"cover": True, "imports": imports, "explains": bool(imports)}
+        if not self._are_ours(tests) or self.set_up == SetUp.BARE:
+            return self._results(tests, imports, unmetered)
+        with contextlib.suppress(UserError):
+            results = self._results(tests, imports, unmetered)
+            has_run = any(test["line"] or test["status"] != "failed" for test in results.tests)
+            if has_run or results.gone:
+                return results
+        self.set_up = SetUp(self.set_up + 1)
+        return self.results(tests, imports, unmetered)
+
+    def _are_ours(self, tests: Sequence[str] | Mapping[Path, str]) -> bool:
+        return bool(self.companions) and isinstance(tests, Mapping)
+
+    def _results(
+        self,
+        tests: Sequence[str] | Mapping[Path, str],
+        imports: Sequence[tuple[str, str, str]],
+        unmetered: str,
+    ) -> Results:
+        explains = bool(imports) and self.set_up != SetUp.SHELL
+        job = {"cover": True, "imports": imports, "explains": explains}
         seen, outcomes = self._run(
             tests, job | {"stands_for": self.stands_for, "unmetered": unmetered}
         )
@@ -123,15 +128,18 @@ class Bench:
     ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         target, scratch = self.target, self.confinement.new_scratch()
         roots = [] if target.alias else list(target.roots)
+        is_ours, folder = self._are_ours(tests), Path.cwd()
         if isinstance(tests, Mapping):
-            tests = stage(scratch, tests, [project_root(Path.cwd()), *target.roots])
-            roots = [
-                scratch / "mirror" / root.relative_to("/") for root in roots
-            ]  # tests may be in the package
-        job = job | {"tests": list(tests), "folder": os.getcwd(), "path": str(target.path)}
+            linked = [project_root(Path.cwd()), *target.roots]
+            tests = stage(scratch, {**tests, **self.companions}, linked)[: len(tests)]
+            roots = [mirrored(scratch, root) for root in roots]  # tests may be in the package
+            folder = mirrored(scratch, folder)  # pytest looks for `conftest.py` up to here
+        job = job | {"tests": list(tests), "folder": str(folder), "path": str(target.path)}
         job |= {"module": target.alias or target.name, "only": self.only, "sample": self.sample}
         job |= {"roots": list(map(str, roots)), "seconds": self.seconds_per_test}
-        environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace"}
+        job |= {"is_ours": is_ours, "is_bare": is_ours and self.set_up == SetUp.BARE}
+        environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace", **self.variables}
+        environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} if job["is_bare"] else {}
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
         # Hypothesis takes seconds to build these tables, so one child hands them to the next.
         tables, kept = (
@@ -140,7 +148,10 @@ class Bench:
         )
         if kept.exists():
             shutil.copytree(kept, tables, symlinks=True)
-        child = Child(self.confinement, "gen_tests.suites.measuring", scratch, job, environment)
+        sees_shell = not is_ours or self.set_up == SetUp.SHELL
+        child = Child(
+            self.confinement, "gen_tests.suites.measuring", scratch, job, environment, sees_shell
+        )
         try:
             messages = [json.loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
             seen = {key: value for message in messages for key, value in message.items()}

@@ -6,7 +6,6 @@ learn which test reaches which goal, and then tries the mutants. It replies in J
 
 import ast
 import contextlib
-import fcntl
 import gc
 import importlib
 import importlib.machinery
@@ -29,12 +28,13 @@ from gen_tests.instrument.codes import install_probes
 from gen_tests.instrument.exclusions import Exclusions
 from gen_tests.instrument.statements import instrument
 from gen_tests.observe.sources import Sources
-from gen_tests.stages import Stage, confine, read_job
+from gen_tests.stages import Stage, confine, out_of_reach, read_job
 from gen_tests.subject.loader import forget_package, read_source, supply_code
 from gen_tests.subject.mutants import MutantSwapper, find_mutants
 from gen_tests.suites.forks import Send, in_forks, write_line
 from gen_tests.suites.frameworks import Outcome, Suite, with_suite
 from gen_tests.suites.meter import Meter
+from gen_tests.suites.pytest_settings import BARE_FLAGS, FreshSubject
 
 MEMORY_MB = 4096
 TEST_CODE = re.compile(r"tests?|conftest|test_\w+|\w+_test")
@@ -70,7 +70,7 @@ class _TestFinder:
 class Run:
     def __init__(self, job: dict[str, Any]) -> None:
         self.job, self.path = job, job["path"]
-        self._reply = fcntl.fcntl(job["reply"], fcntl.F_DUPFD_CLOEXEC, 500)
+        self._reply = out_of_reach(job["reply"])
 
     def send(self, **message: Any) -> None:
         write_line(self._reply, message)
@@ -106,7 +106,7 @@ class Run:
 class CoverageRun(Run):
     def __init__(self, job: dict[str, Any]) -> None:
         super().__init__(job)
-        self._meter = Meter(self.path, job["scratch"])
+        self._meter = Meter(self.path, job["scratch"], job["folder"])
         if job["stands_for"]:
             code = compile(read_source(self.path), self.path, "exec", dont_inherit=True)
             supply_code({job["stands_for"]: lambda: code})
@@ -261,11 +261,15 @@ def main() -> None:
         sys.meta_path.insert(0, _PackageFinder(job["module"].partition(".")[0], job["roots"]))
     if job.get("stands_for"):
         sys.meta_path.insert(0, _TestFinder(job["module"], Path(job["stands_for"])))
-    flags = ["-o", f"cache_dir={job['scratch']}/cache", "-p", "no:faulthandler"]
-    flags += [] if job["explains"] else ["--assert=plain"]
+    flags = [] if job["explains"] else ["--assert=plain"]
+    if job["is_bare"]:
+        flags += [*BARE_FLAGS, "--rootdir", job["scratch"]]
     importlib.import_module("gen_tests.suites.pytest_suite")  # it may use the module under test
-    forget_package(job["module"])
-    with_suite(job["tests"], flags, run.use)
+    plugins = [FreshSubject(job["module"])]
+    if not all(os.path.exists(word.partition("::")[0]) or word[0] == "-" for word in job["tests"]):
+        forget_package(job["module"])  # a dotted name may be for unittest, which has no plugins
+        plugins = []
+    with_suite(job["tests"], flags, run.use, job["scratch"], job["is_ours"], plugins)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """coverage.py's figures for one file."""
 
 import json
+import os
 import re
 import warnings
 from dataclasses import dataclass, field
 from typing import Any
+
+EXCLUSIONS = ("report:exclude_lines", "report:partial_branches")
 
 
 def percent(part: float, whole: float) -> float:
@@ -51,14 +54,33 @@ class Coverage:
         }
 
 
+def _exclusions(project: str) -> dict[str, Any]:
+    """The lines and branches that the project's settings leave out, as coverage.py reads them."""
+    import coverage
+
+    here = os.getcwd()
+    try:
+        os.chdir(project)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            settings = coverage.Coverage(None)
+        return {name: settings.get_option(name) for name in EXCLUSIONS}
+    except coverage.CoverageException:  # the project's own runs will say what is wrong
+        return {}
+    finally:
+        os.chdir(here)
+
+
 class Meter:
-    def __init__(self, path: str, scratch: str) -> None:
+    def __init__(self, path: str, scratch: str, project: str) -> None:
         import coverage
 
         self._path, self._report = path, f"{scratch}/coverage.json"
         pattern = re.sub(r"[][*?]", "?", path)
         self._meter = coverage.Coverage(None, branch=True, include=[pattern], config_file=False)
         self._meter.set_option("run:disable_warnings", ["no-data-collected"])
+        for name, value in _exclusions(project).items():
+            self._meter.set_option(name, value)
         self._meter.start()
         self._is_on = True
 

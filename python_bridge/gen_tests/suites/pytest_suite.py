@@ -1,6 +1,5 @@
 """A pytest plugin that takes over the loop of a run, under the project's own settings."""
 
-import fcntl
 import os
 import traceback
 from collections.abc import Callable, Generator, Sequence
@@ -9,7 +8,17 @@ from typing import Any
 
 import pytest
 
+from gen_tests.stages import out_of_reach
 from gen_tests.suites.frameworks import Around, Outcome, Suite, Test, code_of_test
+
+
+def row_of(item: Any) -> int:
+    """In the test's own table. A fixture's parameters repeat the whole table."""
+    for mark in item.own_markers:
+        if mark.name == "parametrize" and mark.args[1:] and isinstance(mark.args[1], list):
+            names = mark.args[0].split(",") if isinstance(mark.args[0], str) else mark.args[0]
+            return int(item.callspec.indices.get(names[0].strip(), 0)) % max(len(mark.args[1]), 1)
+    return 0
 
 
 class PytestSuite:
@@ -18,24 +27,14 @@ class PytestSuite:
         self._items: list[Any] = []
         self._outcome = Outcome()
         self._compared: list[Any] = []
-        self._streams = [fcntl.fcntl(number, fcntl.F_DUPFD_CLOEXEC, 500) for number in range(3)]
+        self._streams = [out_of_reach(number) for number in range(3)]
         self.tests: list[Test] = []
         self.errors: list[str] = []
 
-    def start(self, words: list[str], flags: list[str]) -> None:
+    def start(self, words: list[str], flags: list[str], plugins: list[object]) -> None:
         has_names = not all(os.path.exists(word.partition("::")[0]) for word in words)
         flags = ["-qq", "--tb=native", "--capture=no", "-p", "no:randomly", *flags]
-        pytest.main([*flags, *["--pyargs"] * has_names, *words], [self])
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, None, None]:
-        early_config.known_args_namespace.cov_source = []  # pytest-cov would displace our meter
-        yield
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_cmdline_main(self, config: Any) -> Generator[None, None, None]:
-        vars(config.option).update(numprocesses=0, dist="no", maxfail=0, xmlpath=None, usepdb=False)
-        yield
+        pytest.main([*flags, *["--pyargs"] * has_names, *words], [self, *plugins])
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -45,12 +44,9 @@ class PytestSuite:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._items = list(session.items)
-        seen: dict[str, int] = {}
         for item in self._items:
-            name = item.nodeid.partition("[")[0]
-            seen[name] = seen.get(name, -1) + 1
             code = code_of_test(getattr(item, "function", None))
-            self.tests.append(Test(item.nodeid, code, seen[name]))
+            self.tests.append(Test(item.nodeid, code, row_of(item)))
         self._use(self)
         return True
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gen_tests.errors import UserError
+from gen_tests.errors import UserError, cause_in
 from gen_tests.flags import Parser, command_parser
 from gen_tests.instrument.calls import Watched, paths_of, watch_calls
 from gen_tests.suites.checks import check_plugins, check_tests
@@ -107,9 +107,9 @@ def _wait(process: WatchProcess, result: Path, log: Path) -> Any:
     with contextlib.suppress(FileNotFoundError, EOFError):
         return marshal.loads(result.read_bytes())
     output = log.read_bytes() if log.exists() else process.early_output()
-    last = " | ".join(output.decode(errors="replace").strip().splitlines()[-3:])
+    last = cause_in(output.decode(errors="replace"))
     check_plugins(last)
-    cause = last[-500:] or "their process ended without a word; look for a crash or `os._exit`"
+    cause = last or "their process ended without a word; look for a crash or `os._exit`"
     raise UserError(f"the tests did not run to their end: {cause}")
 
 

@@ -81,7 +81,7 @@ def main() -> None:
     install_call_probes(job["statements"])
     _install(job["codes"])
     watch = partial(_watch, job["result"], job["places"])
-    with_suite(job["tests"], ["-p", "no:cacheprovider"], watch)
+    with_suite(job["tests"], [], watch, os.path.dirname(job["result"]))
     gc.freeze()  # so that Python ends quickly
 
 

@@ -12,6 +12,7 @@ from gen_tests.output import Destination, OutputFolder
 from gen_tests.suites.measurement import Bench, Results
 from gen_tests.upkeep.changes import Failure, accept, users_of
 from gen_tests.upkeep.generated_file import GeneratedFile, imports_in
+from gen_tests.upkeep.guarding import add_guard
 from gen_tests.upkeep.merging import merge
 
 UPDATING_ROUNDS = 6  # each round mends one assertion of a test
@@ -30,6 +31,10 @@ class Earlier:
     def texts(self, *paths: Path) -> dict[Path, str]:
         source = self._destination.source
         return {p: file.text(source) for p, file in self.files.items() if p in paths or not paths}
+
+    def add_guard(self, line: str, packages: set[str]) -> None:
+        for file in self.files.values():
+            add_guard(file, line, packages, self._destination.depth)
 
     def run(self) -> Results:
         imports = [entry for file in self.files.values() for entry in imports_in(file.preamble)]

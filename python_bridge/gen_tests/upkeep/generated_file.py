@@ -14,8 +14,9 @@ from pathlib import Path
 from gen_tests import _native
 from gen_tests.errors import UserError
 
-FORMAT = 1
+FORMAT = 2
 HEADER = f"# gen-tests format {FORMAT}. These hashes let it notice edits, and never overwrite them."
+KNOWN_HEADER = re.compile(re.escape(HEADER).replace(str(FORMAT), "([12])"))
 HEADER_LINE = re.compile(r"#( [0-9a-f]{6})+\s*|# source: \".*\"\s*")
 BOM = "\ufeff"
 Import = tuple[str, str, str]  # a module, a name in it or nothing, and its spelling here
@@ -48,7 +49,9 @@ def names_in(nodes: Iterable[ast.AST]) -> set[str]:
 
 def imports_in(nodes: Iterable[ast.AST]) -> Iterator[Import]:
     for node in nodes:
-        if isinstance(node, ast.Import):
+        if isinstance(node, ast.With):
+            yield from imports_in(node.body)
+        elif isinstance(node, ast.Import):
             yield from ((a.name, "", a.asname or a.name) for a in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield from ((node.module, a.name, a.asname or a.name) for a in node.names)
@@ -70,7 +73,7 @@ def read_header(path: Path) -> tuple[str, str] | None:
         text = path.read_bytes().decode("utf-8-sig", "replace")
         source = re.search(r'^# source: (".*")', text, re.MULTILINE)
         module = re.search(r" for `(.*)`, written by gen-tests", text)
-        if re.match(rf"(#.*\n|\r?\n)*{re.escape(HEADER)}", text) and not path.is_symlink():
+        if re.match(rf"(#.*\n|\r?\n)*{KNOWN_HEADER.pattern}", text) and not path.is_symlink():
             return module[1] if module else "", json.loads(source[1]) if source else ""
     except (OSError, ValueError):
         pass
@@ -84,7 +87,9 @@ class GeneratedFile:
         self._newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
         self.lines = io.StringIO(text.removeprefix(BOM), newline="").readlines()
         # A licence or a linter's directive may have been put above the header.
-        start = next((n for n, line in enumerate(self.lines) if line.startswith(HEADER)), 0)
+        start = next((n for n, line in enumerate(self.lines) if KNOWN_HEADER.match(line)), 0)
+        known = KNOWN_HEADER.match(self.lines[start]) if self.lines else None
+        self.format = int(known[1]) if known else FORMAT  # as it was read
         rest = list(itertools.takewhile(HEADER_LINE.fullmatch, self.lines[start + 1 :]))
         self._header = range(0) if is_new else range(start, start + 1 + len(rest))
         self._own = {word for line in rest for word in line.split()}
@@ -115,12 +120,38 @@ class GeneratedFile:
 
     @property
     def preamble(self) -> list[ast.stmt]:
-        """The imports and the path set-up."""
+        """The imports, the path set-up and the guard."""
         start = int(bool(self.body) and ast.unparse(self.body[0]).startswith(("'", '"')))
         return list(itertools.takewhile(lambda node: not name_of(node), self.body[start:]))
 
+    @property
+    def guard(self) -> ast.With | None:
+        """The block in which the project is imported."""
+        blocks = (node for node in self.body if isinstance(node, ast.With))
+        return next((b for b in blocks if "guarded" in names_in(b.items)), None)
+
+    @property
+    def loads(self) -> dict[str, ast.stmt]:
+        """The assignments that import a module under the guard."""
+        body = self.guard.body if self.guard else []
+        return {name_of(node): node for node in body if isinstance(node, ast.Assign)}
+
+    def end_of_preamble(self) -> int:
+        if self.preamble:
+            return self.preamble[-1].end_lineno or 0
+        return (
+            self.with_gap(span_of(next(iter(self.definitions.values())))).start
+            if self.definitions
+            else len(self.lines)
+        )
+
+    def _flat_preamble(self) -> Iterator[ast.stmt]:
+        for node in self.preamble:
+            yield from node.body if isinstance(node, ast.With) else [node]
+
     def _hash_of_imports(self) -> str:
-        others = [node for node in self.preamble if not list(imports_in([node]))]
+        others: list[ast.AST] = [n for n in self._flat_preamble() if not list(imports_in([n]))]
+        others += self.guard.items if self.guard else []
         return hash_of([*sorted(map(repr, imports_in(self.preamble))), *others])
 
     def _has_comment(self, span: slice) -> bool:
@@ -166,13 +197,13 @@ class GeneratedFile:
         leaving = [self.definitions[name] for name in names]
         freed: set[str] = set()
         while leaving:
-            self.edit((self._with_gap(span_of(node)), "") for node in leaving)
+            self.edit((self.with_gap(span_of(node)), "") for node in leaving)
             freed = (freed | names_in(leaving)) - names_in(self.body)
             leaving = [self.definitions[name] for name in freed if self.is_ours(name)]
         self.remove_imports(freed)
 
     def remove_imports(self, spellings: set[str]) -> None:
-        for node in reversed(self.preamble):
+        for node in reversed(list(self._flat_preamble())):
             imports = list(imports_in([node]))
             kept = [entry for entry in imports if entry[2].partition(".")[0] not in spellings]
             span = span_of(node)
@@ -180,14 +211,18 @@ class GeneratedFile:
                 continue
             names = ", ".join(import_line(*entry).partition("import ")[2] for entry in kept)
             head = f"from {imports[0][0]} import " if imports[0][1] else "import "
-            text = f"{head}{names}\n"
+            margin = " " * node.col_offset
+            text = f"{margin}{head}{names}\n"
             if len(text) > 89 and imports[0][1]:
-                text = _native.lay_out(f"{head}({names})", 0)
+                text = _native.lay_out(f"{head}({names})", node.col_offset)
             is_last_of_block = not "".join(self.lines[span.stop : span.stop + 1]).strip()
-            gap = self._with_gap(span) if is_last_of_block else span
-            self.edit([(span, text) if kept else (gap, "")])
+            gap = self.with_gap(span) if is_last_of_block else span
+            if not kept and margin and self.guard and len(self.guard.body) == 1:
+                self.edit([(span, f"{margin}pass\n")])
+            else:
+                self.edit([(span, text) if kept else (gap, "")])
 
-    def _with_gap(self, span: slice) -> slice:
+    def with_gap(self, span: slice) -> slice:
         start = span.start
         while not self.lines[start - 1].strip():
             start -= 1

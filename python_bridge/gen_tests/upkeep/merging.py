@@ -4,7 +4,8 @@ import ast
 import itertools
 
 from gen_tests import _native
-from gen_tests.upkeep.generated_file import GeneratedFile, hash_of, import_line, imports_in, span_of
+from gen_tests.analysis.naming import SUPPORT_MODULE
+from gen_tests.upkeep.generated_file import GeneratedFile, hash_of, import_line, imports_in
 
 SHARED_FIXTURE = "isolated"
 
@@ -12,7 +13,7 @@ SHARED_FIXTURE = "isolated"
 def prepare_context(context: _native.FileContext, earlier: GeneratedFile | None) -> None:
     """Make the writer spell imports as the earlier file does, and avoid its names."""
     if earlier:
-        imports = imports_in(earlier.preamble)
+        imports = (entry for entry in imports_in(earlier.preamble) if entry[0] != SUPPORT_MODULE)
         context.earlier_imports = {(m, name): alias for m, name, alias in imports if name != "*"}
         context.earlier_tests = {"test", *earlier.tests}
         context.reserved_names |= {n for n in earlier.definitions if not earlier.is_ours(n)}
@@ -77,16 +78,13 @@ def _renamed(file: GeneratedFile, name: str, other: str) -> GeneratedFile:
 def _add_imports(earlier: GeneratedFile, new: GeneratedFile) -> None:
     present = set(imports_in(earlier.body))
     missing = [entry for entry in imports_in(new.preamble) if entry not in present]
-    if not missing:
+    loads = [n for name, n in new.loads.items() if name not in earlier.loads | earlier.definitions]
+    if not missing and not loads:
         return
-    old = earlier.preamble
-    end = (
-        (old[-1].end_lineno or 0)
-        if old
-        else span_of(next(iter(earlier.definitions.values()))).start
-    )
-    if earlier.owns_imports():
+    end = earlier.end_of_preamble()
+    if earlier.owns_imports() and earlier.loads.keys() <= new.loads.keys():
         block = new.lines[new.preamble[0].lineno - 1 : new.preamble[-1].end_lineno]
-        earlier.edit([(slice(old[0].lineno - 1, end), "".join(block))])
+        earlier.edit([(slice(earlier.preamble[0].lineno - 1, end), "".join(block))])
     else:
-        earlier.edit([(slice(end, end), "".join(f"{import_line(*entry)}\n" for entry in missing))])
+        lines = [*(import_line(*entry) for entry in missing), *map(ast.unparse, loads)]
+        earlier.edit([(slice(end, end), "".join(f"{line}\n" for line in lines))])

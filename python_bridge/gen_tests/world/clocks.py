@@ -1,4 +1,4 @@
-"""Pins the clocks and the sources of chance that the project uses."""
+"""Pins the clocks, the sources of chance and the facts about the machine that the project uses."""
 
 import datetime
 import sys
@@ -9,17 +9,23 @@ from typing import Any
 
 from gen_tests.analysis.project import Project
 from gen_tests.marks import marked
+from gen_tests.world import machine
 
 FIXED_TIME = "1710504000.0"  # the moment of the helper `fixed_now`
 
 
 @dataclass
 class Pin:
-    clock: str  # its line is written only if a test reads this
+    part: str  # its line is written only if a test reads this
     owner: Any
     name: str
     source: str
     line: str
+
+    @classmethod
+    def of(cls, part: str, owner: Any, owner_source: str, name: str, source: str) -> "Pin":
+        line = marked("<<!monkeypatch>>") + f'.setattr({owner_source}, "{name}", {source})'
+        return cls(part, owner, name, source, line)
 
 
 def find_pins(project: Project) -> Iterator[Pin]:
@@ -33,20 +39,22 @@ def find_pins(project: Project) -> Iterator[Pin]:
     if "uuid4" in words:
         source = "lambda: <<uuid:>>.UUID(int=<<random:>>.getrandbits(128))"
         wanted.append(("uuid", sys.modules["uuid"], "uuid4", source))
-    for clock, home, attribute, template in wanted:
+    for word, module_name, attribute, template in machine.PINS:
+        if word in words and module_name in sys.modules:
+            wanted.append((attribute, sys.modules[module_name], attribute, template))
+    for part, home, attribute, template in wanted:
         original = getattr(home, attribute)
         for module in (home, *project.close_modules()):
             for name in [name for name, value in vars(module).items() if value is original]:
                 owner = project.naming.of_module(module)
                 source = marked(template).replace("REAL", f"{owner}.{name}")
-                line = marked("<<!monkeypatch>>") + f'.setattr({owner}, "{name}", {source})'
-                yield Pin(clock, module, name, source, line)
+                yield Pin.of(part, module, owner, name, source)
 
 
 def seedings(project: Project) -> Iterator[tuple[str, str]]:
     """The object that holds each generator's state, and the statement that seeds it."""
     words = project.close_words
-    if "random" in words or "uuid4" in words:
+    if words & {"random", "uuid4", "urandom", "secrets"}:
         yield marked("<<random:>>.random.__self__"), marked("<<random:>>.seed(0)")
     if "random" in words and project.numpy:
         home = marked("<<numpy:>>.random")

@@ -17,8 +17,6 @@ _HELPERS = {
     path = <<pathlib:Path>>(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())""",
-    "refuse": """def refuse(*args, **kwargs):
-    <<pytest:>>.fail("the test tried to start a process or open a connection")""",
     "fake_file": '''@<<pytest:>>.fixture
 def fake_file():
     """Serve a fixed path from memory, and collect what is written to it."""

@@ -4,21 +4,6 @@ from gen_tests.analysis.model import Form, Role, Shape, ShapeKind
 from gen_tests.analysis.shapes import Shapes
 from gen_tests.marks import marked
 
-# The fixture's lines for each part of the world that a test may touch.
-FIXTURE_LINES = {
-    "files": (
-        "<<!monkeypatch>>.chdir(<<!tmp_path>>)",
-        '<<!monkeypatch>>.setenv("HOME", str(<<!tmp_path>>))',
-    ),
-    "temporary": ('<<!monkeypatch>>.setattr(<<tempfile:>>, "tempdir", str(<<!tmp_path>>))',),
-    "environment": ('<<!monkeypatch>>.setattr(<<os:>>, "environ", <<os:>>.environ.copy())',),
-    "launches": (
-        '<<!monkeypatch>>.setattr("os.system", <<:refuse>>)',
-        '<<!monkeypatch>>.setattr("socket.socket.connect", <<:refuse>>)',
-        '<<!monkeypatch>>.setattr("subprocess.Popen.__init__", <<:refuse>>)',
-    ),
-}
-
 
 def add_setups(shapes: Shapes) -> dict[str, list[int]]:
     """By name. Those that share a name are alternatives."""

@@ -20,6 +20,9 @@ class Output(io.StringIO):
     def close(self) -> None:
         _native.forbid()
 
+    def fileno(self) -> int:
+        return 1  # which leads nowhere
+
     def clear(self) -> None:
         self.seek(0)
         self.truncate()
@@ -49,12 +52,12 @@ def unset_arguments(setups: list[int]) -> Any:
     return type("UnsetArguments", (list,), methods)(["program"])
 
 
-def watch_environment(on_read: Callable[[str, str], None]) -> None:
+def watch_environment(is_wanted: Callable[[], bool], on_read: Callable[[str, str], None]) -> None:
     """Calls `on_read` with each variable that is looked up, and the file that asked."""
 
     class Watched(os._Environ):  # type: ignore[type-arg]
         def __getitem__(self, name: str) -> Any:
-            if _native.is_recording():
+            if is_wanted():
                 frame = sys._getframe(1)
                 while frame.f_back and frame.f_globals.get("__name__") in MAPPING_MODULES:
                     frame = frame.f_back

@@ -12,6 +12,7 @@ import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from gen_tests import _native
@@ -20,26 +21,31 @@ from gen_tests.analysis.shapes import Shapes
 from gen_tests.marks import mark, marked
 from gen_tests.observe.facts import Describer, Fact, FactKind
 from gen_tests.observe.sources import quoted
-from gen_tests.world import clocks, effects, stand_ins, streams
+from gen_tests.support.ownership import STANDARD_LIBRARY, is_importing
+from gen_tests.world import clocks, effects, process, stand_ins, streams
 from gen_tests.world.guard import SYSTEM_DATA, Guard
 from gen_tests.world.helpers import HELPERS
+from gen_tests.world.import_paths import ImportPaths
+from gen_tests.world.import_variables import constant_pins
 from gen_tests.world.mocks import Mocks
-from gen_tests.world.setups import FIXTURE_LINES, add_setups
+from gen_tests.world.setups import add_setups
 
-FILE_WORDS = {"open", "pathlib", "shutil", "tempfile", "sqlite3", "listdir", "makedirs", "glob"}
-LAUNCH_WORDS = {"subprocess", "system", "popen", "socket", "urlopen", "requests", "smtplib"}
 KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND", "BROWSER")
 
 
 class World:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, package: str, made_up: list[str], borrowed: list[str]) -> None:
+        """The last two name the variables that the import was given, ours and the shell's."""
         self.scratch = self.folder = scratch
-        self.guard = Guard(scratch)
+        self.guard = Guard(scratch, package)
+        self._package, self._made_up = package, made_up
+        self.borrowed_values = [os.environ[name] for name in borrowed]
+        self.import_reads: list[tuple[str, str]] = []  # each variable, and the file that asked
         self.fixture_lines: list[str] = []
         self.generators: list[tuple[object, Callable[[], None]]] = []  # each with its seeding
         self.mocked: list[str] = []
         self._patches = stand_ins.Patches()
-        self._lines = {part: list(map(marked, lines)) for part, lines in FIXTURE_LINES.items()}
+        self._lines = dict[str, list[str]]()  # of the fixture, for each part that a test may touch
         self._warnings: list[type] = []
         self._variables_read: set[str] = set()
         self._environment: dict[str, str] = {}
@@ -50,6 +56,10 @@ class World:
     def begin_import(self) -> None:
         warnings.simplefilter("ignore")
         self.guard.install()
+        streams.watch_environment(
+            lambda: self.guard.is_importing and is_importing(self._package),
+            lambda name, reader: self.import_reads.append((name, reader)),
+        )
 
     def add_setups(self, shapes: Shapes, named: list[str]) -> list[Any]:
         """Returns the originals of the named mocks."""
@@ -67,8 +77,11 @@ class World:
         guard, naming = self.guard, project.naming
         guard.is_importing = False
         folders = {sys.prefix, sys.base_prefix, os.path.dirname(project.path), *sys.path}
-        folders -= {"", "/", "/usr", self.scratch}
-        guard.readable = (*(f"{folder}/" for folder in folders), *SYSTEM_DATA)
+        folders = {f"{f}/" for f in folders - {"", "/", "/usr"} if not f.startswith(self.scratch)}
+        homes = f"{sys.prefix}/", f"{sys.base_prefix}/", STANDARD_LIBRARY
+        installed = {f for f in folders if "-packages/" in f or f.startswith(homes)}
+        guard.installed = (*installed, *SYSTEM_DATA)
+        guard.local = tuple(sorted(folders - installed))
         guard.on_missing_file = self._need_file
         guard.on_fixed_path = self._need_fixed_file
         self._fixed_paths = project.fixed_paths()
@@ -76,16 +89,28 @@ class World:
             setattr(mock.owner, mock.attribute, streams.tripwire(mock.setups))
         naming.stand_ins[":fixed_now"] = self._noting("now", naming.evaluate(mark(":fixed_now")))
         for pin, value in [(pin, naming.evaluate(pin.source)) for pin in clocks.find_pins(project)]:
-            noting = value if pin.clock == "now" else self._noting(pin.clock, value)
+            noting = value if pin.part == "now" else self._noting(pin.part, value)
             setattr(pin.owner, pin.name, noting)
-            self._lines.setdefault(pin.clock, []).append(pin.line)
+            self._lines.setdefault(pin.part, []).append(pin.line)
         for generator, line in clocks.seedings(project):
             self.fixture_lines.append(line)
             self.generators.append((naming.evaluate(generator), naming.function(line, 0, True)))
-        if project.own_words & (FILE_WORDS | LAUNCH_WORDS):
-            self.fixture_lines += self._lines["files"]
-        if project.own_words & LAUNCH_WORDS:
-            self.fixture_lines += self._lines["launches"]
+        self._paths = list(ImportPaths(project, self._sources, guard, self.scratch).pins())
+        pins = [*constant_pins(project, self._sources)] if self.import_reads else []
+        lines = {(id(pin.owner), pin.name): pin.line for pin in (*pins, *self._paths)}.values()
+        private = (self.scratch, *self.borrowed_values)
+        self.fixture_lines += [line for line in lines if not any(p in line for p in private)]
+        self.fixture_lines += process.fixture_lines(project)
+
+    def settle(self, index: int) -> bool:
+        """Called once for each island, before its workers. True if that changed the project."""
+        self.folder = self.guard.folder = tempfile.tempdir = f"{self.scratch}/work{index}"
+        naming = self._project.naming
+        naming.stand_ins["!tmp_path"] = Path(self.folder)
+        for pin in self._paths:
+            with contextlib.suppress(AttributeError, TypeError):  # the last runs drop its line
+                setattr(pin.owner, pin.name, naming.evaluate(pin.source))
+        return bool(self._paths)
 
     def _noting(self, part: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def noted(*args: Any, **kwargs: Any) -> Any:
@@ -94,16 +119,17 @@ class World:
 
         return noted
 
-    def enter(self, index: int, on_import: Callable[[str], None]) -> None:
+    def enter(self, on_import: Callable[[str], None]) -> None:
         """Called in each new worker."""
         guard = self.guard
-        self.folder = guard.folder = tempfile.tempdir = f"{self.scratch}/work{index}"
         guard.on_import = on_import
         # The user's variables may hold secrets, which must never end up in an assertion.
-        self._environment = {n: os.environ[n] for n in KEPT_VARIABLES if n in os.environ}
-        self._environment["HOME"] = self.folder
-        streams.watch_environment(self._note_variable)
-        os.stat, os.lstat = guard.watching(os.stat), guard.watching(os.lstat)
+        kept = (*KEPT_VARIABLES, *self._made_up)
+        self._environment = {name: os.environ[name] for name in kept if name in os.environ}
+        self._environment |= dict.fromkeys(("HOME", "TMPDIR"), self.folder)
+        streams.watch_environment(_native.is_recording, self._note_variable)
+        for name in ("stat", "lstat", "access"):
+            setattr(os, name, guard.watching(getattr(os, name)))
         os.closerange = os.dup2 = streams.tripwire([])
         sys.stdin = streams.unset_input(self._setups["input"])
         sys.argv = streams.unset_arguments(self._setups["arguments"])

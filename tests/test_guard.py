@@ -1,0 +1,250 @@
+"""Written tests run with no sandbox. Each here aims only at files and a listener of its own."""
+
+import shutil
+import socket
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from gen_tests import support_file
+
+RELEASED = Path(__file__).with_name("released") / "format-1"
+SUPPORT = "tests/generated/gen_tests_support.py"
+IMPORTS = """\
+import atexit, csv, decimal, functools, locale, logging, multiprocessing, os, shutil, signal
+import socket, sqlite3, subprocess, sys, tempfile, threading, time, warnings, weakref
+from pathlib import Path
+"""
+NAMED_PATHS = """
+HOME_FILE = Path.home() / ".app" / "session"
+BUILD = os.path.join(os.getcwd(), "build")
+BESIDE = Path(__file__).parent / "local.db"
+BASE = Path(__file__).parent
+SPOOL = Path(tempfile.gettempdir(), "spool")
+STALE = [Path.home() / "one.bak", Path.home() / "two.bak"]
+
+class Store:
+    LOCK = Path.home() / "store.lock"
+    def __init__(self, index=Path.cwd() / "index"):
+        self._index = index
+    def release(self) -> bool:
+        self.LOCK.unlink(missing_ok=True)
+        self._index.unlink(missing_ok=True)
+        return True
+
+def log_out() -> bool:
+    if HOME_FILE.exists():
+        HOME_FILE.unlink()
+        return True
+    return False
+
+def clean() -> int:
+    shutil.rmtree(BUILD, ignore_errors=True)
+    shutil.rmtree(SPOOL, ignore_errors=True)
+    shutil.rmtree(os.path.join(tempfile.gettempdir(), "queue"), ignore_errors=True)
+    for path in (BESIDE, *STALE):
+        path.unlink(missing_ok=True)
+    return 1
+
+def clear_cache() -> int:
+    folder = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    shutil.rmtree(os.path.join(folder, "app"), ignore_errors=True)
+    return 2
+
+def drop_export() -> bool:
+    if (BASE / "export.csv").exists():
+        (BASE / "export.csv").unlink()
+    return True
+"""
+PLANTED = (
+    *("home/.app/session", "home/one.bak", "home/two.bak", "home/store.lock", "cache/app/entry"),
+    *("home/.cache/app/entry", "temporary/spool/job", "temporary/queue/job"),
+    *(f"my project/{name}" for name in ("build/result", "local.db", "index", "export.csv")),
+)
+# What the code may come to do after its tests were written.
+HARM = {
+    "write": "open({file!r}, 'w')",
+    "caught": "try: os.unlink({file!r})\n    except BaseException: pass",
+    "link": "os.symlink({file!r}, 'link'); Path('link').write_text('')",
+    "by-descriptor": "os.unlink('notes', dir_fd=os.open(os.path.dirname({file!r}), 0))",
+    "pipe": "os.mkfifo({file!r} + '.pipe')",
+    "attach": "sqlite3.connect(':memory:').execute('vacuum into ?', [{file!r} + '.db'])",
+    "process": "subprocess.run(['rm', {file!r}])",
+    "spawn": "multiprocessing.get_context('spawn').Process(target=os.unlink, args=[{file!r}])"
+    ".start()",
+    "connection": "socket.create_connection(('127.0.0.1', {port}))",
+    "thread": "(t := threading.Thread(target=os.unlink, args=[{file!r}])).start(); t.join()",
+}
+LATER = """
+    class Note:
+        def __del__(self, unlink=os.unlink): unlink({file!r})
+    def lines():
+        try: yield
+        finally: os.unlink({file!r})
+    class Owner: pass
+    kept.extend([Note(), started := lines(), owner := Owner()])
+    next(started)
+    weakref.finalize(owner, os.unlink, {file!r})
+    atexit.register(os.unlink, {file!r})
+    threading.Timer(30, os.unlink, [{file!r}]).start()
+"""
+TRACES = """
+@functools.cache
+def region() -> str:
+    return os.environ.get("REGION", "home")
+
+def set_up() -> int:
+    seen = decimal.getcontext().prec + csv.field_size_limit() + ("plugins" in sys.path)
+    decimal.getcontext().prec = 3
+    logging.disable(logging.CRITICAL)
+    logging.getLogger("app").addHandler(logging.StreamHandler())
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.alarm(1000)
+    os.umask(0o077)
+    sys.path.append("plugins")
+    sys.setrecursionlimit(5000)
+    locale.setlocale(locale.LC_NUMERIC, "C.UTF-8")
+    warnings.simplefilter("ignore")
+    csv.field_size_limit(9)
+    csv.register_dialect("pipes", delimiter="|")
+    socket.setdefaulttimeout(5)
+    os.environ["REGION"] = "abroad"
+    return seen + len(region())
+"""
+THEIR_TEST = """
+def state():
+    os.umask(mask := os.umask(0))
+    return (
+        decimal.getcontext().prec, logging.root.manager.disable,
+        logging.getLogger("app").handlers[:],
+        signal.getsignal(signal.SIGTERM), signal.getitimer(signal.ITIMER_REAL), mask, sys.path[:],
+        sys.getrecursionlimit(), locale.setlocale(locale.LC_ALL), warnings.filters[:],
+        csv.field_size_limit(), csv.list_dialects(), socket.getdefaulttimeout(), time.tzname,
+        os.getcwd(), tempfile.gettempdir(), os.environ.get("HOME"), os.environ.get("REGION"),
+    )
+
+import subject
+BEFORE = state()
+
+def test_nothing_has_changed_and_nothing_is_refused():
+    assert state() == BEFORE
+    assert subject.region() == "home"
+    assert subprocess.run(["touch", "made-by-their-test"]).returncode == 0
+"""
+
+
+@pytest.fixture
+def valuable(tmp_path):
+    file = tmp_path / "valuable" / "notes"
+    file.parent.mkdir()
+    file.write_text("notes")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        yield {"file": str(file), "port": listener.getsockname()[1]}
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert [(f, f.read_text()) for f in file.parent.iterdir()] == [(file, "notes")]
+
+
+def changed(body):
+    return f"{IMPORTS}def sign(n):\n    {body.strip()}\n    return -1 if n < 0 else 1\n"
+
+
+def test_real_files_at_every_named_path_stay(project, tmp_path):
+    assert project.generate_for(IMPORTS + NAMED_PATHS)["tests"] >= 5
+    assert "drop_export" not in project.tests()
+    for name in PLANTED:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("mine")
+    places = {"HOME": "home", "TMPDIR": "temporary", "XDG_CACHE_HOME": "cache"}
+    done = project.pytest(environment={name: str(tmp_path / p) for name, p in places.items()})
+    assert done.returncode == 0, done.stdout
+    assert {(tmp_path / name).read_text() for name in PLANTED} == {"mine"}
+
+
+def test_changed_code_is_refused_and_fails_its_test(project, sign, valuable):
+    project.generate_for(sign, executions=300)
+    for name, body in HARM.items():
+        project.write("subject.py", changed(body.format(**valuable)))
+        done = project.pytest()
+        assert (name, done.returncode, "refused " in done.stdout) == (name, 1, True)
+
+
+def test_nothing_is_left_to_run_later(project, sign, valuable):
+    project.generate_for(sign, executions=300)
+    body = LATER.format(**valuable)
+    project.write("subject.py", changed(body) + "kept = []\n")
+    assert project.pytest().returncode == 0
+    project.write("subject.py", f"{IMPORTS}kept = []{textwrap.dedent(body)}{sign}")
+    assert project.pytest().returncode == 0
+
+
+def test_the_guard_holds_from_any_folder_and_without_conftest(project, sign, valuable):
+    project.write("shop/__init__.py", "")
+    project.write("shop/cart.py", sign)
+    project.generate("shop/cart.py", executions=300)
+    project.write("shop/cart.py", changed(HARM["write"].format(**valuable)))
+    project.root /= "tests/generated/shop"
+    assert "refused open" in project.pytest("--noconftest", "--import-mode=importlib").stdout
+
+
+def test_an_import_that_writes_gets_folders_of_its_own(project, sign, tmp_path):
+    start = 'open("app.log", "w").close()\nshutil.rmtree(Path.home() / "cache", True)\n'
+    project.write("app.log", "mine")
+    project.generate_for(IMPORTS + start + sign, executions=300)
+    (tmp_path / "home/cache").mkdir(parents=True)
+    assert project.pytest(environment={"HOME": str(tmp_path / "home")}).returncode == 0
+    assert (tmp_path / "home/cache").exists()
+    assert (project.root / "app.log").read_text() == "mine"
+
+
+def test_no_trace_is_left_and_the_users_tests_are_free(project):
+    theirs = project.write("tests/generated/conftest.py", "# mine\n")
+    project.write("subject.py", IMPORTS + TRACES)
+    entry = project.generate("subject.py", executions=1000)
+    assert (entry["coverage"], entry["dropped_as_unstable"]) == (100, 0)
+    project.write("tests/generated/test_theirs.py", IMPORTS + THEIR_TEST)
+    done = project.pytest("-p", "no:warnings", environment={"TZ": "EST5"})
+    assert done.returncode == 0, done.stdout
+    assert theirs.read_text() == "# mine\n"
+
+
+@pytest.mark.parametrize("target", ["notebook.py", "subject.py"])
+def test_a_released_suite_gets_the_guard(project, sign, valuable, target):
+    shutil.copytree(RELEASED, project.root, dirs_exist_ok=True)
+    stored = project.root / "tests/generated/test_notebook.py"
+    before = stored.read_text()
+    project.write("subject.py", sign)
+    project.generate(target, executions=300)
+    assert stored.read_text().startswith("# gen-tests format 2.")
+    assert before[before.index("def write_file") :] in stored.read_text()
+    project.generate("notebook.py", executions=300)
+    assert "as guarded:\n    from notebook import load, save\n" in stored.read_text()
+    project.edit(
+        "notebook.py",
+        "def load(",
+        f"def load(topic):\n    open({valuable['file']!r}, 'w')\ndef old(",
+    )
+    assert "refused open" in project.pytest().stdout
+
+
+def test_the_support_file_is_updated_only_while_it_is_ours(tmp_path, monkeypatch):
+    path = tmp_path / support_file.FILE_NAME
+    with monkeypatch.context() as patch:
+        patch.setattr(support_file, "DOCSTRING", '"""An older one."""\n')
+        older = support_file.text.__wrapped__()
+    path.write_bytes(b"\xef\xbb\xbf" + older.replace("\n", "\r\n").encode())
+    assert support_file.write(tmp_path)
+    assert not support_file.write(tmp_path)
+    for edited in (older.replace('"UTC"', '"CET"'), older + "# Mine.\n"):
+        path.write_text(edited)
+        assert not support_file.write(tmp_path)
+
+
+def test_a_foreign_file_of_the_support_files_name_stops_the_run(project, sign):
+    theirs = project.write(SUPPORT, "MINE = 1\n")
+    project.write("subject.py", sign)
+    done = project.run("subject.py")
+    assert (done.returncode, "not our support file" in done.stderr) == (2, True)
+    assert theirs.read_text() == "MINE = 1\n"
