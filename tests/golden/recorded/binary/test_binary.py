@@ -1,0 +1,36 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "binary.py"
+# 3b1e96 640f4b a1cda1
+"""Regression tests for `binary`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("binary") as guarded:
+    from binary import frame, kind_of
+
+
+def test_frame():
+    assert frame(b"1") == b"\x00\x011"
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        pytest.param(b"b", "raw", id="data"),
+        pytest.param(b"", "empty", id="not_data"),
+        pytest.param(b"\xca\xfe-", "archive", id="data_is_b_xca_xfe"),
+    ],
+)
+def test_kind_of(data, expected):
+    assert kind_of(data) == expected

@@ -1,0 +1,49 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "faulty.py"
+# 77bef8 06c6f6 8666b7 594049
+"""Possible faults for `faulty`, written by gen-tests.
+
+Each test makes a call that fails although its input looks valid.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("faulty") as guarded:
+    from faulty import Name, grade, mean
+
+
+@pytest.mark.xfail(
+    raises=AssertionError,
+    strict=True,
+    reason="contract in grade, line 5",
+)
+def test_grade_returns_its_hinted_type():
+    assert isinstance(grade(50), str)
+
+
+@pytest.mark.xfail(
+    raises=AssertionError,
+    strict=True,
+    reason="contract in Name, line 19",
+)
+def test_name_equal_objects_hash_alike():
+    name = Name("key")
+    other = Name("keY")
+    assert name != other or hash(name) == hash(other)
+
+
+@pytest.mark.xfail(
+    raises=ZeroDivisionError,
+    strict=True,
+    reason="ZeroDivisionError in mean, line 2",
+)
+def test_mean():
+    mean([])

@@ -1,0 +1,29 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "functional.py"
+# 4603c6 5c626c
+"""Possible faults for `functional`, written by gen-tests.
+
+Each test makes a call that fails although its input looks valid.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("functional") as guarded:
+    from functional import apply_twice
+
+
+@pytest.mark.xfail(
+    raises=AssertionError,
+    strict=True,
+    reason="contract in apply_twice, line 6",
+)
+def test_apply_twice_returns_its_hinted_type():
+    assert isinstance(apply_twice(str, 1), int)

@@ -1,0 +1,58 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "mocked.py"
+# 1801c7 e1835c 68bca0
+"""Regression tests for `mocked`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import contextlib
+import functools
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("mocked") as guarded:
+    import mocked
+    from mocked import is_overdrawn
+
+
+@pytest.fixture
+def replace():
+    """Put an autospecced mock in place of a collaborator, for one test."""
+    with contextlib.ExitStack() as stack:
+
+        def patch(owner, name, **behaviour):
+            made = stack.enter_context(mock.patch.object(owner, name, autospec=True))
+            for path, value in behaviour.items():
+                *parents, last = path.split(".")
+                setattr(functools.reduce(getattr, parents, made), last, value)
+            return made
+
+        yield patch
+
+
+@pytest.mark.parametrize(
+    ("balance", "expected"),
+    [
+        pytest.param(0, False, id="balance_is_at_least_0"),
+        pytest.param(-1, True, id="balance_is_below_0"),
+    ],
+)
+def test_is_overdrawn(replace, balance, expected):
+    mock_ledger = replace(
+        mocked,
+        "Ledger",
+        **{"return_value.balance.return_value": balance},
+    )
+    result = is_overdrawn("a")
+    assert result is expected
+    mock_ledger.assert_called_once_with()
+    mock_ledger.return_value.balance.assert_called_once_with("a")

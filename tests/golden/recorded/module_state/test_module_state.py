@@ -1,0 +1,43 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "module_state.py"
+# 47435e 092031 554c01 9d4874 61c366
+"""Regression tests for `module_state`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("module_state") as guarded:
+    import module_state
+    from module_state import Ids, register, set_language
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch):
+    """Keep each test apart from the machine and from the other tests."""
+    monkeypatch.setattr(module_state, "LANGUAGE", "en")
+    monkeypatch.setattr(module_state, "NAMES", [])
+    monkeypatch.setattr(Ids, "last", 0)
+
+
+def test_register_when_names_length_is_below_2():
+    assert register("a") == 1
+
+
+def test_register_when_names_length_is_at_least_2():
+    register("b")
+    assert register("b") == -2
+
+
+def test_set_language():
+    set_language("A")
+    assert module_state.LANGUAGE == "a"

@@ -1,0 +1,37 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "odd-name.py"
+# 7aa34d a67ff3 9fb2e4
+"""Regression tests for `odd-name`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("odd_name") as guarded:
+    odd_name = gen_tests_support.load_module(
+        "odd_name",
+        Path(__file__).resolve().parents[2] / "odd-name.py",
+    )
+
+
+@pytest.mark.parametrize(
+    ("size", "expected"),
+    [
+        pytest.param(10, 20, id="size_exceeds_9"),
+        pytest.param(9, 9, id="size_is_at_most_9"),
+    ],
+)
+def test_scale(size, expected):
+    assert odd_name._scale(size) == expected
+
+
+def test_shout():
+    assert odd_name.shout("!") == "!!"

@@ -1,0 +1,68 @@
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "web_client.py"
+# ffd69c e1835c 33d172 3368ad 3eb0b4
+"""Regression tests for `web_client`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import contextlib
+import functools
+import io
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+import requests
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("web_client") as guarded:
+    from web_client import title
+
+
+@pytest.fixture
+def replace():
+    """Put an autospecced mock in place of a collaborator, for one test."""
+    with contextlib.ExitStack() as stack:
+
+        def patch(owner, name, **behaviour):
+            made = stack.enter_context(mock.patch.object(owner, name, autospec=True))
+            for path, value in behaviour.items():
+                *parents, last = path.split(".")
+                setattr(functools.reduce(getattr, parents, made), last, value)
+            return made
+
+        yield patch
+
+
+def http_response(status, text):
+    response = requests.Response()
+    response.status_code, response.raw = status, io.BytesIO(text.encode())
+    response.encoding = "utf-8"
+    return response
+
+
+def test_title_when_timeout_occurs(replace):
+    mock_get = replace(requests, "get", side_effect=requests.Timeout())
+    result = title(2)
+    assert result == "late"
+    mock_get.assert_called_once_with("https://service.invalid/pages/2", timeout=5)
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "expected"),
+    [
+        pytest.param(204, "a", "missing", id="status_code_is_not_200"),
+        pytest.param(200, "-", "-", id="status_code_is_200"),
+    ],
+)
+def test_title(replace, status, body, expected):
+    mock_get = replace(requests, "get", return_value=http_response(status, body))
+    result = title(1)
+    assert result == expected
+    mock_get.assert_called_once_with("https://service.invalid/pages/1", timeout=5)
