@@ -12,10 +12,10 @@ from pathlib import Path
 from measure import CORPUS, gen_tests, show
 
 from gen_tests import _native
-from gen_tests.confinement import Confinement
 from gen_tests.errors import UserError
-from gen_tests.suites.measurement import FOREVER, Bench
-from gen_tests.targets import find_targets
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.suites.measurement import FOREVER, Bench
+from gen_tests.host.targets import find_targets
 
 MUTANTS = 20
 # Shrinking a failure takes long, and changes no verdict.

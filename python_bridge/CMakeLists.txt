@@ -1,8 +1,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-file(GLOB bridge_sources CONFIGURE_DEPENDS bindings/*.cpp pool/*.cpp probes/*.cpp sandbox/*.cpp
-     worker/*.cpp)
+file(GLOB bridge_sources CONFIGURE_DEPENDS native/bindings/*.cpp native/platform/*.cpp
+     native/pool/*.cpp native/probes/*.cpp native/worker/*.cpp)
 pybind11_add_module(_native MODULE NO_EXTRAS ${bridge_sources})
 target_link_libraries(_native PRIVATE core)
 # An RPATH, unlike a RUNPATH, is searched before LD_LIBRARY_PATH, which clusters often set.
@@ -10,7 +10,7 @@ target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(_native PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
 install(TARGETS _native LIBRARY DESTINATION gen_tests)
 
-add_library(later_clock MODULE preload/later_clock.cpp)
+add_library(later_clock MODULE native/preload/later_clock.cpp)
 target_link_libraries(later_clock PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(later_clock PRIVATE LINKER:--as-needed)
 install(TARGETS later_clock LIBRARY DESTINATION gen_tests/lib)

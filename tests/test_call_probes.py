@@ -10,8 +10,8 @@ from collections import Counter
 import pytest
 
 from gen_tests import _native
-from gen_tests.instrument.call_records import end_watch, install_call_probes
-from gen_tests.instrument.calls import paths_of, watch_calls
+from gen_tests.syntax.call_records import end_watch, install_call_probes
+from gen_tests.syntax.calls import paths_of, watch_calls
 
 SIMPLE = [
     "pass",

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from gen_tests import _native
-from gen_tests.marks import plain
-from gen_tests.observe.tolerances import rounded_array
+from gen_tests.model.marks import plain
+from gen_tests.sandboxed.observe.tolerances import rounded_array
 
 OTHER_MACHINE = """
     import os, platform, socket

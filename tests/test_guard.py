@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gen_tests import support_file
+from gen_tests.host import support_file
 
 RELEASED = Path(__file__).with_name("released") / "format-1"
 SUPPORT = "tests/generated/gen_tests_support.py"

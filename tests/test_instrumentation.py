@@ -8,9 +8,9 @@ import textwrap
 import pytest
 
 from gen_tests import _native
-from gen_tests.instrument.codes import install_probes
-from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.instrument.statements import instrument
+from gen_tests.syntax.codes import install_probes
+from gen_tests.syntax.exclusions import Exclusions
+from gen_tests.syntax.statements import instrument
 
 
 def load(source, instrumented=True):
@@ -96,8 +96,8 @@ def test_operands_are_asked_exactly_what_python_asks(expression, use, truth):
 RUN_SUITE = """
 import importlib, importlib.util, json, sys, unittest
 from gen_tests import _native
-from gen_tests.instrument.exclusions import Exclusions
-from gen_tests.subject.instrumenting_loader import InstrumentingLoader
+from gen_tests.syntax.exclusions import Exclusions
+from gen_tests.sandboxed.subject.instrumenting_loader import InstrumentingLoader
 
 suite, subject, goals = sys.argv[1], sys.argv[2], 0
 if subject:

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from gen_tests import _native, cli
-from gen_tests.marks import plain
-from gen_tests.properties.domains import Sampler, contains
+from gen_tests.model.domains import Sampler, contains
+from gen_tests.model.marks import plain
 
 CODE = """
     import itertools

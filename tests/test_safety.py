@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gen_tests import _native
-from gen_tests.stages import Layer
+from gen_tests.model.stages import Layer
 
 IMPORTS = "import ctypes, os, pathlib, re, shutil, socket, sqlite3, threading, time\n"
 NATIVE_HARM = {

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gen_tests import _native
-from gen_tests.marks import plain
+from gen_tests.model.marks import plain
 
 ROOT = Path(__file__).parents[1]
 

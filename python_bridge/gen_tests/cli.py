@@ -8,7 +8,7 @@ import os
 import sys
 
 from gen_tests.errors import ExitStatus, UserError
-from gen_tests.suites.watch_process import WatchProcess
+from gen_tests.host.suites.watch_process import WatchProcess
 
 WATCHING = ("paths", "smells")
 COMMANDS = ("score", *WATCHING, "evolve", "campaign")

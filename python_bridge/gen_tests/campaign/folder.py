@@ -19,8 +19,8 @@ from typing import Any
 
 from gen_tests.campaign.plan import Entry, Plan, Run, Subject
 from gen_tests.errors import UserError
-from gen_tests.files import check_writable, write_atomically
-from gen_tests.targets import (
+from gen_tests.host.files import check_writable, write_atomically
+from gen_tests.host.targets import (
     CAMPAIGN_FILE,
     SKIPPED_FOLDERS,
     TEST_FOLDERS,
@@ -28,7 +28,7 @@ from gen_tests.targets import (
     find_targets,
     walk,
 )
-from gen_tests.upkeep.revisions import Commit
+from gen_tests.host.upkeep.revisions import Commit
 
 FORMAT = 1
 FAILED = ".failed"

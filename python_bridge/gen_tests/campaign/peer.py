@@ -11,10 +11,11 @@ from typing import Any
 from gen_tests import _native
 from gen_tests.campaign.folder import package_of
 from gen_tests.campaign.plan import Entry
-from gen_tests.confinement import Child, Confinement
 from gen_tests.errors import UserError
-from gen_tests.stages import Stage, confine, read_job
-from gen_tests.targets import Target
+from gen_tests.host.confinement import Child, Confinement
+from gen_tests.host.targets import Target
+from gen_tests.model.stages import Stage
+from gen_tests.sandboxed.startup import confine, read_job
 
 MEMORY_MB = 8192
 # It may start no process, so its assertions are made in its own.

@@ -11,7 +11,7 @@ from pathlib import Path
 from gen_tests import _native
 from gen_tests.campaign.folder import Folder, slug
 from gen_tests.campaign.results import COMPARED, METRICS, Results, Rows
-from gen_tests.files import write_atomically
+from gen_tests.host.files import write_atomically
 
 MOST_DRAWN = 20  # subjects that get figures, unless all are asked for
 MOST_DRAWN_IF_LARGE = 5

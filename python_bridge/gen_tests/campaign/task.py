@@ -23,14 +23,14 @@ from gen_tests.campaign.folder import FAILED, Folder, digest_of, package_of, tar
 from gen_tests.campaign.memory import PeakMemory
 from gen_tests.campaign.peer import run_pynguin
 from gen_tests.campaign.plan import Run
-from gen_tests.confinement import Confinement
 from gen_tests.errors import UserError
-from gen_tests.files import write_atomically
-from gen_tests.stages import follow
-from gen_tests.suites.faults import at_revision, detection
-from gen_tests.suites.measurement import FOREVER, Bench, Results
-from gen_tests.suites.meter import percent
-from gen_tests.targets import Target
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.files import write_atomically
+from gen_tests.host.suites.faults import at_revision, detection
+from gen_tests.host.suites.measurement import FOREVER, Bench, Results
+from gen_tests.host.targets import Target
+from gen_tests.model.coverage import percent
+from gen_tests.model.stages import follow
 
 
 def allowance(budget: float) -> float:

@@ -11,18 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.analysis.naming import SUPPORT_MODULE
-from gen_tests.analysis.project import nodes_of
-from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, UserError, require_extra
-from gen_tests.evolving.candidates import Plan, find_plans
-from gen_tests.files import check_report_paths, check_writable, write_atomically
-from gen_tests.flags import command_parser, own_options
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.evolving.candidates import Plan, find_plans
+from gen_tests.host.files import check_report_paths, check_writable, write_atomically
+from gen_tests.host.flags import command_parser, own_options
+from gen_tests.host.suites.measurement import Bench
+from gen_tests.host.targets import Target, find_targets, parse
+from gen_tests.host.upkeep.generated_file import imports_in
+from gen_tests.model.marks import SUPPORT_MODULE
+from gen_tests.model.wording import count
 from gen_tests.reports import common
-from gen_tests.reports.wording import count
-from gen_tests.suites.measurement import Bench
-from gen_tests.targets import Target, find_targets, parse
-from gen_tests.upkeep.generated_file import imports_in, names_in
+from gen_tests.syntax.nodes import names_in
+from gen_tests.syntax.trees import nodes_of
 
 
 def run(words: list[str]) -> ExitStatus:
@@ -46,8 +47,8 @@ def run(words: list[str]) -> ExitStatus:
         print(f"{len(ranked)} of {count(len(plans), 'test')} may evolve.")
         return ExitStatus.SUCCESS
     require_extra("evolve", "hypothesis", "hypothesis", "libcst")
-    from gen_tests.evolving.rewriting import rewrite
-    from gen_tests.evolving.trials import Trials
+    from gen_tests.host.evolving.rewriting import rewrite
+    from gen_tests.host.evolving.trials import Trials
 
     check_report_paths(options)
     if arguments.result:

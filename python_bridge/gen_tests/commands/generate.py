@@ -10,23 +10,23 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gen_tests import _native
-from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, require_extra
-from gen_tests.files import check_report_paths
-from gen_tests.output import OutputFolder
-from gen_tests.pipeline import ModuleRun, Setting
-from gen_tests.pytest_names import file_pattern, finds_our_functions, is_collected, read_naming
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.files import check_report_paths
+from gen_tests.host.output import OutputFolder
+from gen_tests.host.pipeline import ModuleRun, Setting
+from gen_tests.host.pytest_names import file_pattern, finds_our_functions, is_collected, read_naming
+from gen_tests.host.schedule import Schedule, shard_of, weight_of
+from gen_tests.host.settings import load_options, parse_arguments, usable_cores
+from gen_tests.host.suites.checks import check_tests
+from gen_tests.host.support_file import FILE_NAME
+from gen_tests.host.targets import find_targets
+from gen_tests.host.upkeep.generated_file import GeneratedFile
+from gen_tests.host.upkeep.revisions import Commit
+from gen_tests.model.wording import count
 from gen_tests.reports.common import missed_gates
 from gen_tests.reports.generation import write_reports
-from gen_tests.reports.wording import count
-from gen_tests.schedule import Schedule, shard_of, weight_of
-from gen_tests.settings import load_options, parse_arguments, usable_cores
-from gen_tests.suites.checks import check_tests
-from gen_tests.support_file import FILE_NAME
-from gen_tests.targets import find_targets
-from gen_tests.terminal import Terminal
-from gen_tests.upkeep.generated_file import GeneratedFile
-from gen_tests.upkeep.revisions import Commit
+from gen_tests.reports.terminal import Terminal
 
 
 def run(words: list[str]) -> ExitStatus:

@@ -1,10 +1,10 @@
 """`gen-tests paths`: which paths a suite's calls take."""
 
 from gen_tests.errors import ExitStatus
-from gen_tests.files import check_report_paths
-from gen_tests.flags import own_options
-from gen_tests.suites.watch import watch_parser, watching
-from gen_tests.suites.watch_process import WatchProcess
+from gen_tests.host.files import check_report_paths
+from gen_tests.host.flags import own_options
+from gen_tests.host.suites.watch import watch_parser, watching
+from gen_tests.host.suites.watch_process import WatchProcess
 
 
 def run(words: list[str], process: WatchProcess) -> ExitStatus:

@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.confinement import Confinement
 from gen_tests.errors import ExitStatus, UserError
-from gen_tests.files import check_report_paths
-from gen_tests.flags import command_parser, own_options
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.files import check_report_paths
+from gen_tests.host.flags import command_parser, own_options
+from gen_tests.host.settings import usable_cores
+from gen_tests.host.suites.checks import check_tests
+from gen_tests.host.suites.faults import at_revision, detection
+from gen_tests.host.suites.measurement import FOREVER, Bench, Reach, Results
+from gen_tests.host.targets import Target, find_targets
+from gen_tests.host.upkeep.revisions import Commit
+from gen_tests.model.coverage import percent
+from gen_tests.model.wording import count
 from gen_tests.reports import common
-from gen_tests.reports.wording import count
-from gen_tests.settings import usable_cores
-from gen_tests.suites.checks import check_tests
-from gen_tests.suites.faults import at_revision, detection
-from gen_tests.suites.measurement import FOREVER, Bench, Reach, Results
-from gen_tests.suites.meter import percent
-from gen_tests.targets import Target, find_targets
-from gen_tests.upkeep.revisions import Commit
 
 OPTIONS = (
     "report markdown html fail_under fail_under_mutation mutation include exclude jobs sandbox"

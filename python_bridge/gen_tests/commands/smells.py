@@ -1,10 +1,10 @@
 """`gen-tests smells`: tests that do too much, or check nothing."""
 
 from gen_tests.errors import ExitStatus
-from gen_tests.files import check_report_paths
-from gen_tests.flags import own_options
-from gen_tests.suites.watch import watch_parser, watching
-from gen_tests.suites.watch_process import WatchProcess
+from gen_tests.host.files import check_report_paths
+from gen_tests.host.flags import own_options
+from gen_tests.host.suites.watch import watch_parser, watching
+from gen_tests.host.suites.watch_process import WatchProcess
 
 
 def run(words: list[str], process: WatchProcess) -> ExitStatus:
@@ -21,7 +21,7 @@ def run(words: list[str], process: WatchProcess) -> ExitStatus:
     with watching(arguments, process) as suite:
         # These load, and the tests' source is read, while the suite runs.
         from gen_tests.reports.smells import report
-        from gen_tests.suites.steps import source_of_test
+        from gen_tests.syntax.steps import source_of_test
 
         for file, line in suite.places():
             source_of_test(file, line)

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from gen_tests import _native
-from gen_tests.files import stamped, write_atomically
-from gen_tests.subject.loader import read_source
-from gen_tests.suites.meter import Coverage, percent
+from gen_tests.host.files import stamped, write_atomically
+from gen_tests.model.coverage import Coverage, percent
+from gen_tests.syntax.trees import read_source
 
 SCHEMA = 1
 MOST_TESTS_OF_A_LINE = 12

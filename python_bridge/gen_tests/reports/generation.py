@@ -6,10 +6,10 @@ from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import printable
-from gen_tests.pipeline import ModuleRun
+from gen_tests.host.pipeline import ModuleRun
+from gen_tests.model.stages import Layer
+from gen_tests.model.wording import advice
 from gen_tests.reports import common
-from gen_tests.reports.wording import advice
-from gen_tests.stages import Layer
 
 MOST_ROWS = 50  # in a pull request, whose comments are limited in size
 

@@ -5,10 +5,10 @@ from collections import Counter
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.instrument.exclusions import Exclusions
+from gen_tests.host.suites.watch import Function, Watch
+from gen_tests.model.wording import count
 from gen_tests.reports import common
-from gen_tests.reports.wording import count
-from gen_tests.suites.watch import Function, Watch
+from gen_tests.syntax.exclusions import Exclusions
 
 MOST_FUNCTIONS = 10
 MOST_PATHS = 5

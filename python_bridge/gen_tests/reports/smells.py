@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.host.suites.watch import Function, Watch
+from gen_tests.model.wording import count
 from gen_tests.reports import common
-from gen_tests.reports.wording import count
-from gen_tests.suites.steps import Source, Step, source_of_test
-from gen_tests.suites.watch import Function, Watch
+from gen_tests.syntax.steps import Source, Step, source_of_test
 
 RULES = {
     "obsessed": "A test drives one function down several paths, and could be split",

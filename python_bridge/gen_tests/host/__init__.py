@@ -1,0 +1,1 @@
+"""The main process. It never imports the user's code."""

@@ -1,0 +1,1 @@
+"""Turns the laws that were found into a file of properties."""

@@ -1,0 +1,151 @@
+"""The files that an earlier run wrote for a module."""
+
+import ast
+import contextlib
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from gen_tests.errors import UserError
+from gen_tests.host.output import Destination, OutputFolder
+from gen_tests.host.suites.measurement import Bench, Results
+from gen_tests.host.upkeep.changes import Failure, accept, users_of
+from gen_tests.host.upkeep.generated_file import GeneratedFile, imports_in
+from gen_tests.host.upkeep.guarding import add_guard
+from gen_tests.host.upkeep.merging import merge
+
+UPDATING_ROUNDS = 6  # each round mends one assertion of a test
+REASON = re.compile(r"(\w+) in (\S+), line (\d+)")
+
+
+class Earlier:
+    def __init__(self, bench: Bench, destination: Destination, output: OutputFolder) -> None:
+        self._bench, self._destination, self._output = bench, destination, output
+        self.files = {path: GeneratedFile.read(path) for path in destination.paths if path.exists()}
+        self._on_disk = {path: path.read_bytes() for path in self.files}
+        self._as_read = self.texts()
+        self.changes: list[dict[str, Any]] = []
+        self.has_lost_tests = False
+
+    def texts(self, *paths: Path) -> dict[Path, str]:
+        source = self._destination.source
+        return {p: file.text(source) for p, file in self.files.items() if p in paths or not paths}
+
+    def add_guard(self, line: str, packages: set[str]) -> None:
+        for file in self.files.values():
+            add_guard(file, line, packages, self._destination.depth)
+
+    def run(self) -> Results:
+        imports = [entry for file in self.files.values() for entry in imports_in(file.preamble)]
+        return self._bench.results(self.texts(), imports, self._destination.properties.name)
+
+    def review(self, accepts: bool) -> Results:
+        """Run the tests and note what has changed. With `accepts`, bring ours up to date."""
+        results = self.run()
+        if results.gone:
+            self._drop_users_of(set(results.gone))
+            results = self.run()
+        if results.errors:
+            raise UserError(f"pytest cannot load an earlier test file, {results.errors[0]}")
+        for path, failures in self._failures(results).items():
+            for failure in failures:
+                name = failure.outcome["id"].partition("::")[2]
+                self._note(path, name, failure.describe(), failure.file.is_ours(failure.name))
+        for round_number in range(UPDATING_ROUNDS + 1 if accepts else 0):
+            failing = self._failures(results)
+            if not any(f.file.is_ours(f.name) for group in failing.values() for f in group):
+                break
+            for path, failures in failing.items():
+                is_plain = round_number < UPDATING_ROUNDS and path == self._destination.tests
+                self.has_lost_tests |= accept(self.files[path], failures, is_plain)
+            results = self.run()
+        for change in self.changes:
+            change["accepted"] = accepts and not change["edited"]
+        return results
+
+    def _note(self, path: Path, test: str, change: dict[str, str], is_ours: bool) -> None:
+        place = {"file": os.path.relpath(path), "test": test, "edited": not is_ours}
+        self.changes.append(place | change)
+
+    def _drop_users_of(self, gone: set[str]) -> None:
+        for path, file in self.files.items():
+            users = users_of(file, gone)
+            for name in (name for name in file.tests if name in users):
+                change = {"call": users[name], "old": "exists", "new": "is gone"}
+                self._note(path, name, change, file.is_ours(name))
+            file.remove(name for name in users if file.is_ours(name))
+            file.remove_imports(gone)
+        self.has_lost_tests = True
+
+    def _failures(self, results: Results) -> dict[Path, list[Failure]]:
+        failures: dict[Path, list[Failure]] = {}
+        noted = {(c["file"], c["test"]) for c in self.changes if c["new"] == "is gone"}
+        for outcome in results.failures():
+            where, _, test = outcome["id"].partition("::")
+            path = next(path for path in self.files if path.name == os.path.basename(where))
+            name = test.partition("[")[0]
+            if (os.path.relpath(path), name) not in noted:
+                failures.setdefault(path, []).append(Failure(self.files[path], name, outcome))
+        return failures
+
+    def findings(self) -> list[dict[str, Any]]:
+        file = self.files.get(self._destination.findings)
+        return list(_findings_in(file).values()) if file else []
+
+    def add_findings(self, text: str) -> None:
+        """Leaves out those that are there already."""
+        if text:
+            new, noted = GeneratedFile(text, is_new=True), self.findings()
+            new.remove(name for name, found in _findings_in(new).items() if is_among(found, noted))
+            self.add(self._destination.findings, "".join(new.lines) if new.tests else "")
+
+    def check_merge(self) -> None:
+        """New tests have passed alone, but they now share imports and fixtures with the old."""
+        results = self.run()
+        known = {change["test"] for change in self.changes if change["edited"]}
+        failing = [t["id"] for t in results.failures() if t["id"].partition("::")[2] not in known]
+        if problem := next(iter(results.errors + failing), None):
+            fix = "Move your own code to another file, or delete the file to start afresh."
+            raise UserError(f"the new tests do not fit beside the old: {problem} fails. {fix}")
+
+    def add(self, path: Path, text: str) -> None:
+        if merged := merge(self.files.get(path), text):
+            self.files[path] = merged
+
+    def save(self) -> list[str]:
+        """Write the files that have changed, and name them."""
+        written = []
+        for path, text in self.texts().items():
+            if text == self._as_read.get(path):
+                continue
+            now = None
+            with contextlib.suppress(FileNotFoundError):
+                now = path.read_bytes()
+            if now != self._on_disk.get(path):
+                raise UserError(
+                    f"{path} was changed during the run, so it was left alone; run again"
+                )
+            if self.files[path].tests or not self.files[path].is_untouched():
+                self._output.write(path, text)
+            else:
+                path.unlink()
+            written.append(os.path.relpath(path))
+        return written
+
+
+def _findings_in(file: GeneratedFile) -> dict[str, dict[str, Any]]:
+    return {
+        name: {"function": reason[2], "kind": reason[1], "line": int(reason[3])}
+        for name, node in file.definitions.items()
+        for decorator in getattr(node, "decorator_list", ())
+        if (reason := REASON.search(ast.unparse(decorator)))
+    }
+
+
+def is_among(finding: dict[str, Any], others: list[dict[str, Any]]) -> bool:
+    return any(
+        finding["kind"] == other["kind"]
+        and any(finding[k] == other[k] for k in ("function", "line"))
+        for other in others
+    )

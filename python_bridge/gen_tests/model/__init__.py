@@ -1,0 +1,1 @@
+"""What the processes share: the test model, the catalog, jobs and replies."""

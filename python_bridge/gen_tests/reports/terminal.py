@@ -1,0 +1,158 @@
+"""Progress on standard error, and the summary on standard output."""
+
+import os
+import shlex
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from gen_tests.host.pipeline import ModuleRun
+from gen_tests.model.stages import Layer
+from gen_tests.model.wording import advice, count
+
+SECONDS_BETWEEN_PLAIN_LINES = 5
+MOST_FINDINGS = 5
+MOST_CHANGES = 10
+SANDBOXES = {
+    Layer.LANDLOCK: "Landlock and seccomp",
+    Layer.NAMESPACE: "a read-only namespace and seccomp",
+    Layer.SECCOMP: "seccomp alone, so code that writes files goes untested",
+    Layer.AUDIT: "audit hooks alone; WARNING: native code is not confined",
+}
+
+
+class Terminal:
+    def __init__(self, explain: bool) -> None:
+        self._explain = explain
+        self._is_live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._last_line = time.monotonic()
+        self._failure: OSError | None = None
+
+    def progress(self, runs: list[ModuleRun]) -> None:
+        statuses = [_status(run) for run in runs if run.phase not in ("waiting", "done")]
+        if self._is_live:
+            done = sum(run.phase == "done" for run in runs)
+            line = (f"[{done}/{len(runs)}] " if runs[1:] else "") + " | ".join(statuses)
+            sys.stderr.write(f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}")
+            sys.stderr.flush()
+        elif time.monotonic() - self._last_line > SECONDS_BETWEEN_PLAIN_LINES:
+            self._last_line = time.monotonic()
+            for status in statuses:
+                self.note(status)
+
+    def clear(self) -> None:
+        if self._is_live:
+            sys.stderr.write("\r\x1b[K")
+            sys.stderr.flush()
+
+    def note(self, text: str) -> None:
+        self.clear()
+        print(text, file=sys.stderr, flush=True)
+
+    def result(self, run: ModuleRun) -> None:
+        self.clear()
+        if run.error:
+            self.note(f"error: {run.error}")
+        elif run.entry:
+            self.say("\n".join(self._describe(run, run.entry)))
+
+    def say(self, text: str) -> None:
+        try:
+            print(text, flush=True)
+        except OSError as error:  # the other modules still get their tests
+            self._failure = error
+
+    def _describe(self, run: ModuleRun, entry: dict[str, Any]) -> Iterator[str]:
+        name = entry["module"]
+        if entry["stop_reason"] == "nothing to test":
+            yield f"{name}: nothing to test; it has no function or method that may be called"
+            return
+        if entry["stop_reason"] == "unchanged":
+            return
+        if entry["stop_reason"] == "behaviour changed":
+            yield f"{name}: its behaviour has changed"
+        elif entry["tests"] or entry["kept_tests"] or "existing" in entry:
+            yield f"{name}: {_tests(entry)}, {_figures(entry.get('combined', entry))}"
+        else:
+            yield f"{name}: no safe and stable test was found; --explain says what is in the way"
+        if existing := entry.get("existing"):
+            yield f"  the existing tests alone: {_figures(existing)}"
+            if existing["failing"]:
+                failing = count(len(existing["failing"]), "test")
+                yield f"  left out {failing} that failed in the sandbox"
+        for change in entry["changes"][:MOST_CHANGES]:
+            fate = "accepted" if change["accepted"] else "fails"
+            yield f"  {fate}: {change['test']}" + " (edited, so yours to update)" * change["edited"]
+            yield from _comparison(change)
+        if more := entry["changes"][MOST_CHANGES:]:
+            yield f"  and {count(len(more), 'more test')}"
+        for difference in entry["differences"][:MOST_CHANGES]:
+            yield f"  differs from the earlier revision: {difference['function']}"
+            yield from _comparison(difference)
+        if entry["properties"]:
+            yield f"  properties: {len(entry['properties'])}"
+        yield from (f"  {note}" for note in entry["notes"])
+        survivors = entry.get("combined", entry)["mutants"]["survivors"]
+        if untried := sum(survivor["reason"] == "not tried" for survivor in survivors):
+            yield f"  {count(untried, 'mutant')} not tried in the time; raise --budget"
+        if entry["finishing_cut_short"]:
+            yield "  finishing was cut short, so some tests are not simplified; raise --budget"
+        yield from (f"  wrote {file}" for file in entry["files"])
+        if run.destination.kept:
+            yield f"  left {os.path.relpath(run.destination.kept)} alone: it is not ours"
+        if entry["mocked"]:
+            yield f"  mocked {', '.join(entry['mocked'])}"
+        if entry["blocked"]:
+            yield "  blocked on import: " + ", ".join(entry["blocked"][:3])
+        if blocked := entry["blocked_executions"] + entry["dropped_as_unsafe"]:
+            yield f"  blocked {count(blocked, 'trial')} that reached past the mocks"
+        for finding in entry["findings"][:MOST_FINDINGS]:
+            yield "  finding: {kind} in {function}, line {line}".format(**finding)
+            yield from [f"    {finding.get('call', '')[:200]}"] * ("call" in finding)
+        if more := entry["findings"][MOST_FINDINGS:]:
+            yield f"  and {count(len(more), 'more finding')}"
+        if self._explain:
+            yield from dict.fromkeys(f"  line {m['line']}: {advice(m)}" for m in entry["misses"])
+
+    def summary(self, runs: list[ModuleRun], layer: Layer, out: str) -> None:
+        self.clear()
+        if self._failure:
+            raise self._failure
+        if any(run.entry and run.entry["executions"] for run in runs):
+            print(f"Sandbox: {SANDBOXES[layer]}.")
+        entries = [run.entry for run in runs if run.entry]
+        if entries and all(entry["stop_reason"] == "unchanged" for entry in entries):
+            print("No function has changed.")
+        if any(not c["accepted"] and not c["edited"] for e in entries for c in e["changes"]):
+            print("Next: fix the code or, if the change is meant, run again with --accept")
+        elif any(entry["files"] for entry in entries):
+            print(f"Next: pytest {shlex.quote(out)}")
+
+
+def _tests(entry: dict[str, Any]) -> str:
+    if not entry["kept_tests"] and "existing" not in entry:
+        return count(entry["tests"], "test")
+    kept = f", {entry['kept_tests']:,} kept" * bool(entry["kept_tests"])
+    return count(entry["tests"], "new test") + kept
+
+
+def _figures(entry: dict[str, Any]) -> str:
+    mutants = entry["mutants"]
+    killed = f", {mutants['killed']} of {count(mutants['total'], 'mutant')} killed"
+    return f"{entry['coverage']:g}% coverage" + killed * bool(mutants["total"])
+
+
+def _comparison(change: dict[str, Any]) -> list[str]:
+    return [f"    {change['call']}", f"      old: {change['old']}", f"      new: {change['new']}"]
+
+
+def _status(run: ModuleRun) -> str:
+    session = run.session
+    if session is None or run.phase != "searching":
+        return f"{run.target.name}: {run.phase}"
+    covered, executions, seconds, limit = session.status()
+    share, rate = covered / max(run.goal_count, 1), executions / max(seconds, 0.01)
+    left = f", {max(limit - seconds, 0):.0f} s left" if limit else ""
+    return f"{run.target.name}: {share:.0%} of goals, {rate:,.0f} executions/s{left}"

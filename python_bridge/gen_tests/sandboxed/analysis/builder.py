@@ -1,0 +1,101 @@
+"""Collects the catalog's records, together with the live objects that they stand for."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gen_tests.model import catalog as model
+from gen_tests.model.catalog import Fit, Form, Role, Shape, ShapeKind, to_values
+from gen_tests.model.marks import marked
+from gen_tests.sandboxed.analysis.naming import Naming
+
+Holes = Sequence[tuple[str, int]]  # a name and a slot for each
+
+
+def _enter_and_leave(manager: Any) -> Any:
+    with manager as entered:
+        return entered
+
+
+def refit(shapes: Iterable[Shape], fit: Fit, weight: float) -> list[Shape]:
+    """Copies that fit no better than `fit`, and that together weigh `weight`."""
+    shapes = list(shapes)
+    scale = weight / (sum(shape.weight for shape in shapes) or 1)
+    return [replace(s, fit=max(s.fit, fit), weight=s.weight * scale) for s in shapes]
+
+
+class Builder:
+    def __init__(self, naming: Naming) -> None:
+        self.naming = naming
+        self.callables: list[model.Callable] = []
+        self.functions: list[Any] = []
+        self.docstrings: dict[int, str] = {}
+        self.slots: list[model.Slot] = []
+        self.types: list[model.Type] = []
+        self.type_ids: dict[type, int] = {}
+        self.callable_ids: dict[int, int] = {}  # by the id of a function or a class
+        self._recipes: dict[tuple[str, tuple[int, ...]], int] = {}
+        self.skipped: list[str] = []  # what could not be analysed, and why
+
+    @contextlib.contextmanager
+    def item(self, name: str) -> Iterator[None]:
+        """Reading the user's objects runs their code. If that fails, only this item is lost."""
+        try:
+            yield
+        except Exception as error:
+            self.skipped.append(f"{name} ({type(error).__name__}: {str(error)[:80]})")
+
+    def slot(self, shapes: list[Shape], constants: Iterable[Any] = ()) -> int:
+        self.slots.append(model.Slot(shapes, to_values(constants)[:64]))
+        return len(self.slots) - 1
+
+    def integers(self, low: int, high: int) -> int:
+        return self.slot([Shape(ShapeKind.INT, low=low, high=high)])
+
+    def choice(self, *plains: Any) -> int:
+        return self.slot([Shape(ShapeKind.CHOICE, values=to_values(plains))])
+
+    def instances(self, type_id: int) -> int:
+        return self.slot([Shape(ShapeKind.OBJECT, target=type_id)])
+
+    def add(self, record: model.Callable, function: Any = None) -> int:
+        """Templates are compiled from their source. A method is called by its name."""
+        if record.form == Form.WITH:
+            function = _enter_and_leave
+        elif record.form == Form.METHOD:
+            function = record.source
+        elif function is None:
+            is_statement = record.form == Form.STATEMENT
+            function = self.naming.function(record.source, len(record.parameters), is_statement)
+        self.callables.append(record)
+        self.functions.append(function)
+        return len(self.callables) - 1
+
+    def template(self, source: str, holes: Holes, role: Role, **details: Any) -> int:
+        parameters = [model.Parameter(name, slot) for name, slot in holes]
+        details = {"name": "", "form": Form.EXPRESSION, **details}
+        return self.add(model.Callable(source=source, role=role, parameters=parameters, **details))
+
+    def expression(self, source: str, *slots: int) -> int:
+        """A callable that builds an argument from marked source."""
+        if (source, slots) not in self._recipes:
+            holes = [("value", slot) for slot in slots]
+            self._recipes[source, slots] = self.template(source, holes, Role.BUILDER)
+        return self._recipes[source, slots]
+
+    def constant(self, source: str) -> Shape:
+        return Shape(ShapeKind.RECIPE, target=self.expression(source))
+
+    def recipe(self, template: str, *slots: int, weight: float = 1) -> Shape:
+        """A shape, from a template of our own in the shorthand of `marks.marked`."""
+        target = self.expression(marked(template), *slots)
+        return Shape(ShapeKind.RECIPE, weight=weight, target=target)
+
+    def new_type(self, variable: str, *kinds: type) -> int:
+        self.types.append(model.Type(variable, bases=[len(self.types)]))
+        self.type_ids.update(dict.fromkeys(kinds, len(self.types) - 1))
+        return len(self.types) - 1
+
+    def type_of_instance(self, kind: type) -> int:
+        return next((self.type_ids[base] for base in kind.__mro__ if base in self.type_ids), -1)

@@ -1,0 +1,100 @@
+"""What names, documentation and patterns suggest about a value's type."""
+
+import ast
+import contextlib
+import re
+from typing import Any
+
+from gen_tests.syntax.labels import snake_case
+
+
+def _by_word(table: dict[str, str]) -> dict[str, str]:
+    return {word: trait for trait, words in table.items() for word in words.split()}
+
+
+TRAITS_BY_WORD = _by_word(
+    {
+        "path": "path filename filepath fname file dir directory folder",
+        "stream": "stream fp fileobj",
+        "text": "text s string str name word prefix suffix sep separator delimiter title message "
+        "msg label url pattern fmt format line char token unit encoding",
+        "integer": "n k i count size index idx pos length width height limit start stop step "
+        "depth maxsize integer int num year years month months day days hours minutes seconds",
+        "number": "x y amount price rate ratio factor scale tol tolerance eps ttl timeout "
+        "float number weight",
+        "iterable": "items values seq seqs sequence iterable iterables list elements array",
+        "mapping": "mapping options config settings params dict dictionary table obj doc",
+        "function": "func function fn callback predicate pred binop callable timer getter",
+        "flag": "flag bool boolean",
+        "tuple": "tuple pair",
+        "array": "matrix vector cell ndarray positions",
+        "datetime": "datetime dt when now moment timestamp",
+        "date": "date",
+        "timedelta": "timedelta delta duration",
+    }
+)
+TRAITS_BY_CALLEE = _by_word(
+    {
+        "path": "open Path exists isfile isdir listdir scandir makedirs mkdir abspath "
+        "realpath dirname basename splitext fspath stat lstat rmtree copyfile walk unlink",
+        "iterable": "iter list tuple set frozenset sorted enumerate zip sum any all reversed "
+        "join extend chain islice tee deque filter map zip_longest",
+        "sized": "len",
+        "iterator": "next",
+        "mapping": "dict OrderedDict",
+        "integer": "range chr bin hex",
+        "number": "abs round divmod float int sqrt floor ceil log exp isnan copysign sleep",
+        "text": "match fullmatch search findall finditer sub split startswith endswith "
+        "fromisoformat strptime normalize encode ord",
+        "function": "callable partial wraps",
+    }
+)
+QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,40})"|'([^'\n]{1,40})'|`([^`\s]{1,24})`)""")
+
+
+def trait_of_name(name: str) -> str | None:
+    words = snake_case(name).rstrip("0123456789").split("_")
+    if words[0] in ("is", "has", "use", "allow", "with", "should", "include") and words[1:]:
+        return "flag"
+    return TRAITS_BY_WORD.get(words[-1]) or TRAITS_BY_WORD.get(words[0])
+
+
+def documented_type(docstring: str, name: str) -> list[str]:
+    """The words of a parameter's type, in the Sphinx, Google or NumPy style."""
+    styles = (
+        rf":type {name}:(.+)",
+        rf":param ([^:\n]+) {name}:",
+        rf"^\s*(?::param )?{name} \(([^)\n]+)\):",
+        rf"^\s*{name} ?: ([^\n]{{1,40}})$",
+    )
+    for style in styles if name in docstring else ():
+        if found := re.search(style, docstring, re.MULTILINE):
+            return re.findall(r"[A-Za-z_]\w+", found[1])[:6]
+    return []
+
+
+def quoted_words(docstring: str) -> list[str]:
+    """Short examples in quotes or backticks, which are often valid arguments."""
+    return ["".join(groups) for groups in QUOTED.findall(docstring)]
+
+
+def examples_of(pattern: ast.pattern) -> list[Any]:
+    """Plain values that match a pattern."""
+    match pattern:
+        case ast.MatchValue(value=node):
+            with contextlib.suppress(ValueError):
+                return [ast.literal_eval(node)]
+        case ast.MatchSingleton(value=value):
+            return [value]
+        case ast.MatchOr(patterns=options):
+            return [example for option in options for example in examples_of(option)]
+        case ast.MatchAs(pattern=ast.pattern() as inner):
+            return examples_of(inner)
+        case ast.MatchSequence(patterns=items):
+            return [[examples_of(item)[0] for item in items]]
+        case ast.MatchMapping(keys=keys, patterns=items):
+            names = [str(key.value) if isinstance(key, ast.Constant) else "a" for key in keys]
+            return [{name: examples_of(item)[0] for name, item in zip(names, items, strict=True)}]
+        case ast.MatchClass(cls=ast.Name(id=name)):
+            return [{"str": "a", "float": 1.5, "list": [], "dict": {}, "bool": True}.get(name, 1)]
+    return [1]

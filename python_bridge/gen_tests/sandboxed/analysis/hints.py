@@ -1,0 +1,205 @@
+"""From annotations to shapes. A hint that cannot be resolved counts as no hint."""
+
+import ast
+import collections
+import contextlib
+import io
+import numbers
+import os
+import types
+import typing
+from collections import abc
+from typing import TYPE_CHECKING, Any
+
+from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
+from gen_tests.sandboxed.analysis.builder import refit
+from gen_tests.sandboxed.analysis.project import Project, run_quietly
+from gen_tests.syntax.nodes import Function
+from gen_tests.syntax.trees import tree_of
+
+if TYPE_CHECKING:
+    from gen_tests.sandboxed.analysis.shapes import Shapes
+
+DEEPEST = 5
+SEQUENCES: dict[Any, dict[Any, float]] = {
+    **{kind: {kind: 1} for kind in (list, set, frozenset, collections.deque)},
+    **{kind: {list: 5, tuple: 1} for kind in (abc.Sequence, abc.Reversible, abc.Sized)},
+    **{kind: {list: 6, tuple: 1, set: 0.5} for kind in (abc.Collection, abc.Container)},
+    **{kind: {set: 1} for kind in (abc.Set, abc.MutableSet)},
+    abc.MutableSequence: {list: 1},
+    abc.Iterable: {list: 6, tuple: 1, iter: 1},
+    abc.Iterator: {iter: 1},
+    abc.Generator: {iter: 1},
+}
+MAPPINGS: dict[Any, Any] = {
+    **dict.fromkeys((dict, abc.Mapping, abc.MutableMapping), dict),
+    **{kind: kind for kind in (collections.OrderedDict, collections.defaultdict)},
+    collections.Counter: collections.Counter,
+}
+REALS = (float, numbers.Real, numbers.Number, typing.SupportsFloat)
+INTEGERS = (numbers.Integral, typing.SupportsInt, typing.SupportsIndex)
+CHECKED = (bool, int, float, str, bytes, list, tuple, dict, set)
+WRAPPERS = {"Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly"}
+
+
+def resolve(hint: Any, namespace: dict[str, Any]) -> Any:
+    """Evaluate string annotations, and unwrap aliases. `Any` if that fails."""
+    for _ in range(DEEPEST):
+        try:
+            if isinstance(hint, str | typing.ForwardRef):
+                hint = eval(hint if isinstance(hint, str) else hint.__forward_arg__, namespace)
+            elif type(hint).__name__ == "TypeAliasType":
+                hint = hint.__value__
+            elif type(hint).__name__ == "InitVar":
+                hint = hint.type
+            elif hasattr(hint, "__supertype__"):
+                hint = hint.__supertype__
+            else:
+                return type(None) if hint is None else hint
+        except Exception:
+            break
+    return Any
+
+
+def promised_classes(hint: Any, function: Any, project: Project) -> str:
+    """The second argument of an `isinstance` that checks a return hint, if it is that simple."""
+    namespace = project.namespace_of(function)
+    hint = resolve(hint, namespace)
+    is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    sources: list[str] = []
+    for member in typing.get_args(hint) if is_union else [hint]:
+        member = resolve(member, namespace)
+        kind = typing.get_origin(member) or member
+        is_own = isinstance(kind, type) and project.owns(kind) and type(kind) is type
+        if kind is type(None):
+            sources.append("type(None)")
+        elif (is_own or any(kind is plain for plain in CHECKED)) and (
+            name := project.naming.of(kind)
+        ):
+            sources += ["int", name] if kind is float else [name]
+        else:
+            return ""
+    sources = list(dict.fromkeys(sources))
+    return sources[0] if len(sources) == 1 else f"({', '.join(sources)})"
+
+
+def stub_annotations(project: Project) -> dict[tuple[str, str], Any]:
+    """What the `.pyi` file beside the target says, by qualified name and parameter."""
+    namespace, found = dict(vars(project.module)), {}
+
+    def visit(scope: ast.Module | ast.ClassDef, prefix: str) -> None:
+        for node in scope.body:
+            if isinstance(node, ast.ClassDef):
+                visit(node, f"{prefix}{node.name}.")
+            elif isinstance(node, Function):
+                for part in ast.walk(node.args):
+                    if isinstance(part, ast.arg) and part.annotation:
+                        hint = resolve(ast.unparse(part.annotation), namespace)
+                        found[prefix + node.name, part.arg] = hint
+            elif not prefix:
+                run_quietly(node, namespace)
+                namespace.update(vars(project.module))
+
+    if os.path.exists(f"{project.path}i"):
+        visit(tree_of(f"{project.path}i"), "")
+    return found
+
+
+class Hints:
+    def __init__(self, shapes: "Shapes", namespace: dict[str, Any], owner: type | None) -> None:
+        self._shapes, self._namespace, self._owner = shapes, namespace, owner
+        self._builder, self._recipes = shapes.builder, shapes.recipes
+
+    def shapes_of(self, hint: Any, depth: int = 0) -> list[Shape]:
+        """No shapes if the hint says nothing."""
+        hint = resolve(hint, self._namespace)
+        origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+        is_class = isinstance(origin, type)  # whose `_name` is its own affair
+        name = (
+            ""
+            if is_class
+            else str(getattr(origin, "_name", None) or getattr(origin, "__name__", ""))
+        )
+        if depth > DEEPEST or any(origin is vague for vague in (Any, object, abc.Hashable)):
+            return []
+        if origin is typing.Union or origin is types.UnionType:
+            return self._union(arguments, depth)
+        if name in WRAPPERS and arguments:
+            return self.shapes_of(arguments[0], depth)
+        if type(origin).__name__ == "TypeAliasType":
+            return self.shapes_of(origin, depth + 1)
+        if isinstance(hint, typing.TypeVar):
+            bounds = hint.__constraints__ or (hint.__bound__,) * bool(hint.__bound__)
+            return self._union(bounds, depth + 1)
+        if name == "Literal":
+            return self._literal(arguments)
+        if name == "Self" and self._owner:
+            return self._shapes.of_class(self._owner)
+        if name == "LiteralString":
+            return [Shape(ShapeKind.STR)]
+        return self._generic(origin, arguments, depth) if is_class else []
+
+    def slot_of(self, hint: Any, depth: int) -> int:
+        shapes = self.shapes_of(hint, depth + 1)
+        return self._builder.slot(shapes) if shapes else self._shapes.untyped_element()
+
+    def _union(self, members: tuple[Any, ...], depth: int) -> list[Shape]:
+        shapes = []
+        for member in members:
+            own = self.shapes_of(member, depth)
+            if not own and len(members) <= 2:
+                return []
+            shapes += refit(own, Fit.DECLARED, 0.25 if member is type(None) else 1)
+        return shapes
+
+    def _literal(self, options: tuple[Any, ...]) -> list[Shape]:
+        plain = to_values(options)
+        shapes = [Shape(ShapeKind.CHOICE, weight=len(plain), values=plain)] if plain else []
+        sources = [self._shapes.sources.other(o) for o in options if not to_values([o])]
+        return shapes + [self._builder.constant(source) for source in sources if source]
+
+    def _generic(self, kind: Any, arguments: tuple[Any, ...], depth: int) -> list[Shape]:
+        recipes = self._recipes
+        first, second = (*arguments, Any, Any)[:2]
+        if kind in SEQUENCES:
+            element = self.slot_of(first, depth)
+            return [
+                shape
+                for made, weight in SEQUENCES[kind].items()
+                for shape in refit(recipes.collection(made, element), Fit.DECLARED, weight)
+            ]
+        if kind in MAPPINGS:
+            keys = self.shapes_of(first, depth + 1)
+            key = self._builder.slot(keys) if keys else self._shapes.untyped_key()
+            values = self.slot_of(int if kind is collections.Counter else second, depth)
+            return recipes.collection(MAPPINGS[kind], key, values)
+        if kind is tuple and (not arguments or second is ...):
+            return recipes.collection(tuple, self.slot_of(first, depth))
+        if kind is tuple:
+            return [Shape(ShapeKind.ROW, children=[self.slot_of(a, depth) for a in arguments])]
+        if kind is abc.Callable:
+            returns = self.shapes_of(second, depth + 1)
+            arity = len(first) if isinstance(first, list) else None
+            return recipes.functions(arity, self._builder.slot(returns) if returns else None)
+        if kind is type and first is not Any:
+            wanted = resolve(first, self._namespace)
+            if isinstance(wanted, type) and (source := self._builder.naming.of(wanted)):
+                return [self._builder.constant(source)]
+        if kind in REALS or kind in INTEGERS:
+            return [Shape(ShapeKind.FLOAT if kind in REALS else ShapeKind.INT)]
+        if kind in (typing.IO, typing.TextIO, typing.BinaryIO):
+            is_binary = kind is typing.BinaryIO or first is bytes
+            return recipes.of(io.BytesIO if is_binary else io.StringIO)
+        if issubclass(kind, dict) and hasattr(kind, "__required_keys__"):
+            return [self._record(kind, depth)]
+        return self._shapes.of_class(kind)
+
+    def _record(self, kind: Any, depth: int) -> Shape:
+        hints: dict[str, Any] = {}
+        with contextlib.suppress(Exception):
+            hints = dict(kind.__annotations__)
+        keys = sorted(hints, key=lambda key: key not in kind.__required_keys__)
+        inner = Hints(self._shapes, self._shapes.project.namespace_of(kind), None)
+        children = [inner.slot_of(hints[key], depth + 1) for key in keys]
+        required = len(kind.__required_keys__)
+        return Shape(ShapeKind.RECORD, low=required, children=children, values=to_values(keys))

@@ -1,0 +1,157 @@
+"""The target's own code and its neighbours, as syntax trees and as live objects."""
+
+import ast
+import builtins
+import contextlib
+import inspect
+import os
+import sys
+from functools import cached_property
+from types import CodeType, ModuleType
+from typing import Any
+
+from gen_tests.sandboxed.analysis.naming import Naming, name_of
+from gen_tests.syntax.exclusions import is_type_checking
+from gen_tests.syntax.nodes import Function
+from gen_tests.syntax.trees import definitions_in, nodes_of, tree_of
+
+SMALL_PROJECT = 12  # modules; in a larger one, only the target's own state and clocks are managed
+
+
+def code_of(function: Any) -> CodeType | None:
+    """Looks through decorators."""
+    with contextlib.suppress(Exception):
+        function = inspect.unwrap(getattr(function, "__func__", function))
+        code = getattr(function, "__code__", None)
+        return code if isinstance(code, CodeType) else None
+    return None
+
+
+def definition_of(function: Any) -> Function | None:
+    code = code_of(function)
+    return definitions_in(code.co_filename).get(code.co_firstlineno) if code else None
+
+
+def _words_in(module: ModuleType) -> set[str]:
+    """Every name, attribute and imported module that its source mentions."""
+    words: set[str] = set()
+    for node in nodes_of(module.__file__):
+        match node:
+            case ast.Name(id=word) | ast.Attribute(attr=word):
+                words.add(word)
+            case ast.alias(name=word) | ast.ImportFrom(module=str(word)):
+                words.update(word.split("."))
+            case ast.Set() | ast.SetComp():
+                words.add("set")
+    return words
+
+
+class Project:
+    def __init__(
+        self, module: ModuleType, path: str, roots: list[str], location: str, test_files: list[str]
+    ) -> None:
+        self.module, self.path, self.roots, self.test_files = module, path, roots, test_files
+        self.naming = Naming(module, location)
+        self._namespaces: dict[str, dict[str, Any]] = {}
+        self.package = sys.modules.get(name_of(module).partition(".")[0], module)
+        self._folders = tuple(f"{folder}/" for folder in vars(self.package).get("__path__", ()))
+        self.tree = tree_of(path)
+
+    def owns_file(self, path: str) -> bool:
+        if path == self.path or path.startswith(self._folders):
+            return True
+        is_installed = "-packages/" in path or path.startswith(os.path.dirname(os.__file__))
+        return not is_installed and any(path.startswith(f"{root}/") for root in self.roots)
+
+    def owns(self, thing: Any) -> bool:
+        with contextlib.suppress(Exception):
+            return self.owns_file(sys.modules[thing.__module__].__file__ or "")
+        return False
+
+    def modules(self) -> list[ModuleType]:
+        """Those loaded so far, the target first."""
+        others = [
+            module
+            for _, module in sorted(sys.modules.items())
+            if type(module) is ModuleType and module is not self.module
+            if self.owns_file(vars(module).get("__file__") or "")
+        ]
+        return [self.module, *dict.fromkeys(others)]
+
+    def close_modules(self) -> list[ModuleType]:
+        modules = self.modules()
+        return modules if len(modules) <= SMALL_PROJECT else modules[:1]
+
+    def local_packages(self) -> dict[str, str]:
+        """The root that each top-level name was found in, for those that need one."""
+        found = {}
+        for module in self.modules():
+            top = name_of(module).partition(".")[0]
+            for root in self.roots:
+                if (module.__file__ or "").startswith((f"{root}/{top}/", f"{root}/{top}.")):
+                    found[top] = root
+        return found
+
+    def namespace_of(self, thing: Any) -> dict[str, Any]:
+        """The globals of its module, with the names that only type checkers and callers see."""
+        name = name_of(thing) if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
+        if name == self.module.__name__ and thing is not sys.modules.get(name):
+            name = name_of(self.module)
+        module = sys.modules.get(name, self.module)
+        if name not in self._namespaces:
+            namespace = self._namespaces[name] = dict(vars(module))
+            for node in nodes_of(vars(module).get("__file__")):
+                if isinstance(node, ast.If) and is_type_checking(node):
+                    for statement in node.body:
+                        run_quietly(statement, namespace)
+                elif isinstance(node, Function) and module is self.module:
+                    # Loading these now also saves each worker from doing it.
+                    for statement in node.body:
+                        if isinstance(statement, ast.Import | ast.ImportFrom):
+                            run_quietly(statement, namespace)
+            namespace.update(vars(module))
+        return self._namespaces[name]
+
+    def assertions_in(self, path: str) -> list[ast.Assert]:
+        return [node for node in nodes_of(path) if isinstance(node, ast.Assert)]
+
+    @cached_property
+    def own_words(self) -> set[str]:
+        return _words_in(self.module)
+
+    @cached_property
+    def close_words(self) -> set[str]:
+        return set().union(*map(_words_in, self.close_modules()))
+
+    @cached_property
+    def close_texts(self) -> set[str]:
+        nodes = [node for module in self.close_modules() for node in nodes_of(module.__file__)]
+        return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+
+    def fixed_paths(self) -> tuple[str, ...]:
+        """The absolute paths, and beginnings of paths, that the project spells out."""
+        return tuple(text for text in self.close_texts if text.startswith("/") and len(text) > 3)
+
+    def uses_sets(self) -> bool:
+        return not self.close_words.isdisjoint(("set", "frozenset", "hash"))
+
+    @cached_property
+    def numpy(self) -> Any:
+        return sys.modules.get("numpy") if "numpy" in self.close_words else None
+
+
+def run_quietly(statement: ast.stmt, namespace: dict[str, Any]) -> None:
+    with contextlib.suppress(Exception, SystemExit):
+        exec(compile(ast.Module([statement], []), "<analysis>", "exec"), namespace)
+
+
+def look_up(node: ast.expr, namespace: dict[str, Any]) -> Any:
+    """What a dotted name refers to, or None. Nothing is called."""
+    if isinstance(node, ast.Name):
+        return namespace.get(node.id, vars(builtins).get(node.id))
+    if isinstance(node, ast.Attribute):
+        owner = look_up(node.value, namespace)
+        if isinstance(owner, ModuleType | type):
+            with contextlib.suppress(Exception):
+                return getattr(owner, node.attr)
+    return None

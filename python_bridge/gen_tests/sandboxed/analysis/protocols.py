@@ -1,0 +1,57 @@
+"""Special methods as the syntax that calls them, and the laws that they must obey.
+
+In each template, A is the receiver, and B and C are the method's other parameters.
+"""
+
+import re
+
+from gen_tests.model.marks import mark, marked
+
+BINARY = dict(
+    zip(
+        "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split(),
+        ["+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>"],
+        strict=True,
+    )
+)
+COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+BUILT_IN = "len iter next reversed bool int float complex str repr bytes abs round".split()
+PICKLING = ("getstate", "setstate", "reduce", "reduce_ex", "getnewargs")
+
+EXPRESSIONS = {
+    **{name: f"A {sign} B" for name, sign in (BINARY | COMPARISONS).items()},
+    **{f"r{name}": f"B {sign} A" for name, sign in BINARY.items()},
+    # `a += b` would rebind the variable, which later statements do not expect.
+    **{f"i{name}": f"<<operator:>>.i{name}(A, B)" for name in BINARY},
+    **{name: f"{name}(A)" for name in BUILT_IN},
+    **{name: f"<<math:>>.{name}(A)" for name in ("floor", "ceil", "trunc")},
+    **{name: f"<<copy:>>.{name}(A)" for name in ("copy", "deepcopy")},
+    **{name: f"{name}(A, B)" for name in ("divmod", "format", "getattr")},
+    **dict.fromkeys(PICKLING, "<<pickle:>>.loads(<<pickle:>>.dumps(A))"),
+    **dict.fromkeys(("getitem", "missing"), "A[B]"),
+    "neg": "-A",
+    "pos": "+A",
+    "invert": "~A",
+    "contains": "B in A",
+    "index": "<<operator:>>.index(A)",
+    "fspath": "<<os:>>.fspath(A)",
+    "hash": "hash(A) == hash(B)",  # the number itself differs from run to run
+}
+STATEMENTS = {"setitem": "A[B] = C", "delitem": "del A[B]"}
+WORDS = dict.fromkeys(PICKLING, "pickle") | dict.fromkeys(("enter", "exit"), "as_context")
+
+# The methods that a class must define, a name, and the law.
+CONTRACTS = (
+    (("eq", "hash"), "equal_objects_hash_alike", "assert A != B or hash(A) == hash(B)"),
+    (("eq",), "equality_is_symmetric", "assert (A == B) == (B == A)"),
+    (("lt",), "order_is_asymmetric", "assert not all((A < B, B < A))"),
+    (("len", "iter"), "length_matches_iteration", "assert len(A) == sum(1 for _ in A)"),
+    (("eq", "copy"), "copy_is_equal", "assert <<copy:>>.copy(A) == A"),
+)
+
+
+def with_holes(template: str) -> tuple[str, int]:
+    """Marked source, and how many holes it has."""
+    hole = re.compile(r"\b[ABC]\b")
+    source = hole.sub(lambda found: mark(f"${'ABC'.index(found[0])}"), marked(template))
+    return source, len(set(hole.findall(template)))

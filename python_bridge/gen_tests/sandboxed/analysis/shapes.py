@@ -1,0 +1,223 @@
+"""Decides what each parameter may be given."""
+
+import enum
+import inspect
+import keyword
+import sys
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.model.catalog import Fit, Parameter, Passing, Shape, ShapeKind, to_values
+from gen_tests.sandboxed.analysis import clues
+from gen_tests.sandboxed.analysis.builder import Builder, refit
+from gen_tests.sandboxed.analysis.guesses import Guesses
+from gen_tests.sandboxed.analysis.hints import Hints, stub_annotations
+from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of
+from gen_tests.sandboxed.analysis.recipes import Recipes
+from gen_tests.sandboxed.analysis.usage import Evidence, Usage
+from gen_tests.sandboxed.observe.sources import Sources
+from gen_tests.syntax.labels import snake_case
+
+MOST_REPLIES = 40
+EXTRA_DEPTH = 3  # replies nest deeper than arguments
+PASSING = {
+    inspect.Parameter.POSITIONAL_ONLY: Passing.POSITIONAL,
+    inspect.Parameter.POSITIONAL_OR_KEYWORD: Passing.EITHER,
+    inspect.Parameter.KEYWORD_ONLY: Passing.KEYWORD,
+    inspect.Parameter.VAR_POSITIONAL: Passing.STAR,
+    inspect.Parameter.VAR_KEYWORD: Passing.DOUBLE_STAR,
+}
+
+
+class Shapes:
+    def __init__(
+        self, project: Project, builder: Builder, sources: Sources, options: _native.Options
+    ) -> None:
+        self.project, self.builder, self.sources, self.options = project, builder, sources, options
+        self.recipes = Recipes(builder)
+        self.unbuilt: list[type] = []  # classes that have a type but no builders yet
+        self._guesses = Guesses(self)
+        self._usage = Usage(project)
+        self._attributes: dict[type, set[str]] = {}
+        self._stub_hints = stub_annotations(project)
+
+    def parameters(
+        self, function: Any, declared: list[inspect.Parameter], owner: type | None
+    ) -> list[Parameter]:
+        return [
+            Parameter(
+                parameter.name,
+                self._slot(function, parameter, owner),
+                PASSING[parameter.kind],
+                parameter.default is not parameter.empty or PASSING[parameter.kind] >= Passing.STAR,
+            )
+            for parameter in declared
+        ]
+
+    def _slot(self, function: Any, parameter: inspect.Parameter, owner: type | None) -> int:
+        evidence = Evidence()
+        if self.options.usage_analysis:
+            evidence = self._usage.of_parameter(function, parameter.name, owner)
+        passing = PASSING[parameter.kind]
+        if passing < Passing.STAR:
+            return self._value_slot(function, parameter, owner, evidence)
+        inner = evidence.part("element" if passing == Passing.STAR else "value")
+        element = self._value_slot(function, parameter, owner, inner)
+        if passing == Passing.STAR:
+            return self.builder.slot([Shape(ShapeKind.TUPLE, children=[element])])
+        names = self.builder.slot([Shape(ShapeKind.STR)], evidence.keys)
+        return self.builder.slot([Shape(ShapeKind.DICT, children=[names, element])])
+
+    def _value_slot(
+        self, function: Any, parameter: inspect.Parameter, owner: type | None, evidence: Evidence
+    ) -> int:
+        default = parameter.default
+        if shapes := refit(self._declared(function, parameter, owner), Fit.DECLARED, 1):
+            if evidence.traits["path"] and any(shape.kind == ShapeKind.STR for shape in shapes):
+                shapes += refit(self.recipes.file_names, Fit.DECLARED, 4)
+            # Checks of type, and structure that the hint leaves open, need values beyond it.
+            if (
+                "decoded" in evidence.parts
+                or evidence.keys
+                or evidence.parts.get("element", Evidence()).keys
+            ):
+                shapes += refit(self._guesses.likely(evidence, 0), Fit.LIKELY, 1)
+            if evidence.classes:
+                checked = self._guesses.shapes_of(Evidence(classes=evidence.classes))
+                shapes += refit(checked, Fit.ODD, 0.15)
+        else:
+            self._add_clues(function, parameter, owner, evidence)
+            shapes = self._guesses.shapes_of(evidence)
+            if default is None:
+                shapes.append(Shape(ShapeKind.NONE, Fit.LIKELY, 0.05))
+        constants = [*evidence.constants, *([] if default is parameter.empty else [default])]
+        return self.builder.slot(shapes, [value for value in constants if value is not None])
+
+    def _declared(
+        self, function: Any, parameter: inspect.Parameter, owner: type | None
+    ) -> list[Shape]:
+        hint = parameter.annotation
+        if self.project.owns(function):
+            key = getattr(function, "__qualname__", ""), parameter.name
+            hint = self._stub_hints.get(key, hint)
+        if hint is parameter.empty or not self.options.type_hints:
+            return []
+        home = function if definition_of(function) or owner is None else owner
+        with self.builder.item(f"the annotation of {parameter.name}"):
+            return Hints(self, self.project.namespace_of(home), owner).shapes_of(hint)
+        return []
+
+    def _add_clues(
+        self, function: Any, parameter: inspect.Parameter, owner: type | None, evidence: Evidence
+    ) -> None:
+        name, default = parameter.name, parameter.default
+        if default is not None and default is not parameter.empty:
+            if callable(default) and not isinstance(default, type):
+                evidence.traits["function"] += 2
+            elif to_values([default]) or self.project.owns(type(default)):
+                evidence.classes += [type(default)] * 3
+                evidence.traits["default"] += 1
+        if not self.options.usage_analysis:
+            return
+        classes = {snake_case(kind.__name__): kind for kind in self.known_classes}
+        docstring = f"{inspect.getdoc(function) or ''}\n{owner.__doc__ if owner else ''}"
+        for word in clues.documented_type(docstring, name):
+            if snake_case(word) in classes:
+                evidence.classes.append(classes[snake_case(word)])
+            elif trait := clues.TRAITS_BY_WORD.get(word.lower()):
+                evidence.traits[trait] += 2
+        if owner and name in ("other", "rhs"):
+            evidence.classes += [owner] * 2
+        elif name.rstrip("0123456789_") in classes:
+            evidence.classes.append(classes[name.rstrip("0123456789_")])
+        if not evidence.traits["default"] and (trait := clues.trait_of_name(name)):
+            evidence.traits[trait] += 1
+
+    @cached_property
+    def json_replies(self) -> list[Shape]:
+        """Texts with the structure that the module's functions look for in JSON."""
+        found = self._usage.of_decoded_json() if self.options.usage_analysis else iter(())
+        shapes = (
+            self._guesses.likely(evidence, -EXTRA_DEPTH) for evidence in islice(found, MOST_REPLIES)
+        )
+        return [self.recipes.json_text(self.builder.slot(data)) for data in shapes if data]
+
+    def of_class(self, kind: type) -> list[Shape]:
+        if shapes := self.recipes.of(kind):
+            return shapes
+        if issubclass(kind, enum.Enum):
+            sources = [self.sources.other(member) for member in list(kind)[:40]]
+            shapes = [self.builder.constant(source) for source in sources if source]
+            if shapes and issubclass(kind, enum.Flag):
+                member = self.builder.slot(list(shapes))
+                shapes.append(self.builder.recipe("<<$0>> | <<$1>>", member, member))
+            return shapes
+        if kind.__module__ in ("builtins", "collections.abc", "typing"):
+            return []
+        return [Shape(ShapeKind.OBJECT, target=self.type_of(kind))]
+
+    def type_of(self, kind: type) -> int:
+        if kind not in self.builder.type_ids:
+            variable = snake_case(kind.__name__)
+            self.builder.new_type("value" if keyword.iskeyword(variable) else variable, kind)
+            self.unbuilt.append(kind)
+        return self.builder.type_ids[kind]
+
+    def stub(self, members: dict[str, tuple[bool, int]]) -> list[Shape]:
+        """An object with just these members: for each, whether it is a method, and a slot."""
+        members = {n: m for n, m in members.items() if n[:2] != "__" and not keyword.iskeyword(n)}
+        fields = ", ".join(
+            f"{name}={'lambda *args, **kwargs: ' if is_method else ''}<<${index}>>"
+            for index, (name, (is_method, _)) in enumerate(members.items())
+        )
+        slots = [slot for _, slot in members.values()]
+        template = f"<<types:SimpleNamespace>>({fields})"
+        return [self.builder.recipe(template, *slots)] if members else []
+
+    def untyped_element(self) -> int:
+        """A new slot, so that each collection learns its own element type."""
+        inner, recipes = self.recipes.scalars, self.recipes
+        shapes = [
+            Shape(ShapeKind.INT, Fit.LIKELY, 6),
+            Shape(ShapeKind.STR, Fit.LIKELY, 4),
+            Shape(ShapeKind.FLOAT, Fit.GUESSED, 0.5),
+            Shape(ShapeKind.NONE, Fit.GUESSED, 0.2),
+            Shape(ShapeKind.LIST, Fit.GUESSED, 1, children=[inner]),
+            Shape(ShapeKind.ROW, Fit.GUESSED, 1, children=[inner, inner]),
+            Shape(ShapeKind.DICT, Fit.GUESSED, 1, children=[recipes.texts, recipes.json_data]),
+        ]
+        return self.builder.slot(shapes + refit(self.own_instances(), Fit.GUESSED, 0.3))
+
+    def untyped_key(self) -> int:
+        shapes = [Shape(ShapeKind.STR, Fit.LIKELY, 4), Shape(ShapeKind.INT, Fit.LIKELY)]
+        return self.builder.slot(shapes)
+
+    def own_instances(self) -> list[Shape]:
+        name = self.project.module.__name__
+        own = [k for k in self.known_classes if k.__module__ == name and k.__name__[0] != "_"]
+        return [Shape(ShapeKind.OBJECT, target=self.type_of(kind)) for kind in own[:6]]
+
+    @cached_property
+    def known_classes(self) -> list[type]:
+        """Those that the target defines or imports, and those that its package exports."""
+        project = self.project
+        values = list(project.namespace_of(project.module).values())
+        for module in (project.package, *project.close_modules()):
+            values += [value for value in vars(module).values() if project.owns(value)]
+        return [
+            kind
+            for kind in dict.fromkeys(value for value in values if issubclass(type(value), type))
+            if not issubclass(kind, BaseException | enum.Enum)
+            if project.owns(kind) or kind.__module__.split(".")[0] not in sys.stdlib_module_names
+        ]
+
+    def attributes_of(self, kind: type) -> set[str]:
+        if kind not in self._attributes:
+            names = set(dir(kind)) | set(getattr(kind, "__dataclass_fields__", ()))
+            for base in kind.__mro__:
+                if code := code_of(vars(base).get("__init__")):
+                    names.update(code.co_names)
+            self._attributes[kind] = names
+        return self._attributes[kind]

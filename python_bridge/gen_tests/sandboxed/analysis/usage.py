@@ -1,0 +1,321 @@
+"""Reads how a function uses a parameter, following it into variables, fields and callees."""
+
+import ast
+import contextlib
+import inspect
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from gen_tests.sandboxed.analysis import clues
+from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of, look_up
+from gen_tests.syntax.nodes import Function
+from gen_tests.syntax.trees import nodes_of
+
+DEEPEST_CALL = 3
+MOST_STEPS = 600
+
+
+@dataclass
+class Evidence:
+    traits: Counter[str] = field(default_factory=Counter)
+    classes: list[Any] = field(default_factory=list)  # named by `isinstance` or a pattern
+    hints: list[tuple[Any, Any]] = field(default_factory=list)  # a callee, and its annotation
+    constants: list[Any] = field(default_factory=list)
+    attributes: dict[str, "Evidence"] = field(default_factory=dict)
+    keys: dict[str, "Evidence"] = field(default_factory=dict)
+    parts: dict[str, "Evidence"] = field(default_factory=dict)  # element, value, result, decoded
+    positions: dict[int, "Evidence"] = field(default_factory=dict)
+    arity: int | None = None
+
+    def part(self, name: str) -> "Evidence":
+        return self.parts.setdefault(name, Evidence())
+
+    def is_empty(self) -> bool:
+        return not (+self.traits or any(v for k, v in vars(self).items() if k != "traits"))
+
+
+@dataclass(frozen=True)
+class Scope:
+    node: Function
+    function: Any
+    owner: type | None
+    depth: int
+
+
+class Usage:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._parents: dict[ast.AST, ast.AST] = {}
+        self._loads: dict[Function, dict[str, list[ast.AST]]] = {}
+        self._seen: set[tuple[Function, str]] = set()
+        self._steps = 0
+
+    def of_parameter(self, function: Any, name: str, owner: type | None) -> Evidence:
+        evidence, self._seen, self._steps = Evidence(), set(), 0
+        if node := definition_of(function):
+            self._follow(name, Scope(node, function, owner, 0), evidence)
+        return evidence
+
+    def of_decoded_json(self) -> Iterator[Evidence]:
+        """How each function of the module uses JSON, decoded by itself or by its helpers."""
+        project = self._project
+        calls = {
+            node: [call for call in ast.walk(node) if isinstance(call, ast.Call)]
+            for module in project.close_modules()
+            for node in nodes_of(module.__file__)
+            if isinstance(node, Function)
+        }
+        decoders = {"json", "loads", "load"}
+        for _ in range(DEEPEST_CALL):
+            decoders |= {
+                f.name for f in calls if any(_callee_name(c) in decoders for c in calls[f])
+            }
+        for node in nodes_of(project.path):
+            if isinstance(node, Function) and node in calls:
+                evidence, self._seen, self._steps = Evidence(), set(), 0
+                self._index(node)
+                for call in (call for call in calls[node] if _callee_name(call) in decoders):
+                    self._use(call, Scope(node, project.module, None, 0), evidence)
+                if evidence.keys or evidence.parts.get("element", Evidence()).keys:
+                    yield evidence
+
+    def _index(self, node: Function) -> dict[str, list[ast.AST]]:
+        """Where each variable, and each field of `self`, is read."""
+        if node not in self._loads:
+            loads = self._loads[node] = {}
+            for parent in ast.walk(node):
+                self._parents.update(dict.fromkeys(ast.iter_child_nodes(parent), parent))
+                if (name := _variable(parent)) and isinstance(getattr(parent, "ctx", 0), ast.Load):
+                    loads.setdefault(name, []).append(parent)
+        return self._loads[node]
+
+    def _follow(self, name: str, scope: Scope, evidence: Evidence) -> None:
+        if (scope.node, name) not in self._seen:
+            self._seen.add((scope.node, name))
+            for node in self._index(scope.node).get(name, []):
+                self._use(node, scope, evidence)
+
+    def _bind(self, target: ast.expr, scope: Scope, evidence: Evidence) -> None:
+        name = _variable(target)
+        if isinstance(target, ast.Tuple | ast.List):
+            for position, item in enumerate(target.elts):
+                self._bind(item, scope, evidence.positions.setdefault(position, Evidence()))
+        elif name and name.startswith("self.") and scope.owner:
+            for method in _methods(scope.owner):
+                node = definition_of(method) if self._project.owns(method) else None
+                if node and scope.depth < DEEPEST_CALL:
+                    self._follow(name, Scope(node, method, scope.owner, scope.depth + 1), evidence)
+        elif name:
+            self._follow(name, scope, evidence)
+
+    def _use(self, node: ast.AST, scope: Scope, evidence: Evidence) -> None:
+        self._steps += 1
+        parent, traits = self._parents.get(node), evidence.traits
+        match parent if self._steps < MOST_STEPS else None:
+            case ast.Attribute(attr=name) as access:
+                self._use_attribute(access, name, scope, evidence)
+            case ast.Subscript(value=value) as subscript if value is node:
+                self._use_subscript(subscript, scope, evidence)
+            case ast.Subscript(value=table):
+                evidence.constants += self._members(table, scope)
+            case ast.Slice():
+                traits["integer"] += 1
+            case ast.Call(func=function) as call if function is node:
+                traits["function"] += 3
+                is_open = any(isinstance(a, ast.Starred) for a in call.args) or call.keywords
+                evidence.arity = None if is_open else len(call.args)
+                self._use(call, scope, evidence.part("result"))
+            case ast.Call(args=arguments) as call if isinstance(node, ast.expr):
+                self._pass(call, arguments.index(node), scope, evidence)
+            case ast.keyword(arg=str(name)) as keyword:
+                if isinstance(outer := self._parents[keyword], ast.Call):
+                    self._pass(outer, name, scope, evidence)
+            case ast.keyword():
+                traits["mapping"] += 1
+            case ast.For(target, source) | ast.comprehension(target, source) if source is node:
+                traits["iterable"] += 2
+                self._bind(target, scope, evidence.part("element"))
+            case ast.Starred() | ast.YieldFrom():
+                traits["iterable"] += 1
+            case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target) | ast.NamedExpr(target):
+                self._bind(target, scope, evidence)
+            case ast.Compare() as comparison:
+                self._use_comparison(comparison, node, scope, evidence)
+            case ast.BinOp() | ast.AugAssign() | ast.UnaryOp(ast.USub()) as operation:
+                _use_arithmetic(operation, node, evidence)
+            case ast.If(test=test) | ast.While(test=test) | ast.IfExp(test=test) if test is node:
+                traits["flag"] += 1
+            case ast.UnaryOp(ast.Not()):
+                traits["flag"] += 1
+            case ast.BoolOp() | ast.IfExp() | ast.Await() as outer_expression:
+                self._use(outer_expression, scope, evidence)
+            case ast.Match(cases=cases):
+                for case in cases:
+                    evidence.constants += clues.examples_of(case.pattern)
+                    if isinstance(case.pattern, ast.MatchClass):
+                        evidence.classes.append(self._look_up(case.pattern.cls, scope))
+
+    def _use_attribute(self, node: ast.Attribute, name: str, scope: Scope, into: Evidence) -> None:
+        inner = into.attributes.setdefault(name, Evidence())
+        call = self._parents.get(node)
+        if not isinstance(call, ast.Call) or call.func is not node:
+            self._use(node, scope, inner)
+            return
+        inner.traits["function"] += 1
+        literals = [a.value for a in call.args if isinstance(a, ast.Constant)]
+        if name in ("get", "pop") and literals and isinstance(literals[0], str):
+            self._use(call, scope, into.keys.setdefault(literals[0], Evidence()))
+        elif name in ("strip", "lstrip", "rstrip", "lower", "upper", "copy", "replace"):
+            self._use(call, scope, into)
+        elif name in ("values", "items"):
+            view = Evidence()
+            self._use(call, scope, view)
+            element = view.part("element")
+            into.parts["value"] = element.positions.get(1, element)
+        else:
+            self._use(call, scope, inner.part("result"))
+
+    def _use_subscript(self, node: ast.Subscript, scope: Scope, evidence: Evidence) -> None:
+        match node.slice:
+            case ast.Constant(value=str(key)):
+                inner = evidence.keys.setdefault(key, Evidence())
+            case ast.Constant(value=int(position)) if position < 12:
+                inner = evidence.positions.setdefault(position, Evidence())
+            case ast.Slice():
+                evidence.traits["sequence"] += 1
+                inner = evidence
+            case ast.Tuple():
+                evidence.traits["array"] += 3
+                inner = Evidence()
+            case _:
+                evidence.traits["indexed"] += 1
+                inner = evidence.part("element")
+        self._use(node, scope, inner)
+
+    def _use_comparison(
+        self, comparison: ast.Compare, node: ast.AST, scope: Scope, evidence: Evidence
+    ) -> None:
+        is_membership = isinstance(comparison.ops[0], ast.In | ast.NotIn)
+        for other in (comparison.left, *comparison.comparators):
+            if other is node:
+                continue
+            if is_membership and comparison.left is not node:
+                evidence.traits["container"] += 1
+            elif is_membership:
+                evidence.constants += self._members(other, scope)
+            elif (value := self._value_of(other, scope)) is not None:
+                evidence.constants.append(value)
+            elif isinstance(comparison.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+                evidence.traits["ordered"] += 1
+
+    def _pass(self, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence) -> None:
+        callee = self._look_up(call.func, scope)
+        name = _callee_name(call)
+        home = str(getattr(callee, "__module__", None) or type(callee).__module__).partition(".")[0]
+        if name == "isinstance" and place == 0 and len(call.args) == 2:
+            evidence.classes += self._classes(call.args[1], scope)
+        elif name in ("hasattr", "getattr") and place == 0 and len(call.args) > 1:
+            wanted = self._value_of(call.args[1], scope)
+            if isinstance(wanted, str) and wanted.isidentifier():
+                evidence.attributes.setdefault(wanted, Evidence())
+        elif name == "loads" and home == "json":
+            self._use(call, scope, evidence.part("decoded"))
+        elif home == "numpy":
+            evidence.traits["array"] += 2 if place in (0, 1) else 0
+            if name in ("array", "asarray", "multiply"):
+                self._use(call, scope, evidence)
+        elif callee is not None and self._project.owns(callee):
+            self._enter(callee, call, place, scope, evidence)
+        elif place in ("key", "default_factory") or (name in ("map", "filter") and place == 0):
+            evidence.traits["function"] += 2
+            evidence.arity = 1
+        elif name in clues.TRAITS_BY_CALLEE and isinstance(place, int):
+            trait = "integer" if name == "islice" and place else clues.TRAITS_BY_CALLEE[name]
+            if place == 0 or trait in ("iterable", "text", "integer"):
+                evidence.traits[trait] += 3 if trait == "path" else 1
+            if name in ("iter", "list", "tuple", "sorted", "reversed") and place == 0:
+                self._use(call, scope, evidence)
+
+    def _enter(
+        self, callee: Any, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence
+    ) -> None:
+        is_class = isinstance(callee, type)
+        function = callee.__init__ if is_class else callee
+        node, code = definition_of(function), code_of(function)
+        if node is None or code is None or scope.depth >= DEEPEST_CALL:
+            return
+        names = list(code.co_varnames[: code.co_argcount])
+        is_method = names[:1] in (["self"], ["cls"])
+        if is_method and (is_class or isinstance(call.func, ast.Attribute)):
+            del names[0]
+        name = place if isinstance(place, str) else (*names[place:], "")[0]
+        with contextlib.suppress(Exception):
+            evidence.hints.append((function, inspect.unwrap(function).__annotations__[name]))
+        owner = callee if is_class else scope.owner if is_method else None
+        self._follow(name, Scope(node, function, owner, scope.depth + 1), evidence)
+
+    def _look_up(self, node: ast.expr, scope: Scope) -> Any:
+        match node:
+            case ast.Attribute(ast.Name(id="self" | "cls"), "__class__") | ast.Name(id="cls"):
+                return scope.owner
+            case ast.Call(ast.Name(id="type"), [ast.Name(id="self")]):
+                return scope.owner
+            case ast.Attribute(ast.Name(id="self" | "cls"), name):
+                return getattr(scope.owner, name, None)
+        return look_up(node, self._project.namespace_of(scope.function))
+
+    def _value_of(self, node: ast.expr, scope: Scope) -> Any:
+        with contextlib.suppress(ValueError, TypeError):
+            return ast.literal_eval(node)
+        return self._look_up(node, scope)
+
+    def _members(self, node: ast.expr, scope: Scope) -> list[Any]:
+        if isinstance(node, ast.Tuple | ast.List | ast.Set):
+            return [self._value_of(item, scope) for item in node.elts]
+        table = self._value_of(node, scope)
+        if isinstance(table, set | frozenset):
+            table = sorted(table, key=repr)
+        return list(table)[:24] if isinstance(table, tuple | list | dict) else []
+
+    def _classes(self, node: ast.expr, scope: Scope) -> list[Any]:
+        if isinstance(node, ast.Tuple):
+            return [kind for item in node.elts for kind in self._classes(item, scope)]
+        if isinstance(node, ast.BinOp):
+            return self._classes(node.left, scope) + self._classes(node.right, scope)
+        found = self._look_up(node, scope)
+        return list(found) if isinstance(found, tuple) else [found]
+
+
+def _callee_name(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
+
+
+def _variable(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(id=name):
+            return name
+        case ast.Attribute(ast.Name(id="self"), name):
+            return f"self.{name}"
+    return None
+
+
+def _methods(owner: type) -> Iterable[Any]:
+    for base in owner.__mro__[:-1]:
+        for member in vars(base).values():
+            if callable(member) or isinstance(member, property):
+                yield getattr(member, "fget", member)
+
+
+def _use_arithmetic(operation: Any, node: ast.AST, evidence: Evidence) -> None:
+    others = [part for part in ast.iter_child_nodes(operation) if part is not node]
+    literals = [part.value for part in others if isinstance(part, ast.Constant)]
+    if isinstance(operation.op, ast.MatMult):
+        evidence.traits["array"] += 3
+    elif any(isinstance(literal, str) for literal in literals):
+        evidence.traits["text"] += isinstance(operation.op, ast.Add)
+    elif isinstance(operation.op, ast.BitAnd | ast.BitOr | ast.LShift | ast.RShift | ast.FloorDiv):
+        evidence.traits["integer"] += 1
+    else:
+        evidence.traits["number"] += 1

@@ -1,0 +1,1 @@
+"""The main module of each kind of child process."""

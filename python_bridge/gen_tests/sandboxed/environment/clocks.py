@@ -1,0 +1,61 @@
+"""Pins the clocks, the sources of chance and the facts about the machine that the project uses."""
+
+import datetime
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from gen_tests.model.marks import marked
+from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.environment import machine
+
+FIXED_TIME = "1710504000.0"  # the moment of the helper `fixed_now`
+
+
+@dataclass
+class Pin:
+    part: str  # its line is written only if a test reads this
+    owner: Any
+    name: str
+    source: str
+    line: str
+
+    @classmethod
+    def of(cls, part: str, owner: Any, owner_source: str, name: str, source: str) -> "Pin":
+        line = marked("<<!monkeypatch>>") + f'.setattr({owner_source}, "{name}", {source})'
+        return cls(part, owner, name, source, line)
+
+
+def find_pins(project: Project) -> Iterator[Pin]:
+    words = project.close_words
+    wanted = [("sleep", time, "sleep", "lambda seconds: None")]
+    if not words.isdisjoint(("now", "utcnow", "today")):
+        for name in ("date", "datetime"):
+            wanted.append(("now", datetime, name, "<<:frozen>>(REAL)"))
+    if "time" in words:
+        wanted.append(("time", time, "time", f"lambda: {FIXED_TIME}"))
+    if "uuid4" in words:
+        source = "lambda: <<uuid:>>.UUID(int=<<random:>>.getrandbits(128))"
+        wanted.append(("uuid", sys.modules["uuid"], "uuid4", source))
+    for word, module_name, attribute, template in machine.PINS:
+        if word in words and module_name in sys.modules:
+            wanted.append((attribute, sys.modules[module_name], attribute, template))
+    for part, home, attribute, template in wanted:
+        original = getattr(home, attribute)
+        for module in (home, *project.close_modules()):
+            for name in [name for name, value in vars(module).items() if value is original]:
+                owner = project.naming.of_module(module)
+                source = marked(template).replace("REAL", f"{owner}.{name}")
+                yield Pin.of(part, module, owner, name, source)
+
+
+def seedings(project: Project) -> Iterator[tuple[str, str]]:
+    """The object that holds each generator's state, and the statement that seeds it."""
+    words = project.close_words
+    if words & {"random", "uuid4", "urandom", "secrets"}:
+        yield marked("<<random:>>.random.__self__"), marked("<<random:>>.seed(0)")
+    if "random" in words and project.numpy:
+        home = marked("<<numpy:>>.random")
+        yield f"{home}.mtrand._rand._bit_generator", f"{home}.seed(0)"

@@ -1,0 +1,73 @@
+"""What differs between machines: the part that tests can pin, and the part never to assert."""
+
+import contextlib
+import importlib.metadata
+import os
+import platform
+import re
+import sys
+from collections.abc import Iterator
+from types import ModuleType
+
+from gen_tests.sandboxed.analysis.project import Project
+
+HOST, USER, NUMBER = 'lambda: "example-host"', 'lambda: "user"', "lambda: 1000"
+SEEDED_BYTES = "<<random:>>.randbytes"
+# The word that gives the use away, the function, and what stands in for it.
+PINS = (
+    ("node", "platform", "node", HOST),
+    ("gethostname", "socket", "gethostname", HOST),
+    ("getfqdn", "socket", "getfqdn", HOST),
+    ("cpu_count", "os", "cpu_count", "lambda: 4"),
+    *((name, "os", name, NUMBER) for name in ("getuid", "geteuid", "getgid", "getegid")),
+    ("getlogin", "os", "getlogin", USER),
+    ("getuser", "getpass", "getuser", USER),
+    ("urandom", "os", "urandom", SEEDED_BYTES),
+    ("secrets", "random", "_urandom", SEEDED_BYTES),
+    ("SystemRandom", "random", "_urandom", SEEDED_BYTES),
+)
+# How the formats begin whose bytes depend on the library that wrote them.
+SIGNATURES = (
+    *(b"SQLite format 3", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"%PDF"),
+    *(b"\x1f\x8b", b"PK\x03\x04", b"BZh", b"\xfd7zXZ", b"x\x9c", b"x\xda", b"\x89HDF", b"PAR1"),
+    *(b"\x80\x04\x95", b"\x80\x05\x95", b"\x93NUMPY"),
+)
+SHORTEST_PACKED = 8
+IN_BASE64 = ("iVBORw0KGgo", "H4sIA")  # PNG and gzip
+SHORTEST_DETAIL = 4
+VERSION_NAME = re.compile(r"__version__|\w*_version|\w*VERSION")
+
+
+def signature_of(data: bytes) -> bytes | None:
+    is_long = len(data) >= SHORTEST_PACKED
+    return next((start for start in SIGNATURES if is_long and data.startswith(start)), None)
+
+
+def _versions(project: Project) -> Iterator[str]:
+    """Those of the libraries that the project asks for theirs."""
+    words = project.close_words
+    names = list(filter(VERSION_NAME.fullmatch, words))
+    for word in words & sys.modules.keys():
+        module = sys.modules[word]
+        if type(module) is ModuleType and not project.owns_file(vars(module).get("__file__") or ""):
+            yield from (v for name in names if type(v := vars(module).get(name)) is str)
+    for text in project.close_texts if words & {"metadata", "get_distribution"} else ():
+        with contextlib.suppress(Exception):
+            if re.fullmatch(r"[\w.-]+", text):
+                yield importlib.metadata.version(text)
+
+
+def details_pattern(project: Project, scratch: str, borrowed: list[str]) -> re.Pattern[str]:
+    """Finds this machine in the text of an assertion. `borrowed` are values from the shell."""
+    words = project.close_words
+    texts = [scratch, sys.prefix, os.path.dirname(project.path), *project.roots, " at 0x"]
+    texts += [*borrowed, *IN_BASE64]
+    texts += [os.environ.get(name, "") for name in ("PYTHONPATH", "LD_LIBRARY_PATH")]
+    whole = [platform.python_version(), *_versions(project)]
+    if words & {"version_info", "python_version_tuple"}:
+        whole += ["{}.{}".format(*sys.version_info), "({}, {}".format(*sys.version_info)]
+    if words & {"platform", "uname"}:
+        whole += {os.uname().machine, os.uname().sysname, sys.platform} - project.close_texts
+    patterns = [re.escape(text) for text in texts if len(text) > SHORTEST_DETAIL]
+    patterns += [rf"(?<![\d.]){re.escape(t)}(?!\d)" for t in whole if len(t) >= SHORTEST_DETAIL]
+    return re.compile("|".join(patterns))

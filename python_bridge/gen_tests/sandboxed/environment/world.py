@@ -1,0 +1,248 @@
+"""Gives each test an empty world, and records which parts of it the test touched.
+
+The search learns from `need` hints which set-ups a callable wants. Effect facts become the
+lines of the written file's autouse fixture.
+"""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.model.marks import mark, marked, quoted
+from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.analysis.shapes import Shapes
+from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins, streams
+from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
+from gen_tests.sandboxed.environment.helpers import HELPERS
+from gen_tests.sandboxed.environment.import_paths import ImportPaths
+from gen_tests.sandboxed.environment.import_variables import constant_pins
+from gen_tests.sandboxed.environment.mocks import Mocks
+from gen_tests.sandboxed.environment.setups import add_setups
+from gen_tests.sandboxed.observe.facts import Describer, Fact, FactKind
+from gen_tests.support.ownership import STANDARD_LIBRARY, is_importing
+
+KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND", "BROWSER")
+
+
+class World:
+    def __init__(self, scratch: str, package: str, made_up: list[str], borrowed: list[str]) -> None:
+        """The last two name the variables that the import was given, ours and the shell's."""
+        self.scratch = self.folder = scratch
+        self.guard = Guard(scratch, package)
+        self._package, self._made_up = package, made_up
+        self.borrowed_values = [os.environ[name] for name in borrowed]
+        self.import_reads: list[tuple[str, str]] = []  # each variable, and the file that asked
+        self.fixture_lines: list[str] = []
+        self.generators: list[tuple[object, Callable[[], None]]] = []  # each with its seeding
+        self.mocked: list[str] = []
+        self._patches = stand_ins.Patches()
+        self._lines = dict[str, list[str]]()  # of the fixture, for each part that a test may touch
+        self._warnings: list[type] = []
+        self._variables_read: set[str] = set()
+        self._environment: dict[str, str] = {}
+        self._environment_before: dict[str, str] = {}
+        self._files_before: effects.Files = {}
+        self._out, self._err = streams.Output(), streams.Output()
+
+    def begin_import(self) -> None:
+        warnings.simplefilter("ignore")
+        self.guard.install()
+        streams.watch_environment(
+            lambda: self.guard.is_importing and is_importing(self._package),
+            lambda name, reader: self.import_reads.append((name, reader)),
+        )
+
+    def add_setups(self, shapes: Shapes, named: list[str]) -> list[Any]:
+        """Returns the originals of the named mocks."""
+        self._project, self._sources = shapes.project, shapes.sources
+        shapes.project.naming.helpers.update(HELPERS)
+        shapes.project.naming.stand_ins.update(stand_ins.by_mark(self._patches))
+        self._setups = add_setups(shapes)
+        mocks = Mocks(shapes)
+        chosen = [mocks.named(name) for name in named]
+        self._mocks = [mock for mock in mocks.standard() if mock.name not in named] + chosen
+        self.mocked = [mock.name for mock in self._mocks]
+        return [getattr(mock.owner, mock.attribute) for mock in chosen]
+
+    def end_import(self, project: Project) -> None:
+        guard, naming = self.guard, project.naming
+        guard.is_importing = False
+        folders = {sys.prefix, sys.base_prefix, os.path.dirname(project.path), *sys.path}
+        folders = {f"{f}/" for f in folders - {"", "/", "/usr"} if not f.startswith(self.scratch)}
+        homes = f"{sys.prefix}/", f"{sys.base_prefix}/", STANDARD_LIBRARY
+        installed = {f for f in folders if "-packages/" in f or f.startswith(homes)}
+        guard.installed = (*installed, *SYSTEM_DATA)
+        guard.local = tuple(sorted(folders - installed))
+        guard.on_missing_file = self._need_file
+        guard.on_fixed_path = self._need_fixed_file
+        self._fixed_paths = project.fixed_paths()
+        for mock in self._mocks:
+            setattr(mock.owner, mock.attribute, streams.tripwire(mock.setups))
+        naming.stand_ins[":fixed_now"] = self._noting("now", naming.evaluate(mark(":fixed_now")))
+        for pin, value in [(pin, naming.evaluate(pin.source)) for pin in clocks.find_pins(project)]:
+            noting = value if pin.part == "now" else self._noting(pin.part, value)
+            setattr(pin.owner, pin.name, noting)
+            self._lines.setdefault(pin.part, []).append(pin.line)
+        for generator, line in clocks.seedings(project):
+            self.fixture_lines.append(line)
+            self.generators.append((naming.evaluate(generator), naming.function(line, 0, True)))
+        self._paths = list(ImportPaths(project, self._sources, guard, self.scratch).pins())
+        pins = [*constant_pins(project, self._sources)] if self.import_reads else []
+        lines = {(id(pin.owner), pin.name): pin.line for pin in (*pins, *self._paths)}.values()
+        private = (self.scratch, *self.borrowed_values)
+        self.fixture_lines += [line for line in lines if not any(p in line for p in private)]
+        self.fixture_lines += process.fixture_lines(project)
+
+    def settle(self, index: int) -> bool:
+        """Called once for each island, before its workers. True if that changed the project."""
+        self.folder = self.guard.folder = tempfile.tempdir = f"{self.scratch}/work{index}"
+        naming = self._project.naming
+        naming.stand_ins["!tmp_path"] = Path(self.folder)
+        for pin in self._paths:
+            with contextlib.suppress(AttributeError, TypeError):  # the last runs drop its line
+                setattr(pin.owner, pin.name, naming.evaluate(pin.source))
+        return bool(self._paths)
+
+    def _noting(self, part: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def noted(*args: Any, **kwargs: Any) -> Any:
+            self.guard.touch(part)
+            return function(*args, **kwargs)
+
+        return noted
+
+    def enter(self, on_import: Callable[[str], None]) -> None:
+        """Called in each new worker."""
+        guard = self.guard
+        guard.on_import = on_import
+        # The user's variables may hold secrets, which must never end up in an assertion.
+        kept = (*KEPT_VARIABLES, *self._made_up)
+        self._environment = {name: os.environ[name] for name in kept if name in os.environ}
+        self._environment |= dict.fromkeys(("HOME", "TMPDIR"), self.folder)
+        streams.watch_environment(_native.is_recording, self._note_variable)
+        for name in ("stat", "lstat", "access"):
+            setattr(os, name, guard.watching(getattr(os, name)))
+        os.closerange = os.dup2 = streams.tripwire([])
+        sys.stdin = streams.unset_input(self._setups["input"])
+        sys.argv = streams.unset_arguments(self._setups["arguments"])
+        sys.unraisablehook = lambda _: None
+        threading.excepthook = lambda _: None
+        warnings.simplefilter("always")
+        warnings.showwarning = self._note_warning
+        self._threads = threading.active_count()
+        guard.touched |= {"files", "environment"}
+        self.reset()
+
+    def reset(self) -> bool:
+        """False if this worker cannot be made clean again."""
+        touched = self.guard.touched
+        self.undo_patches()
+        sys.stdout, sys.stderr = self._out, self._err
+        self._out.clear()
+        self._err.clear()
+        self._warnings.clear()
+        self._variables_read.clear()
+        if "files" in touched:
+            self._empty_folder()
+        if "environment" in touched:
+            self._restore_environment()
+        is_clean = not self._has_stray_threads()
+        touched.clear()
+        return is_clean
+
+    def _restore_environment(self) -> None:
+        for name in os.environ.keys() - self._environment.keys():
+            del os.environ[name]
+        for name, value in self._environment.items():
+            if os.environ.get(name) != value:
+                os.environ[name] = value
+
+    def undo_patches(self) -> None:
+        self._patches.undo()
+
+    def _has_stray_threads(self) -> bool:
+        return "threads" in self.guard.touched and threading.active_count() > self._threads
+
+    def _empty_folder(self) -> None:
+        with contextlib.suppress(OSError):
+            if not os.access(self.folder, os.F_OK):
+                os.mkdir(self.folder)
+            for entry in list(os.scandir(self.folder)):
+                if entry.is_dir(follow_symlinks=False):
+                    shutil.rmtree(entry.path)
+                else:
+                    os.unlink(entry.path)
+            os.chdir(self.folder)
+
+    def _need_file(self, name: str) -> None:
+        if name and name.isprintable() and len(name) < 60:
+            _native.need(self._setups["file"][0], name)
+
+    def _need_fixed_file(self, path: str) -> bool:
+        """Only for a path that the code itself names, and not one that the search made up."""
+        is_fixed = path.startswith(self._fixed_paths) and not self.folder.startswith(path)
+        for setup in self._setups["fixed_file"] if is_fixed else ():
+            _native.need(setup, path)
+        return is_fixed
+
+    def _note_variable(self, name: str, reader: str) -> None:
+        is_ours = name in self._environment
+        if not is_ours and self._project.owns_file(reader) and str(name).isidentifier():
+            self.guard.touch("variables")
+            self._variables_read.add(name)
+            _native.need(self._setups["variable"][0], name)
+
+    def _note_warning(self, message: Any, category: type, *_: Any, **__: Any) -> None:
+        if not _native.is_recording() or category is ResourceWarning:
+            return
+        self._warnings.append(category)
+        # numpy's complaints about arithmetic mean that the input was nonsense.
+        (_native.discard if "encountered in" in str(message) else _native.warn)()
+
+    def before_call(self) -> None:
+        touched = self.guard.touched
+        self._files_before = effects.read_files(self.folder) if "files" in touched else {}
+        is_changed = "environment" in touched
+        self._environment_before = dict(os.environ) if is_changed else self._environment
+
+    def facts(self, describer: Describer, setups: list[Any]) -> list[Fact] | None:
+        """None if the test cannot be written safely. `setups` has an entry for each statement."""
+        if self._has_stray_threads() or len(set(self._warnings)) > 1:
+            return None
+        has_output = self._out.tell() or self._err.tell()
+        if not (self.guard.touched or has_output or self._warnings or self._patches.are_active()):
+            return []
+        facts = list(self._changes(describer, setups))
+        lines = [line for part in sorted(self.guard.touched) for line in self._lines.get(part, ())]
+        lines += [
+            marked("<<!monkeypatch>>") + f".delenv({quoted(name)}, raising=False)"
+            for name in sorted(self._variables_read & self._project.close_texts)
+        ]
+        return facts + [Fact(FactKind.EFFECT, line, line) for line in lines]
+
+    def _changes(self, describer: Describer, setups: list[Any]) -> Iterator[Fact]:
+        if self._warnings:
+            category = self._project.naming.of_nearest(self._warnings[0])
+            yield Fact(FactKind.CONTEXT, "warns", marked("<<pytest:>>.warns(") + f"{category})")
+        captured = marked("<<!capsys>>.readouterr()")
+        # Reading the capture empties it, so one assertion is all there can be.
+        if self._out.tell():
+            yield next(describer.describe(f"{captured}.out", self._out.getvalue(), 1))
+        elif self._err.tell() and "stderr" in self._project.own_words:
+            yield next(describer.describe(f"{captured}.err", self._err.getvalue(), 1))
+        if "files" in self.guard.touched:
+            after = effects.read_files(self.folder)
+            yield from effects.file_facts(self._files_before, after, describer)
+        if "environment" in self.guard.touched:
+            for name, value in sorted(os.environ.items() - self._environment_before.items())[:3]:
+                subject = marked("<<os:>>.environ[") + f"{quoted(name)}]"
+                yield from describer.describe(subject, value, 1)
+        for index, made in enumerate(setups):
+            yield from effects.mock_facts(mark(f"$s{index}"), made, describer, self._sources)

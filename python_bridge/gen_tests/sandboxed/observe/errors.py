@@ -1,0 +1,55 @@
+"""Expects an exception by its class and by the part of its message that the project spells out."""
+
+import re
+from collections.abc import Iterator
+
+from gen_tests.model.marks import marked, quoted
+from gen_tests.sandboxed.analysis.project import Project, code_of
+
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-#0 +\d.]*[a-zA-Z]|\{[^{}]*\}|\n")
+LONGEST_MATCH = 48
+
+
+def expect_error(error: BaseException, project: Project) -> str:
+    expected = project.naming.of_nearest(type(error))
+    text = _literal_part(error, project)
+    escaped = re.sub(r"([][\\.^$*+?{}|()])", r"\\\1", text)
+    if isinstance(error, SystemExit) and isinstance(error.code, int):
+        escaped = f"^{error.code}$"
+    pattern = quoted(escaped)
+    if escaped != text and escaped.isprintable() and escaped.isascii() and '"' not in escaped:
+        pattern = f'r"{escaped}"'
+    match = f", match={pattern}" if escaped else ""
+    return marked("<<pytest:>>.raises(") + f"{expected}{match})"
+
+
+def _literal_part(error: BaseException, project: Project) -> str:
+    try:
+        message = str(error)
+    except Exception:
+        return ""
+    parts = [
+        part.strip(" :,'\"(.")
+        for literal in _literals(error, project)
+        for part in PLACEHOLDER.split(literal)
+    ]
+    longest = max((part for part in parts if part in message), key=len, default="")
+    if len(longest) > LONGEST_MATCH:
+        longest = longest[:LONGEST_MATCH].rpartition(" ")[0] or longest[:LONGEST_MATCH]
+    return longest if len(longest) >= 4 else ""
+
+
+def _literals(error: BaseException, project: Project) -> Iterator[str]:
+    codes = [code_of(type(error).__init__), code_of(type(error).__str__)]
+    link = error.__traceback__
+    while link is not None and link.tb_next is not None:
+        link = link.tb_next
+    if link is not None:
+        raiser = link.tb_frame.f_code
+        codes.append(raiser)
+        if project.owns_file(raiser.co_filename):
+            named = [link.tb_frame.f_globals.get(name) for name in raiser.co_names]
+            yield from (value for value in named if isinstance(value, str))
+    for code in codes:
+        if code is not None and project.owns_file(code.co_filename):
+            yield from (c for c in code.co_consts if isinstance(c, str) and len(c) < 300)

@@ -1,0 +1,130 @@
+"""What a worker's C++ loop calls when it needs Python's own objects."""
+
+import ast
+import dis
+import io
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
+from enum import IntEnum
+from types import CodeType
+from typing import Any
+
+from gen_tests.model.marks import mark
+from gen_tests.sandboxed.analysis.catalog import Analysis
+from gen_tests.sandboxed.environment.world import World
+from gen_tests.sandboxed.observe.observer import Observer
+from gen_tests.sandboxed.subject.mutants import MutantSwapper
+from gen_tests.sandboxed.subject.patterns import PatternSpy
+from gen_tests.sandboxed.subject.state import ModuleState
+from gen_tests.syntax.nodes import Function, does_nothing, first_line
+from gen_tests.syntax.trees import nodes_of
+
+
+class Wrap(IntEnum):
+    NONE = 0
+    LIST = 1
+    AWAIT = 3
+    ASYNC_LIST = 4
+
+
+class Runtime:
+    def __init__(self, analysis: Analysis, world: World) -> None:
+        project = self._project = analysis.project
+        self._builder = analysis.builder
+        self._loop: Any = None
+        self._analysis = analysis
+        self._world = world
+        spy = PatternSpy()
+        self._swapper = MutantSwapper(analysis.mutants, project.path, project.tree)
+
+        self.source_file = project.path
+        self.functions = analysis.builder.functions
+        self.generators = world.generators
+        self.reset_world = world.reset
+        self.start_looking, self.stop_looking = spy.start, spy.stop
+        self.take_state()
+
+    def take_state(self) -> None:
+        """Each test will start from the project's state as it is now."""
+        analysis = self._analysis
+        state = ModuleState(self._project, analysis.sources)
+        self._observer = Observer(analysis, self._world, state)
+        self.before_call, self.after_call = self._observer.before_call, self._observer.after_call
+        self.state_guard = state.guard
+        self.resets = [cache.cache_clear for cache in state.caches.values()]
+        self.resets += [analysis.revision.renew] if analysis.revision else []
+
+    def swap_in(self, job: int) -> None:
+        """The catalog lists the mutants and then the revisions. Past those come their watches."""
+        analysis = self._analysis
+        self._observer.is_on_mutant = job >= 0
+        count = len(analysis.mutants) + len(analysis.revised_goals)
+        is_watch, index = divmod(job, count) if job >= 0 else (0, -1)
+        is_revision = index >= len(analysis.mutants)
+        self._swapper.swap_in(-1)
+        if analysis.revision:
+            analysis.revision.switch(is_revision)
+        if not is_revision:
+            self._swapper.swap_in(index, bool(is_watch))
+
+    def classify(self, kind: type) -> tuple[int, Wrap]:
+        """The catalog type of a result, and how to get a value out of it."""
+        known = self._builder.type_of_instance(kind)
+        if issubclass(kind, Coroutine):
+            return -1, Wrap.AWAIT
+        if issubclass(kind, AsyncGenerator):
+            return -1, Wrap.ASYNC_LIST
+        is_lazy = issubclass(kind, Iterator) and not issubclass(kind, io.IOBase)
+        return (-1, Wrap.LIST) if is_lazy and known < 0 else (known, Wrap.NONE)
+
+    def run_coroutine(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        import asyncio
+
+        # Making a loop costs more than most tests, so one is kept for as long as it is clean.
+        loop, self._loop = self._loop or asyncio.new_event_loop(), None
+        try:
+            return loop.run_until_complete(coroutine)
+        finally:
+            self._loop = None if asyncio.all_tasks(loop) else loop
+
+    def run_async_generator(self, generator: AsyncIterator[Any]) -> Any:
+        return self.run_coroutine(self._project.naming.evaluate(mark(":first_items"))(generator))
+
+    def blame(
+        self, kind: type[BaseException], code: CodeType | None, instruction: int, called: int
+    ) -> tuple[bool, str]:
+        """Whether an exception was raised on purpose, and the source of its class."""
+        name = self._project.naming.of_nearest(kind)
+        if issubclass(kind, SystemExit):
+            return True, name
+        if issubclass(kind, MemoryError | RecursionError) or not issubclass(kind, Exception):
+            return False, name
+        if (
+            code is not None
+            and self._project.owns_file(code.co_filename)
+            and dis.opname[code.co_code[instruction]] == "RAISE_VARARGS"
+        ):
+            return kind is not AssertionError or self._checks_arguments(code, instruction), name
+        if kind is AttributeError and self._builder.callables[called].name.endswith("__getattr__"):
+            return True, name  # that is how the protocol says no
+        is_vague = kind in (TypeError, AttributeError, Exception)
+        return kind.__name__ in self._builder.docstrings.get(called, "") and not is_vague, name
+
+    def _checks_arguments(self, code: CodeType, instruction: int) -> bool:
+        """False for an `assert` about the code's own state, whose failure is a fault."""
+        line = next(n for start, end, n in code.co_lines() if start <= instruction < end) or 0
+        count = code.co_argcount + code.co_kwonlyargcount
+        arguments = set(code.co_varnames[:count]) - {"self", "cls"}
+        for node in self._project.assertions_in(code.co_filename):
+            if node.lineno <= line <= (node.end_lineno or 0):
+                if node.msg and _is_precondition(node, code):
+                    return True
+                return any(getattr(part, "id", "") in arguments for part in ast.walk(node.test))
+        return True
+
+
+def _is_precondition(node: ast.Assert, code: CodeType) -> bool:
+    """An explained `assert` that opens a function refuses a call made at the wrong time."""
+    for function in nodes_of(code.co_filename):
+        if isinstance(function, Function) and first_line(function) == code.co_firstlineno:
+            return node is next((s for s in function.body if not does_nothing(s)), None)
+    return False

@@ -1,0 +1,136 @@
+"""Finds the state that a module keeps between calls, so that no test leaks into the next."""
+
+import enum
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from gen_tests import _native
+from gen_tests.model.marks import marked
+from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.observe.sources import Sources
+from gen_tests.support.process_state import find_caches
+
+MOST_HOLDERS = 400
+DEEPEST = 5
+WIDEST = 64
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Where a written test can reach a piece of state. With no name, it cannot."""
+
+    owner_source: str
+    name: str
+    value: Any
+    is_descriptor: bool = False
+
+    @property
+    def source(self) -> str:
+        return f"{self.owner_source}.{self.name}"
+
+    def reset_line(self, initial: str | None, is_copied: bool) -> str:
+        present, options = self.source, ""
+        if self.is_descriptor:  # reading it through its class would run it
+            present, options = f'vars({self.owner_source})["{self.name}"]', ", raising=False"
+        value = initial or (marked("<<copy:>>.deepcopy(") + present + ")" if is_copied else present)
+        return (
+            marked("<<!monkeypatch>>.")
+            + f'setattr({self.owner_source}, "{self.name}", {value}{options})'
+        )
+
+
+Change = tuple[Attribute, str]  # as it is now, and the fixture statement that resets it
+
+
+def _is_descriptor(owner: object, value: object) -> bool:
+    kind = type(value)
+    return isinstance(owner, type) and hasattr(kind, "__get__") and kind is not FunctionType
+
+
+class ModuleState:
+    def __init__(self, project: Project, sources: Sources) -> None:
+        self._project, self._sources = project, sources
+        self._holders: list[Any] = []
+        self._changes: list[Callable[[], Iterable[Change]]] = []
+        self._seen: set[int] = set()
+        self.caches = {id(c): c for c in find_caches(project.package.__name__)}
+        for module in project.close_modules():
+            self._add_namespace(module, project.naming.of_module(module), vars(module), 0)
+        self.guard = _native.StateGuard(self._holders)
+
+    def changes(self) -> Iterator[Change]:
+        """The state that the present test has changed."""
+        for index in self.guard.changed():
+            yield from self._changes[index]()
+
+    def _hold(self, holder: Any, changes: Callable[[], Iterable[Change]]) -> None:
+        self._holders.append(holder)
+        self._changes.append(changes)
+
+    def _add_namespace(self, owner: Any, source: str, holder: Any, depth: int) -> None:
+        initial = dict(vars(owner))
+
+        def changes() -> Iterator[Change]:
+            for name, value in initial.items():
+                if vars(owner).get(name) is not value and not name.startswith("__"):
+                    now = Attribute(
+                        source, name, vars(owner).get(name), _is_descriptor(owner, value)
+                    )
+                    literal = self._sources.plain_literal(value, 60)
+                    yield now, now.reset_line(literal, is_copied=False)
+
+        self._hold(holder, changes)
+        for name, value in initial.items():
+            if not (name.startswith("__") and name.endswith("__")) or callable(value):
+                self._visit(
+                    value, Attribute(source, name, value, _is_descriptor(owner, value)), depth + 1
+                )
+
+    def _visit(self, value: Any, root: Attribute, depth: int) -> None:
+        kind = type(value)
+        if issubclass(kind, str | bytes | int | float | ModuleType | enum.Enum | enum.EnumMeta):
+            return
+        if id(value) in self._seen or depth > DEEPEST or len(self._holders) >= MOST_HOLDERS:
+            return
+        self._seen.add(id(value))
+        if issubclass(kind, type):
+            if self._project.owns(value) and (source := self._project.naming.of(value)):
+                self._add_namespace(value, source, value, depth)
+        elif kind.__name__ == "_lru_cache_wrapper":
+            self.caches[id(value)] = value
+        elif kind in (staticmethod, classmethod):
+            self._visit(value.__func__, root, depth)
+        elif kind is FunctionType:
+            self._visit_function(value, root, depth)
+        elif issubclass(kind, dict | list | set | tuple | CellType):
+            self._visit_container(value, root, depth)
+        elif self._project.owns(kind) and isinstance(getattr(value, "__dict__", None), dict):
+            self._visit(value.__dict__, root, depth)
+
+    def _visit_function(self, function: FunctionType, root: Attribute, depth: int) -> None:
+        if not self._project.owns(function):
+            return
+        source = root.source
+        for name in ("__defaults__", "__kwdefaults__", "__dict__"):
+            if value := getattr(function, name):
+                reachable = name if root.value is function else ""
+                self._visit(value, Attribute(source, reachable, value), depth)
+        for cell in function.__closure__ or ():
+            self._visit(cell, Attribute(source, "", None), depth + 1)
+
+    def _visit_container(self, container: Any, root: Attribute, depth: int) -> None:
+        if not isinstance(container, tuple):
+            literal = self._sources.plain_literal(root.value, 60)
+            changes = [(root, root.reset_line(literal, is_copied=True))] if root.name else []
+            self._hold(container, lambda: changes)
+        if isinstance(container, CellType):
+            try:
+                members = [container.cell_contents]
+            except ValueError:
+                members = []
+        else:
+            members = list(dict.values(container) if isinstance(container, dict) else container)
+        for member in members if len(members) <= WIDEST else ():
+            self._visit(member, root, depth + 1)

@@ -1,0 +1,1 @@
+"""Runs a pytest or unittest suite in this process."""

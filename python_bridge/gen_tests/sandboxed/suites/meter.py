@@ -1,0 +1,60 @@
+"""coverage.py's figures for one file."""
+
+import json
+import os
+import re
+import warnings
+from typing import Any
+
+EXCLUSIONS = ("report:exclude_lines", "report:partial_branches")
+
+
+def _exclusions(project: str) -> dict[str, Any]:
+    """The lines and branches that the project's settings leave out, as coverage.py reads them."""
+    import coverage
+
+    here = os.getcwd()
+    try:
+        os.chdir(project)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            settings = coverage.Coverage(None)
+        return {name: settings.get_option(name) for name in EXCLUSIONS}
+    except coverage.CoverageException:  # the project's own runs will say what is wrong
+        return {}
+    finally:
+        os.chdir(here)
+
+
+class Meter:
+    def __init__(self, path: str, scratch: str, project: str) -> None:
+        import coverage
+
+        self._path, self._report = path, f"{scratch}/coverage.json"
+        pattern = re.sub(r"[][*?]", "?", path)
+        self._meter = coverage.Coverage(None, branch=True, include=[pattern], config_file=False)
+        self._meter.set_option("run:disable_warnings", ["no-data-collected"])
+        for name, value in _exclusions(project).items():
+            self._meter.set_option(name, value)
+        self._meter.start()
+        self._is_on = True
+
+    def begin(self, test: int, counts: bool) -> None:
+        if counts != self._is_on:
+            self._meter.start() if counts else self._meter.stop()
+        self._is_on = counts
+        if counts:
+            self._meter.switch_context(str(test))
+
+    def read(self, without: list[int]) -> dict[str, Any]:
+        """The data for `Coverage.read`, leaving out these tests."""
+        self._meter.stop()
+        contexts = [f"^(?!({'|'.join(map(str, without))})$)"] if without else None
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self._meter.get_data().add_arcs({self._path: []})  # in case nothing was imported
+            self._meter.json_report([self._path], outfile=self._report, contexts=contexts)
+        with open(self._report) as file:
+            (measured,) = json.load(file)["files"].values()
+        wanted = "executed_lines missing_lines excluded_lines missing_branches summary".split()
+        return {key: measured[key] for key in wanted}

@@ -1,0 +1,121 @@
+#include <pybind11/stl.h>
+
+#include "python_bridge/native/bindings/bindings.h"
+
+namespace py = pybind11;
+
+namespace gen_tests {
+namespace {
+
+template <class T>
+T field(py::handle record, const char* name) {
+  if constexpr (std::is_enum_v<T>) {
+    return static_cast<T>(record[name].cast<int>());
+  } else {
+    return record[name].cast<T>();
+  }
+}
+
+template <class Read>
+auto each(py::handle items, const Read& read) {
+  std::vector<decltype(read(items))> all;
+  for (const py::handle item : items) all.push_back(read(item));
+  return all;
+}
+
+// A value is [kind, payload, items].
+Value read_value(py::handle data) {
+  const auto parts = py::reinterpret_borrow<py::sequence>(data);
+  Value value = Value::of(static_cast<Kind>(parts[0].cast<int>()), each(parts[2], read_value));
+  if (value.kind == Kind::Float) {
+    value.real = parts[1].cast<double>();
+  } else if (value.is_text()) {
+    const char* encoding = value.kind == Kind::Bytes ? "latin-1" : "utf-8";
+    value.text = parts[1].attr("encode")(encoding, "ignore").cast<std::string>();
+  } else {
+    value.integer = parts[1].cast<std::int64_t>();
+  }
+  return value;
+}
+
+std::vector<Value> read_values(py::handle data) { return each(data, read_value); }
+
+Shape read_shape(py::handle data) {
+  return {field<ShapeKind>(data, "kind"),
+          field<Fit>(data, "fit"),
+          field<double>(data, "weight"),
+          field<int>(data, "target"),
+          field<std::int64_t>(data, "low"),
+          field<std::int64_t>(data, "high"),
+          field<std::vector<int>>(data, "children"),
+          read_values(data["values"])};
+}
+
+Parameter read_parameter(py::handle data) {
+  return {field<std::string>(data, "name"), field<Passing>(data, "passing"),
+          field<bool>(data, "optional"), field<int>(data, "slot")};
+}
+
+Callable read_callable(py::handle data) {
+  return {field<std::string>(data, "name"),
+          field<std::string>(data, "words"),
+          field<std::string>(data, "action_words"),
+          field<std::string>(data, "variable"),
+          field<std::string>(data, "source"),
+          field<Form>(data, "form"),
+          field<Role>(data, "role"),
+          field<bool>(data, "has_receiver"),
+          field<int>(data, "result_type"),
+          field<int>(data, "entry_goal"),
+          field<int>(data, "line"),
+          each(data["parameters"], read_parameter),
+          read_values(data["constants"])};
+}
+
+Goal read_goal(py::handle data) {
+  return {field<GoalKind>(data, "kind"),     field<int>(data, "line"),
+          field<int>(data, "entry"),         field<std::vector<int>>(data, "parents"),
+          field<std::string>(data, "label"), field<std::string>(data, "condition"),
+          field<bool>(data, "is_settled")};
+}
+
+std::map<Path, int> read_paths(py::handle data) {
+  std::map<Path, int> paths;
+  for (const py::handle path : data) {
+    paths[{field<int>(path, "entry"), field<std::vector<int>>(path, "lines")}] +=
+        field<int>(path, "tests");
+  }
+  return paths;
+}
+
+}  // namespace
+
+Catalog read_catalog(const py::dict& data) {
+  return {each(data["callables"], read_callable),
+          each(data["slots"],
+               [](py::handle slot) {
+                 return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"])};
+               }),
+          each(data["types"],
+               [](py::handle type) {
+                 return Type{field<std::string>(type, "variable"),
+                             field<std::vector<int>>(type, "bases"),
+                             field<std::vector<int>>(type, "builders")};
+               }),
+          each(data["goals"], read_goal),
+          each(data["mutants"],
+               [](py::handle mutant) {
+                 return Mutant{
+                     field<int>(mutant, "goal"),           field<int>(mutant, "line"),
+                     field<std::string>(mutant, "change"), field<bool>(mutant, "has_watch"),
+                     field<bool>(mutant, "is_settled"),    field<bool>(mutant, "is_revision")};
+               }),
+          read_values(data["constants"]),
+          each(data["seeds"], read_values),
+          field<std::map<std::string, std::string>>(data, "helpers"),
+          field<int>(data, "any_slot"),
+          field<int>(data, "range_builder"),
+          read_paths(data["tested_paths"])};
+}
+
+}  // namespace gen_tests

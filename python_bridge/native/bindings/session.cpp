@@ -1,0 +1,231 @@
+// One module's way through search, finishing and writing, as the main process drives it.
+#include <pybind11/stl.h>
+
+#include <deque>
+
+#include "algorithms/islands.h"
+#include "engine/finishing/finisher.h"
+#include "engine/search/archive.h"
+#include "engine/writing/draft.h"
+#include "engine/writing/layout.h"
+#include "engine/writing/literal.h"
+#include "engine/writing/test_file.h"
+#include "python_bridge/native/bindings/bindings.h"
+#include "python_bridge/native/pool/process_executor.h"
+
+namespace py = pybind11;
+using namespace py::literals;
+
+namespace gen_tests {
+namespace {
+
+class Session {
+ public:
+  Session(const Catalog& catalog, const Options& options, const Channels& channels, int zygote)
+      : catalog_(catalog), options_(options), budget_(options, catalog.goals.size()) {
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      executors_.push_back(&owned_.emplace_back(catalog, channels[i], zygote));
+    }
+  }
+
+  void search() {
+    harvest_ = search_islands(catalog_, options_, executors_, budget_);
+    search_seconds_ = budget_.seconds();
+  }
+  void finish(double seconds) {
+    suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds);
+  }
+  void interrupt() { budget_.interrupt(); }
+
+  py::tuple status() const {
+    return py::make_tuple(budget_.covered(), budget_.executions(), budget_.seconds(),
+                          budget_.limit_seconds());
+  }
+
+  py::tuple write(const FileContext& context, bool findings) const {
+    const TestFile file = (findings ? write_findings : write_tests)(catalog_, suite_, context);
+    return py::make_tuple(file.text, file.rows, file.fact_at_line, file.effect_at_line);
+  }
+  void reject(const std::vector<std::pair<std::size_t, int>>& failures) { suite_.reject(failures); }
+  bool correct(std::size_t index, int fact, const std::string& source) {
+    return suite_.correct(index, fact, source);
+  }
+  void reject_effect(const std::string& text) { suite_.reject_effect(text); }
+  void reject_finding(std::size_t index) { suite_.findings.at(index).reproducer.is_dropped = true; }
+
+  int goal_count() const {
+    Random unused(0);
+    return Archive(catalog_, unused).goal_count();
+  }
+
+  // For each case, the statement goals that it reaches.
+  std::vector<std::vector<int>> goals_of_cases() const {
+    std::vector<std::vector<int>> all;
+    for (const Case& test : suite_.cases) {
+      std::vector<int>& goals = all.emplace_back();
+      for (const Reach& reach : test.trace.reached) {
+        if (reach.distance == 0) goals.push_back(static_cast<int>(reach.goal));
+      }
+    }
+    return all;
+  }
+
+  // Calls that the search made: the callable, its arguments, and whether a written test has them.
+  py::list examples() const {
+    py::list all;
+    const auto add = [&](const Test& test, bool is_written) {
+      if (worst_fit(test.back()) == Fit::Odd) return;
+      all.append(py::make_tuple(catalog_.callable_of(test.back()).name,
+                                argument_sources(catalog_, test), is_written));
+    };
+    for (const Case& test : suite_.cases) add(test.test, true);
+    for (const Candidate& test : harvest_.tests) add(test->test, false);
+    for (const Value& call : harvest_.accepted) {
+      if (!has_references(call)) add({call}, false);
+    }
+    return all;
+  }
+
+  // The broken contracts, each with its simplest arguments.
+  py::list counterexamples() const {
+    py::list all;
+    for (const Finding& finding : suite_.findings) {
+      all.append(
+          py::make_tuple(finding.function, argument_sources(catalog_, finding.reproducer.test)));
+    }
+    return all;
+  }
+
+  py::dict summary() const {
+    py::list timeline;
+    for (const Milestone& point : budget_.timeline()) {
+      timeline.append(py::dict("seconds"_a = point.seconds, "executions"_a = point.executions,
+                               "goals_covered"_a = point.covered));
+    }
+    int tests = 0;
+    int odd = 0;
+    for (const Case& test : suite_.cases) {
+      tests += test.is_dropped ? 0 : 1;
+      odd += !test.is_dropped && test.is_odd ? 1 : 0;
+    }
+    py::list findings;
+    for (const Finding& finding : suite_.findings) {
+      if (finding.reproducer.is_dropped) continue;
+      findings.append(py::dict("function"_a = finding.function, "kind"_a = finding.kind,
+                               "line"_a = finding.line,
+                               "call"_a = call_line(catalog_, finding.reproducer)));
+    }
+    py::list differences;
+    for (const auto& [call, before, after] : suite_.differences) {
+      differences.append(py::dict("function"_a = catalog_.callable_of(call.test.back()).name,
+                                  "call"_a = call_line(catalog_, call), "old"_a = before,
+                                  "new"_a = after));
+    }
+    return py::dict("executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
+                    "stop_reason"_a = harvest_.reason, "clock_fired"_a = budget_.clock_fired(),
+                    "tests"_a = tests, "odd_tests"_a = odd, "goals_covered"_a = budget_.covered(),
+                    "findings"_a = findings, "differences"_a = differences, "fates"_a = fates(),
+                    "misses"_a = misses(), "timeline"_a = timeline,
+                    "blocked_executions"_a = budget_.blocked(),
+                    "finishing_cut_short"_a = suite_.was_cut_short);
+  }
+
+ private:
+  // For each mutant, `killed` or why it survived.
+  std::vector<std::string> fates() const {
+    std::vector<bool> is_reached(catalog_.goals.size());
+    std::vector<std::string> fates;
+    for (std::size_t i = 0; i < catalog_.mutants.size(); ++i) {
+      fates.emplace_back(harvest_.was_tried[i] ? "not seen" : "not tried");
+    }
+    for (const int mutant : suite_.inert_mutants) fates[mutant] = "no state changed";
+    for (const Case& test : suite_.cases) {
+      if (test.is_dropped) continue;
+      for (const int mutant : test.kills) fates[mutant] = "killed";
+      for (const Reach& reach : test.trace.reached) {
+        if (reach.distance == 0) is_reached[reach.goal] = true;
+      }
+    }
+    for (std::size_t i = 0; i < fates.size(); ++i) {
+      if (!is_reached[catalog_.mutants[i].goal]) fates[i] = "not reached";
+    }
+    return fates;
+  }
+
+  py::list misses() const {
+    py::list all;
+    for (const auto& [index, nearest] : harvest_.near_misses) {
+      const Goal& goal = catalog_.goals[index];
+      if (goal.kind == GoalKind::Boundary || goal.is_settled) continue;
+      py::dict miss("line"_a = goal.line, "condition"_a = goal.condition, "closest"_a = py::none(),
+                    "error"_a = py::none(),
+                    "was_called"_a = index != goal.entry || nearest != nullptr);
+      if (nearest && nearest->trace.hits(index)) {
+        const Trace& trace = nearest->trace;
+        miss["error"] = trace.outcome == Outcome::Forbidden ? "blocked"
+                        : trace.error.empty()               ? "hang or crash"
+                                                            : trace.error;
+      }
+      for (const Hint& hint : nearest ? nearest->trace.hints : std::vector<Hint>()) {
+        if (hint.goal == index && hint.kind == HintKind::Replace &&
+            hint.seen.kind != Kind::Omitted) {
+          miss["closest"] = literal(hint.seen) + " against " + literal(hint.wanted);
+        }
+      }
+      all.append(miss);
+    }
+    return all;
+  }
+
+  const Catalog& catalog_;
+  const Options& options_;
+  Budget budget_;
+  std::deque<ProcessExecutor> owned_;
+  std::vector<Executor*> executors_;
+  Harvest harvest_;
+  Suite suite_;
+  double search_seconds_ = 0;
+};
+
+}  // namespace
+
+void bind_session(py::module_& module) {
+  using Names = std::set<std::string>;
+  py::class_<FileContext>(module, "FileContext")
+      .def(py::init<std::string, Names, Names, Names, std::vector<std::string>, std::string,
+                    std::string, Names>(),
+           "module"_a, "standard_modules"_a, "reserved_names"_a, "project_packages"_a,
+           "path_setup"_a, "guard_module"_a, "guard"_a, "fixture_lines"_a)
+      .def_readwrite("reserved_names", &FileContext::reserved_names)
+      .def_readwrite("fixture_lines", &FileContext::fixture_lines)
+      .def_readwrite("earlier_imports", &FileContext::earlier_imports)
+      .def_readwrite("earlier_tests", &FileContext::earlier_tests);
+  py::class_<Imports>(module, "Imports")
+      .def(py::init([](const FileContext& context, const Catalog& catalog) {
+             return Imports(context, catalog.helpers);
+           }),
+           py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
+      .def("resolve", py::overload_cast<std::string_view>(&Imports::resolve))
+      .def("is_taken", &Imports::is_taken)
+      .def("preamble", &Imports::preamble);
+  module.def("lay_out", lay_out);
+  py::class_<Session>(module, "Session")
+      .def(py::init<const Catalog&, const Options&, const Channels&, int>(), py::keep_alive<1, 2>(),
+           py::keep_alive<1, 3>(), py::keep_alive<1, 4>())
+      .def("search", &Session::search, py::call_guard<py::gil_scoped_release>())
+      .def("finish", &Session::finish, py::call_guard<py::gil_scoped_release>())
+      .def("interrupt", &Session::interrupt)
+      .def("status", &Session::status)
+      .def("write", &Session::write)
+      .def("reject", &Session::reject)
+      .def("correct", &Session::correct)
+      .def("reject_effect", &Session::reject_effect)
+      .def("reject_finding", &Session::reject_finding)
+      .def("goal_count", &Session::goal_count)
+      .def("goals_of_cases", &Session::goals_of_cases)
+      .def("examples", &Session::examples)
+      .def("counterexamples", &Session::counterexamples)
+      .def("summary", &Session::summary);
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,298 @@
+#include "python_bridge/native/worker/interpreter.h"
+
+#include <frameobject.h>
+
+#include "python_bridge/native/probes/recorder.h"
+#include "python_bridge/native/probes/values.h"
+
+namespace py = pybind11;
+
+namespace gen_tests {
+namespace {
+
+constexpr std::uint32_t steps_for_observing = 20'000;
+constexpr std::size_t most_cached = 4096;
+
+py::object steal(PyObject* object) { return py::reinterpret_steal<py::object>(object); }
+
+py::object make_text(const std::string& text) {
+  return steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "ignore"));
+}
+
+void hint_from_exception(PyObject* error) {
+  PyObject* arguments = reinterpret_cast<PyBaseExceptionObject*>(error)->args;
+  PyObject* first = arguments != nullptr && PyTuple_Check(arguments) && Py_SIZE(arguments) > 0
+                        ? PyTuple_GET_ITEM(arguments, 0)
+                        : Py_None;
+  if (PyErr_GivenExceptionMatches(error, PyExc_KeyError) != 0) {
+    if (auto key = to_value(first, 100)) recorder.hint({HintKind::Member, no_index, {}, *key});
+  } else if (PyErr_GivenExceptionMatches(error, PyExc_IndexError) != 0 ||
+             text_of(first).value_or("").starts_with("not enough values")) {
+    recorder.hint({HintKind::Longer});
+  }
+}
+
+// Observing runs the user's properties and `__str__`, which must neither count nor run for ever.
+class Unrecorded {
+ public:
+  Unrecorded() : was_recording_(std::exchange(recorder.recording, false)) {}
+  ~Unrecorded() { recorder.recording = was_recording_; }
+
+ private:
+  bool was_recording_;
+};
+
+}  // namespace
+
+WorldFlags world_flags;
+
+Interpreter::Interpreter(const Catalog& catalog, const py::object& runtime)
+    : catalog_(catalog),
+      runtime_(runtime),
+      before_(runtime.attr("before_call")),
+      after_(runtime.attr("after_call")),
+      source_file_(runtime.attr("source_file")) {
+  for (const py::handle function : runtime.attr("functions")) {
+    functions_.push_back(py::reinterpret_borrow<py::object>(function));
+  }
+}
+
+py::object Interpreter::build(const Value& value) {
+  switch (value.kind) {
+    case Kind::Bool:
+      return py::bool_(value.integer != 0);
+    case Kind::Int:
+      return steal(PyLong_FromLongLong(value.integer));
+    case Kind::Float:
+      return steal(PyFloat_FromDouble(value.real));
+    case Kind::Str:
+      return make_text(value.text);
+    case Kind::Bytes:
+      return steal(PyBytes_FromStringAndSize(value.text.data(), std::ssize(value.text)));
+    case Kind::Ref:
+      return results_.at(value.statement());
+    case Kind::Call:
+      return call(value, nullptr, false);
+    default:
+      return value.is_collection() ? build_collection(value) : py::none();
+  }
+}
+
+py::object Interpreter::build_collection(const Value& value) {
+  py::object list = steal(PyList_New(0));
+  for (const Value& item : value.items) {
+    const py::object built = list ? build(item) : list;
+    if (!built || PyList_Append(list.ptr(), built.ptr()) != 0) return {};
+  }
+  if (value.kind == Kind::List || !list) return list;
+  if (value.kind == Kind::Tuple) return steal(PyList_AsTuple(list.ptr()));
+  py::object table = steal(value.kind == Kind::Set ? PySet_New(list.ptr()) : PyDict_New());
+  PyObject** items = PySequence_Fast_ITEMS(list.ptr());
+  for (std::size_t i = 0; table && value.kind == Kind::Dict && i + 1 < value.items.size(); i += 2) {
+    if (PyDict_SetItem(table.ptr(), items[i], items[i + 1]) != 0) table = {};
+  }
+  if (!table) failed_builder_ = calling_;  // an unhashable member is no fault of the callee
+  return table;
+}
+
+// What a call returns may vary, so a receiver can turn out to be of another class.
+bool Interpreter::has_right_types(const Callable& callable, const std::vector<py::object>& built) {
+  const int wanted = catalog_.slots[callable.parameters[0].slot].shapes[0].target;
+  for (std::size_t i = 0; i < built.size() && (i == 0 || callable.role == Role::Contract); ++i) {
+    const bool is_like_receiver = callable.parameters[i].slot == callable.parameters[0].slot;
+    if (is_like_receiver && !catalog_.is_a(classify(built[i]).type, wanted)) return false;
+  }
+  return true;
+}
+
+py::object Interpreter::call(const Value& call, py::list* observed, bool is_statement) {
+  const Callable& callable = catalog_.callable_of(call);
+  const std::vector<Argument> arguments = bind_arguments(callable, call);
+  std::vector<py::object> built;
+  built.reserve(arguments.size());
+  py::object keywords;
+  for (const Argument& argument : arguments) {
+    calling_ = call.callable();
+    if (!built.emplace_back(build(*argument.value))) return {};
+    if (argument.keyword != nullptr) {
+      if (!keywords) keywords = py::list();
+      PyList_Append(keywords.ptr(), make_text(*argument.keyword).ptr());
+    }
+    if (observed != nullptr &&
+        callable.parameters[argument.parameter].passing <= Passing::Keyword) {
+      observed->append(py::make_tuple(argument.parameter, built.back()));
+    }
+  }
+  if (callable.has_receiver && !has_right_types(callable, built)) {
+    failed_builder_ = call.callable();
+    PyErr_SetNone(PyExc_TypeError);
+    return {};
+  }
+  if (observed != nullptr) {
+    if (world_flags.warned) world_flags.forbidden = true;
+    const Unrecorded pause;
+    if (!steal(PyObject_CallOneArg(before_.ptr(), observed->ptr()))) return {};
+  }
+  if (keywords) keywords = steal(PyList_AsTuple(keywords.ptr()));
+  const std::size_t positional = built.size() - (keywords ? PyTuple_GET_SIZE(keywords.ptr()) : 0);
+  static_assert(sizeof(py::object) == sizeof(PyObject*));
+  auto* const vector = reinterpret_cast<PyObject* const*>(built.data());
+  PyObject* function = functions_[call.callable()].ptr();
+  py::object result =
+      steal(callable.form == Form::Method
+                ? PyObject_VectorcallMethod(function, vector, positional, keywords.ptr())
+                : PyObject_Vectorcall(function, vector, positional, keywords.ptr()));
+  if (!result && !is_statement) failed_builder_ = call.callable();
+  if (is_statement && keeps_arguments_) last_arguments_ = std::move(built);
+  return result;
+}
+
+StatementResult Interpreter::classify(const py::object& result) {
+  auto known = types_.find(Py_TYPE(result.ptr()));
+  if (known == types_.end()) {
+    if (types_.size() > most_cached) types_.clear();
+    const auto type = py::reinterpret_borrow<py::object>(py::type::handle_of(result));
+    const py::tuple answer = runtime_.attr("classify")(type);
+    const StatementResult facts{answer[0].cast<int>(), static_cast<Wrap>(answer[1].cast<int>())};
+    known = types_.emplace(Py_TYPE(result.ptr()), TypeFacts{type, facts}).first;
+  }
+  return known->second.result;
+}
+
+py::object Interpreter::consume(py::object result, Wrap& wrap) {
+  if (wrap == Wrap::None) return result;
+  if (wrap != Wrap::List) {
+    const char* method = wrap == Wrap::Await ? "run_coroutine" : "run_async_generator";
+    return steal(PyObject_CallMethod(runtime_.ptr(), method, "(O)", result.ptr()));
+  }
+  py::object items = steal(PyList_New(0));
+  while (items && PyList_GET_SIZE(items.ptr()) < iterator_prefix) {
+    const py::object item = steal(PyIter_Next(result.ptr()));
+    if (!item) return PyErr_Occurred() == nullptr ? items : item;
+    if (PyList_Append(items.ptr(), item.ptr()) != 0) return {};
+  }
+  wrap = Wrap::Prefix;
+  return items;
+}
+
+py::object Interpreter::take_exception(Trace& trace) {
+  PyObject* parts[3] = {};
+  PyErr_Fetch(&parts[0], &parts[1], &parts[2]);
+  PyErr_NormalizeException(&parts[0], &parts[1], &parts[2]);
+  const py::object type = steal(parts[0]);
+  py::object error = steal(parts[1]);
+  const py::object traceback = steal(parts[2]);
+  trace.outcome = Outcome::Failed;
+  trace.failed_builder = failed_builder_;
+  if (!error || recorder.is_stopped()) return py::none();
+  if (traceback) PyException_SetTraceback(error.ptr(), traceback.ptr());
+  trace.wrong_type = PyErr_GivenExceptionMatches(type.ptr(), PyExc_TypeError) != 0 ||
+                     PyErr_GivenExceptionMatches(type.ptr(), PyExc_AttributeError) != 0;
+  hint_from_exception(error.ptr());
+
+  py::object code = py::none();
+  int instruction = 0;
+  for (auto* link = reinterpret_cast<PyTracebackObject*>(traceback.ptr()); link != nullptr;
+       link = link->tb_next) {
+    PyCodeObject* running = PyFrame_GetCode(link->tb_frame);
+    code = steal(reinterpret_cast<PyObject*>(running));
+    instruction = link->tb_lasti;
+    if (PyUnicode_Compare(running->co_filename, source_file_.ptr()) == 0) {
+      trace.error_line = std::max(PyCode_Addr2Line(running, instruction), 0);
+    }
+  }
+  const auto key = std::tuple(code.ptr(), instruction, type.ptr(), calling_);
+  auto known = blames_.find(key);
+  if (known == blames_.end()) {
+    if (blames_.size() > most_cached) blames_.clear();
+    const py::tuple answer = runtime_.attr("blame")(type, code, instruction, calling_);
+    const Blame blame{py::make_tuple(code, type), answer[0].cast<bool>(),
+                      answer[1].cast<std::string>()};
+    known = blames_.emplace(key, blame).first;
+  }
+  trace.error = known->second.name;
+  const bool is_deliberate =
+      known->second.is_deliberate || (recorder.reraising && !trace.wrong_type);
+  if (is_deliberate && failed_builder_ == no_index) trace.outcome = Outcome::Raised;
+  return error;
+}
+
+void Interpreter::observe(const Test& test, const py::list& arguments, const py::object& error,
+                          Trace& trace) {
+  const Unrecorded pause;
+  recorder.allow_more(steps_for_observing);
+  py::list setups;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    setups.append(catalog_.callable_of(test[i]).role == Role::Setup ? results_[i] : py::none());
+  }
+  const py::object result = trace.outcome == Outcome::Returned ? results_.back() : py::none();
+  const bool failed = trace.outcome == Outcome::Failed;
+  for (const py::handle fact :
+       after_(test.back().callable(), arguments, setups, result, error, failed)) {
+    const auto parts = py::reinterpret_borrow<py::tuple>(fact);
+    trace.facts.push_back({static_cast<FactKind>(parts[0].cast<int>()),
+                           parts[1].cast<std::string>(), parts[2].cast<std::string>(),
+                           parts[3].cast<std::string>()});
+  }
+}
+
+std::uint64_t Interpreter::sketch() {
+  sketcher_.begin();
+  for (const auto* objects : {&results_, &last_arguments_}) {
+    for (const py::object& object : *objects) sketcher_.add(object.ptr());
+  }
+  return sketcher_.sketch();
+}
+
+void Interpreter::release_results() {
+  results_.clear();
+  last_arguments_.clear();
+}
+
+void Interpreter::run(const Job& job, Trace& trace) {
+  const Test& test = *job.test;
+  failed_builder_ = no_index;
+  py::list arguments;
+  py::object error = py::none();
+  for (const Value& statement : test) {
+    recorder.statement = static_cast<std::uint16_t>(trace.completed);
+    const bool is_last = &statement == &test.back();
+    const Role role = catalog_.callable_of(statement).role;
+    // A law that holds makes no test worth keeping, so it earns no coverage, unless the search
+    // is only there to break it.
+    recorder.recording =
+        role != Role::Contract || catalog_.callable_of(statement).entry_goal != no_index;
+    keeps_arguments_ = job.sketch && is_last;
+    py::object result = call(statement, job.observe && is_last ? &arguments : nullptr, true);
+    calling_ = statement.callable();
+    StatementResult& summary = trace.results.emplace_back();
+    if (result && role != Role::Setup) {
+      summary = classify(result);
+      result = consume(std::move(result), summary.wrap);
+      if (result && summary.wrap == Wrap::Await) summary.type = classify(result).type;
+    }
+    if (!result) error = take_exception(trace);
+    // A warning can only be expected around the last statement.
+    if (world_flags.forbidden || (world_flags.warned && !is_last))
+      trace.outcome = Outcome::Forbidden;
+    if (recorder.is_stopped()) trace.outcome = Outcome::Timeout;
+    if (trace.outcome != Outcome::Returned) break;
+    if (role == Role::Setup) world_flags.changed = false;  // it is the same in every run
+    results_.push_back(std::move(result));
+    ++trace.completed;
+  }
+  if (trace.outcome == Outcome::Returned && job.curious) {
+    const auto text = to_value(results_.back().ptr(), 120);
+    if (text && text->is_text()) {
+      recorder.hint({HintKind::Sample, no_index, Value::of(Kind::None), *text});
+    }
+  }
+  if (job.sketch) last_arguments_.push_back(error);
+  const bool ended_at_last = trace.completed + 1 >= test.size() && failed_builder_ == no_index;
+  if (job.observe && ended_at_last && trace.outcome <= Outcome::Failed) {
+    observe(test, arguments, error, trace);
+    if (world_flags.forbidden) trace.facts.clear();  // a property reached past the mocks
+  }
+}
+
+}  // namespace gen_tests
