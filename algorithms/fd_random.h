@@ -49,7 +49,7 @@ class FeedbackRandom : public Algorithm {
     const int type = test[value].type;
     if (type == no_index || called.role == Role::Contract) return;
     auto state = static_cast<std::uint64_t>(type);
-    for (const Fact& fact : result->trace.facts) state = digest(fact.text, state);
+    for (const Fact& fact : result->trace.facts) state = state * 31 + fact.claim().digest();
     if (!states_.insert(state)) return;
 
     const auto limit = static_cast<std::size_t>(search_.options.pool_size) / pool_.size() + 1;

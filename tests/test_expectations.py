@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from gen_tests import _native
-from gen_tests.model.marks import plain
-from gen_tests.sandboxed.observe.tolerances import rounded_array
+from gen_tests.sandboxed.providers.numpy_provider import rounded
 
 OTHER_MACHINE = """
     import os, platform, socket
@@ -99,11 +98,7 @@ def test_nothing_from_the_shell_is_written(project):
 
 
 def source_of(value):
-    return plain(
-        _native.source_of(value, 400, lambda _: None, True)
-        .replace("pytest:", ":pytest")
-        .replace("math:", ":math")
-    )
+    return str(_native.source_of(value, 400, None, True))
 
 
 @pytest.mark.parametrize("value", [1706659140.0, 0.0, -2.5, 0.015625, math.inf])
@@ -128,8 +123,8 @@ def test_what_is_left_of_a_cancellation_counts_as_zero():
 @pytest.mark.parametrize("values", [[3e-19, 0.0], [1706659140.25, 2.0], [1 / 3, 1e-30]])
 def test_a_tolerance_for_arrays_hides_only_rounding(values):
     array = np.array(values)
-    expected, arguments = rounded_array(array, np)
-    tolerances = {"atol": 0} | eval(f"dict({arguments[1:]})")
+    expected, arguments = rounded(array)
+    tolerances = {"atol": 0} | arguments
 
     def check(actual):
         return np.allclose(actual, expected, **tolerances)

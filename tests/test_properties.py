@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from gen_tests import _native, cli
-from gen_tests.model.domains import Sampler, contains
-from gen_tests.model.marks import plain
+from gen_tests.model.domains import contains
+from gen_tests.sandboxed.properties.sampler import Sampler
 
 CODE = """
     import itertools
@@ -114,7 +114,7 @@ def test_missing_extra_says_how_to_install_it(project, sign, monkeypatch, capsys
 def test_samples_lie_in_their_domain(domain):
     sampler = Sampler()
     for _ in range(200):
-        assert contains(domain, eval(plain(sampler.draw(domain))))
+        assert contains(domain, eval(str(sampler.draw(domain))))
     assert not contains(domain, math.nan)
 
 

@@ -36,7 +36,7 @@ WORLDS = {
             except PermissionError:
                 return "denied"
         """,
-        "mock_open",
+        "fake_file(",
     ),
     "process": (
         """

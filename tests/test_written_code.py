@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from gen_tests import _native
-from gen_tests.model.marks import plain
 
 ROOT = Path(__file__).parents[1]
 
@@ -37,7 +36,7 @@ def test_any_literal_evaluates_to_its_value(is_expected):
     chance = random.Random(1)
     for _ in range(1500):
         value = random_value(chance)
-        source = plain(_native.source_of(value, 10**6, lambda _: None, is_expected))
+        source = str(_native.source_of(value, 10**6, None, is_expected))
         assert value == eval(source, {"math": math, "pytest": pytest}), source
 
 

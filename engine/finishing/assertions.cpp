@@ -14,17 +14,17 @@ constexpr int most_main_facts = 3;
 void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on_mutants) {
   std::vector<Fact> facts = std::exchange(test.trace.facts, {});
   for (Fact& fact : facts) {
-    if (contradicts(again, fact)) fact.text = std::exchange(fact.fallback, {});
+    if (contradicts(again, fact)) fact = fact.without_order().value_or(fact);
   }
-  std::erase_if(facts, [](const Fact& fact) { return fact.text.empty(); });
+  std::erase_if(facts, [&](const Fact& fact) { return contradicts(again, fact); });
   std::vector<bool> is_chosen(facts.size());
   int asserted = 0;
   const auto choose = [&](std::size_t i) {
-    asserted += is_chosen[i] || facts[i].kind == FactKind::Effect ? 0 : 1;
+    asserted += is_chosen[i] ? 0 : 1;
     is_chosen[i] = true;
   };
   for (std::size_t i = 0; i < facts.size(); ++i) {
-    if (facts[i].kind >= FactKind::Context) choose(i);
+    if (facts[i].kind == FactKind::Context) choose(i);
   }
   for (const Trace& mutated : on_mutants) {
     if (ends_differently(test.trace, mutated)) continue;

@@ -8,12 +8,6 @@
 namespace gen_tests {
 namespace {
 
-std::string class_name(const std::string& marked) {
-  std::string name = marked.substr(marked.find_last_of(":.") + 1);
-  std::erase(name, '\2');
-  return name;
-}
-
 // Any code can be made to overflow or crawl by a huge number, or confused by a NaN.
 bool has_extreme_number(const Test& test, double largest) {
   bool found = false;
@@ -40,7 +34,7 @@ bool may_be_bad_format(const Catalog& catalog, const Test& test, const std::stri
 bool is_misuse(const Catalog& catalog, const Evaluated& failure) {
   const Trace& trace = failure.trace;
   const Role role = catalog.callable_of(failure.test.back()).role;
-  if (role == Role::Contract) return trace.error != "AssertionError" || trace.error_line > 0;
+  if (role == Role::Contract) return !trace.error.is_name("AssertionError") || trace.error_line > 0;
   return role != Role::Target || (trace.outcome == Outcome::Failed && trace.error_line == 0);
 }
 
@@ -48,7 +42,7 @@ std::string kind_of(const Catalog& catalog, const Evaluated& failure) {
   if (failure.trace.outcome == Outcome::Timeout) return "hang";
   if (failure.trace.outcome == Outcome::Crashed) return "crash";
   const bool is_contract = catalog.callable_of(failure.test.back()).role == Role::Contract;
-  return is_contract ? "contract" : class_name(failure.trace.error);
+  return is_contract ? "contract" : failure.trace.error.text();
 }
 
 // Lower is likelier to be a fault. Zero means that it is not worth reporting: these errors are

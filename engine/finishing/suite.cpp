@@ -6,7 +6,7 @@
 namespace gen_tests {
 namespace {
 
-void weaken(Case& test, const std::string& subject) {
+void weaken(Case& test, const Code& subject) {
   std::vector<Fact>& facts = test.trace.facts;
   std::erase_if(test.spare_facts, [&](const Fact& spare) { return spare.subject == subject; });
   const auto fact = std::ranges::find(facts, subject, &Fact::subject);
@@ -14,12 +14,12 @@ void weaken(Case& test, const std::string& subject) {
   test.kills.clear();
   // Without its `raises`, the test would expect the opposite of what was seen.
   test.is_dropped |= fact->kind == FactKind::Context;
-  if (!fact->fallback.empty()) {
-    fact->text = std::exchange(fact->fallback, {});
+  if (std::optional<Fact> weaker = fact->without_order()) {
+    *fact = std::move(*weaker);
     return;
   }
   facts.erase(fact);
-  if (std::ranges::any_of(facts, [](const Fact& f) { return f.kind != FactKind::Effect; })) return;
+  if (!facts.empty()) return;
   test.is_dropped |= test.spare_facts.empty();
   if (test.is_dropped) return;
   facts.push_back(test.spare_facts.front());
@@ -28,13 +28,14 @@ void weaken(Case& test, const std::string& subject) {
 
 // A whole result may be unstable for one input only. A field or an order seldom is.
 bool is_general(const Fact& fact) {
-  return fact.subject.find('.') != std::string::npos || fact.fallback.starts_with("sorted(");
+  const auto is_field = [](const Code& part) { return part.kind() == Syntax::Attribute; };
+  return fact.subject.contains(is_field) || fact.without_order();
 }
 
 }  // namespace
 
 void Suite::reject(const std::vector<std::pair<std::size_t, int>>& failures) {
-  std::set<std::pair<std::size_t, std::string>> unstable;
+  std::set<std::pair<std::size_t, Code>> unstable;
   for (const auto& [index, place] : failures) {
     Case& failed = cases.at(index);
     if (place == no_index || place >= std::ssize(failed.trace.facts)) {
@@ -54,23 +55,20 @@ void Suite::reject(const std::vector<std::pair<std::size_t, int>>& failures) {
   for (const auto& [index, subject] : unstable) weaken(cases[index], subject);
 }
 
-void Suite::reject_effect(const std::string& text) {
+void Suite::reject_reset(const Code& statement) {
   const auto drop_if_needed = [&](Case& test) {
-    test.is_dropped |= std::ranges::count(test.trace.facts, text, &Fact::text) > 0;
+    test.is_dropped |= std::ranges::count(test.trace.resets, statement) > 0;
   };
   std::ranges::for_each(cases, drop_if_needed);
   std::ranges::for_each(findings, drop_if_needed, &Finding::reproducer);
 }
 
-bool Suite::correct(std::size_t index, int place, const std::string& source) {
+bool Suite::correct(std::size_t index, int place, const Code& seen) {
   Case& test = cases.at(index);
   if (place == no_index || place >= std::ssize(test.trace.facts)) return false;
   Fact& fact = test.trace.facts[place];
-  if (!fact.text.starts_with(fact.subject + " == ") &&
-      !fact.text.starts_with(fact.subject + " is "))
-    return false;
-  const bool is_singleton = source == "None" || source == "True" || source == "False";
-  fact.text = fact.subject + (is_singleton ? " is " : " == ") + source;
+  if (fact.relation != Relation::Equals) return false;
+  fact.expected = seen;
   test.kills.clear();
   return true;
 }

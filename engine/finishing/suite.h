@@ -40,9 +40,9 @@ struct Suite {
   // removed, also wherever the same is asserted of the same callable. With no fact, the case goes.
   void reject(const std::vector<std::pair<std::size_t, int>>& failures);
   // Drops the cases that need a statement of the shared fixture.
-  void reject_effect(const std::string& text);
+  void reject_reset(const Code& statement);
   // Makes an equality expect what a real run saw instead. False if the fact is of another kind.
-  bool correct(std::size_t index, int place, const std::string& source);
+  bool correct(std::size_t index, int place, const Code& seen);
 };
 
 }  // namespace gen_tests

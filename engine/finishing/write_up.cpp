@@ -4,6 +4,7 @@
 
 #include "engine/finishing/assertions.h"
 #include "engine/search/kills.h"
+#include "engine/writing/printer.h"
 
 namespace gen_tests {
 namespace {
@@ -11,20 +12,20 @@ namespace {
 void note_difference(const Case& test, const Trace& before, std::vector<Difference>& differences) {
   const auto ending = [](const Trace& trace) {
     if (trace.outcome == Outcome::Returned) return std::string("returns");
-    return trace.error.empty() ? std::string("hangs or crashes") : "raises " + trace.error;
+    return trace.error ? "raises " + print(trace.error) : std::string("hangs or crashes");
   };
   Difference difference{test, ending(before), ending(test.trace)};
   for (const Fact& fact : test.trace.facts) {
     if (!contradicts(before, fact)) continue;
     const auto old = std::ranges::find(before.facts, fact.subject, &Fact::subject);
-    if (old != before.facts.end()) difference.before = old->text;
+    if (old != before.facts.end()) difference.before = print(old->claim());
     if (test.trace.outcome == Outcome::Returned || old != before.facts.end())
-      difference.after = fact.text;
+      difference.after = print(fact.claim());
     break;
   }
   if (before.outcome == Outcome::Returned && difference.before == "returns" &&
       !before.facts.empty()) {
-    difference.before = before.facts[0].text;
+    difference.before = print(before.facts[0].claim());
   }
   if (kills(test.trace, before)) differences.push_back(std::move(difference));
 }

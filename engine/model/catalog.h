@@ -1,8 +1,4 @@
 // What the zygote found in a module, as plain data. Everything refers to the rest by index.
-//
-// Python source in the catalog and in facts carries marks, which the writer resolves:
-//   \1module:name\2   an importable name       \1:name\2    a helper in `Catalog::helpers`
-//   \1$name\2         a hole or a variable     \1!name\2    a pytest fixture
 #pragma once
 
 #include <compare>
@@ -11,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/code.h"
 #include "engine/model/value.h"
 
 namespace gen_tests {
@@ -83,7 +80,7 @@ struct Callable {
   std::string words;         // for test names: `account_withdraw`
   std::string action_words;  // the same without its class: `withdraw`
   std::string variable;      // a name for its result, if it has a better one than its type's
-  std::string source;
+  Code source;
   Form form = Form::Function;
   Role role = Role::Target;
   bool has_receiver = false;
@@ -122,6 +119,13 @@ struct Mutant {
   bool is_revision = false;  // no small fault, but an earlier version of the module
 };
 
+// A definition that a test file may need.
+struct Helper {
+  Code definition;
+  bool imports_a_module = false;  // so it belongs under the guard
+};
+using Helpers = std::map<std::string, Helper>;
+
 // The lines of one function that a single call runs.
 struct Path {
   int entry = 0;
@@ -138,9 +142,9 @@ struct Catalog {
   std::vector<Mutant> mutants;
   std::vector<Value> constants;
   std::vector<Test> seeds;
-  std::map<std::string, std::string> helpers;  // definitions that a test file may need
-  int any_slot = no_index;                     // for elements that belong to no known shape
-  int range_builder = no_index;                // `list(range(n))`
+  Helpers helpers;
+  int any_slot = no_index;       // for elements that belong to no known shape
+  int range_builder = no_index;  // `list(range(n))`
 
   std::map<Path, int> tested_paths;  // how many tests each has already
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/fact.h"
 #include "engine/model/value.h"
 
 namespace gen_tests {
@@ -49,21 +50,6 @@ struct Hint {
   Value wanted;
 };
 
-enum class FactKind : std::uint8_t {
-  Main,     // asserted unless there are many
-  Extra,    // asserted if it kills a mutant, or if nothing else can be
-  Context,  // a `with` item around the last call, such as `pytest.raises(...)`
-  Effect,   // no assertion: `subject` names a part of the world that the test touched
-};
-
-// Something that holds after a test's last statement, as marked Python source.
-struct Fact {
-  FactKind kind = FactKind::Main;
-  std::string subject;
-  std::string text;
-  std::string fallback;  // a weaker form, for when `text` proves unstable
-};
-
 struct Trace {
   Outcome outcome = Outcome::Returned;
   bool wrong_type = false;   // the exception was a TypeError or an AttributeError
@@ -75,11 +61,12 @@ struct Trace {
   std::uint32_t error_line = 0;
   std::uint64_t nanoseconds = 0;
   std::uint64_t sketch = 0;    // runs that share one have the same facts; 0 if unknown
-  std::string error;           // the exception's class, as marked source
+  Code error;                  // the exception's class
   std::vector<Reach> reached;  // sorted by goal
   std::vector<StatementResult> results;
   std::vector<Hint> hints;
   std::vector<Fact> facts;
+  std::vector<Code> resets;  // statements that undo or pin what the test touched
 
   const Reach* find(int goal) const;
   bool hits(int goal) const;

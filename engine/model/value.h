@@ -21,7 +21,7 @@ enum class Kind : std::uint8_t {
   Dict,    // items alternate between key and value
   Ref,     // the result of statement `integer`
   Call,    // callable `integer`, with one item for each parameter
-  Source,  // an observed object, already written as the expression `text`
+  Object,  // one that was observed: number `integer` in the observer's list, printed as `text`
 };
 
 // How well a value suits the parameter that it is passed to, best first.

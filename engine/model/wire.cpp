@@ -32,7 +32,7 @@ void WireWriter::put_value(const Value& value) {
   put(value.kind);
   if (value.kind == Kind::Float) {
     put(value.real);
-  } else if (value.is_text() || value.kind == Kind::Source) {
+  } else if (value.is_text() || value.kind == Kind::Object) {
     put_text(value.text);
   } else if (value.kind > Kind::None && !value.is_collection()) {
     put(value.integer);
@@ -64,7 +64,7 @@ void WireWriter::put_trace(const Trace& trace) {
   put(trace.error_line);
   put(trace.nanoseconds);
   put(trace.sketch);
-  put_text(trace.error);
+  put_code(trace.error);
   put_count(trace.reached.size());
   put_bytes(trace.reached.data(), trace.reached.size() * sizeof(Reach));
   put_count(trace.results.size());
@@ -82,10 +82,12 @@ void WireWriter::put_trace(const Trace& trace) {
   put_count(trace.facts.size());
   for (const Fact& fact : trace.facts) {
     put(fact.kind);
-    put_text(fact.subject);
-    put_text(fact.text);
-    put_text(fact.fallback);
+    put_code(fact.subject);
+    put(fact.relation);
+    put_code(fact.expected);
   }
+  put_count(trace.resets.size());
+  for (const Code& reset : trace.resets) put_code(reset);
 }
 
 std::size_t WireReader::get_count() {
@@ -101,6 +103,14 @@ Enum WireReader::get_enum(Enum last) {
   return static_cast<Enum>(code);
 }
 
+Code WireReader::get_code() {
+  try {
+    return decode(get_text());
+  } catch (const std::invalid_argument& error) {
+    throw WireError(error.what());
+  }
+}
+
 Value WireReader::get_value() {
   Value value;
   read_into(value, 0);
@@ -110,13 +120,13 @@ Value WireReader::get_value() {
 // It keeps the memory that `value` has, since one test is much like the last.
 void WireReader::read_into(Value& value, int depth) {
   require(depth < deepest_value);
-  value.kind = get_enum(Kind::Source);
+  value.kind = get_enum(Kind::Object);
   value.integer = 0;
   value.real = 0;
   value.text.clear();
   if (value.kind == Kind::Float) {
     value.real = get<double>();
-  } else if (value.is_text() || value.kind == Kind::Source) {
+  } else if (value.is_text() || value.kind == Kind::Object) {
     value.text = get_text();
   } else if (value.kind > Kind::None && !value.is_collection()) {
     value.integer = get<std::int64_t>();
@@ -158,7 +168,7 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   trace.error_line = get<std::uint32_t>();
   trace.nanoseconds = get<std::uint64_t>();
   trace.sketch = get<std::uint64_t>();
-  trace.error = get_text();
+  trace.error = get_code();
 
   trace.reached.resize(get_count());
   const std::string_view reached = take(trace.reached.size() * sizeof(Reach));
@@ -180,11 +190,13 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   for (Hint& hint : trace.hints) hint = get_hint(catalog);
   trace.facts.resize(get_count());
   for (Fact& fact : trace.facts) {
-    fact.kind = get_enum(FactKind::Effect);
-    fact.subject = get_text();
-    fact.text = get_text();
-    fact.fallback = get_text();
+    fact.kind = get_enum(FactKind::Context);
+    fact.subject = get_code();
+    fact.relation = get_enum(Relation::Within);
+    fact.expected = get_code();
   }
+  trace.resets.resize(get_count());
+  for (Code& reset : trace.resets) reset = get_code();
   return trace;
 }
 

@@ -27,6 +27,7 @@ class WireWriter {
   }
   void put_text(std::string_view text);
   void put_value(const Value& value);
+  void put_code(const Code& code) { put_text(encode(code)); }
   void put_job(const Job& job);
   void put_trace(const Trace& trace);
   std::size_t size() const { return used_; }
@@ -73,6 +74,7 @@ class WireReader {
   bool get_flag() { return get<std::uint8_t>() != 0; }
   template <class Enum>
   Enum get_enum(Enum last);
+  Code get_code();
   Hint get_hint(const Catalog& catalog);
 
   std::string_view rest_;

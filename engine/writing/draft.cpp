@@ -3,37 +3,62 @@
 #include <algorithm>
 #include <cctype>
 
-#include "engine/writing/layout.h"
 #include "engine/writing/literal.h"
+#include "engine/writing/printer.h"
 
 namespace gen_tests {
 namespace {
 
-constexpr auto npos = std::string::npos;
 constexpr std::size_t longest_operand = 30;
 
-std::string mark(const std::string& contents) { return "\1" + contents + "\2"; }
-
 bool is_identifier(const std::string& text) {
+  const auto is_letter = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+         std::ranges::all_of(text, is_letter);
 }
 
-std::string wrapped(const std::string& call, Wrap wrap) {
+bool is_call_of(const Code& code, std::string_view builtin) {
+  return code.kind() == Syntax::Call && code[0].is_name(builtin);
+}
+
+Code assignment(const std::string& name, Code value) {
+  return Code::of(Syntax::Assign, {Code::name(name), std::move(value)});
+}
+
+Code with_block(Code manager, Code name) {
+  const Code body = Code::of(Syntax::Block, {Code::of(Syntax::Pass)});
+  return Code::of(Syntax::With, {std::move(manager), std::move(name), body});
+}
+
+Code wrapped(const Code& call, Wrap wrap) {
+  const Code list = Code::name("list");
+  const Code run = Code::module("asyncio").dot("run");
   switch (wrap) {
     case Wrap::List:
-      return call.starts_with("iter(") && find_outside_brackets(call, ".") == npos
-                 ? "list" + call.substr(4)
-                 : "list(" + call + ")";
+      return list.call({is_call_of(call, "iter") ? call[1] : call});
     case Wrap::Prefix:
-      return "list(\1itertools:\2.islice(" + call + ", " + std::to_string(iterator_prefix) + "))";
+      return list.call({Code::module("itertools")
+                            .dot("islice")
+                            .call({call, Code::numbered(Syntax::Int, iterator_prefix)})});
     case Wrap::Await:
-      return "\1asyncio:\2.run(" + call + ")";
+      return run.call({call});
     case Wrap::AsyncList:
-      return "\1asyncio:\2.run(\1:first_items\2(" + call + "))";
+      return run.call({from_support("first_items").call({call})});
     default:
       return call;
   }
+}
+
+// True if `hole` is always a whole argument, item, index or assigned value, where anything reads
+// well.
+bool is_enclosed(const Code& pattern, const Code& hole) {
+  return !pattern.contains([&](const Code& part) {
+    const Syntax kind = part.kind();
+    if (kind == Syntax::Keyword || kind == Syntax::List || kind == Syntax::Tuple) return false;
+    const bool has_head =
+        kind == Syntax::Call || kind == Syntax::Subscript || kind == Syntax::Assign;
+    return has_head ? part[0] == hole : std::ranges::count(part.parts(), hole) > 0;
+  });
 }
 
 class Drafter {
@@ -46,21 +71,20 @@ class Drafter {
     for (std::size_t i = 0; i + 1 < test.size(); ++i) arrange(i);
     const Callable& last = catalog_.callable_of(test.back());
     draft_.action = statement(test.size() - 1);
-    draft_.action_is_statement = last.form == Form::Statement || last.form == Form::With;
     const bool is_object = test.back().type != no_index && !last.has_receiver;
     draft_.result_name = new_name(is_object ? name_for(test.back()) : "result");
     if (last.form == Form::With) {
-      draft_.action = with_block(draft_.action, mentions("$result") ? draft_.result_name : "");
+      const bool is_used = is_asserted(Code::of(Syntax::Result));
+      draft_.action = with_block(draft_.action, is_used ? Code::name(draft_.result_name) : Code());
     }
     for (int i = 0; i < std::ssize(case_.trace.facts); ++i) add_fact(i);
     return std::move(draft_);
   }
 
-  std::map<std::string, std::string> arguments() {
+  std::map<std::string, Code> arguments() {
     const Test& test = case_.test;
-    for (std::size_t i = 0; i + 1 < test.size(); ++i)
-      variables_[i] = write_call(test[i], false, false);
-    std::map<std::string, std::string> sources;
+    for (std::size_t i = 0; i + 1 < test.size(); ++i) variables_[i] = write(test[i]);
+    std::map<std::string, Code> sources;
     const Callable& callable = catalog_.callable_of(test.back());
     for (const Argument& argument : bind_arguments(callable, test.back())) {
       sources[callable.parameters[argument.parameter].name] = write(*argument.value);
@@ -69,10 +93,13 @@ class Drafter {
   }
 
  private:
-  bool mentions(const std::string& variable) const {
-    return std::ranges::any_of(case_.trace.facts, [&](const Fact& fact) {
-      return fact.text.find(mark(variable)) != npos;
-    });
+  bool is_asserted(const Code& place) const {
+    return std::ranges::any_of(case_.trace.facts,
+                               [&](const Fact& fact) { return fact.claim().contains(place); });
+  }
+
+  bool is_variable(const Code& code) const {
+    return code.kind() == Syntax::Name && draft_.names.contains(code.text());
   }
 
   std::string new_name(std::string wanted) {
@@ -94,12 +121,8 @@ class Drafter {
     return call.type == no_index ? "value" : catalog_.types[call.type].variable;
   }
 
-  static std::string with_block(const std::string& manager, const std::string& name) {
-    return "with " + manager + (name.empty() ? "" : " as " + name) + ":\n    pass";
-  }
-
   void arrange(std::size_t index) {
-    bool is_used = mentions("$s" + std::to_string(index));
+    bool is_used = is_asserted(Code::numbered(Syntax::Earlier, static_cast<std::int64_t>(index)));
     for (const Value& later : case_.test) {
       for_written_values(later, [&](const Value& part) {
         is_used |= part.kind == Kind::Ref && part.statement() == index;
@@ -107,20 +130,18 @@ class Drafter {
     }
     const Value& call = case_.test[index];
     const Form form = catalog_.callable_of(call).form;
-    const std::string source = statement(index);
+    Code code = statement(index);
     if (form == Form::Statement) {
-      variables_[index] = "None";
-      draft_.arrange.push_back(source);
-      return;
+      variables_[index] = Code::of(Syntax::None);
+    } else if (is_used) {
+      variables_[index] = Code::name(new_name(name_for(call)));
     }
-    if (is_used) variables_[index] = new_name(name_for(call));
     if (form == Form::With) {
-      draft_.arrange.push_back(with_block(source, variables_[index]));
-    } else {
-      const bool looks_useless = form == Form::Expression && !source.ends_with(')');
-      const std::string name = is_used ? variables_[index] : looks_useless ? "_" : "";
-      draft_.arrange.push_back(name.empty() ? source : name + " = " + source);
+      code = with_block(code, variables_[index]);
+    } else if (form != Form::Statement && (is_used || code.kind() != Syntax::Call)) {
+      code = assignment(is_used ? variables_[index].text() : "_", code);
     }
+    draft_.arrange.push_back(code);
   }
 
   template <class Visit>
@@ -135,16 +156,20 @@ class Drafter {
     }
   }
 
-  std::string statement(std::size_t index) {
+  Code statement(std::size_t index) {
     const std::vector<StatementResult>& results = case_.trace.results;
-    const std::string call = write_call(case_.test[index], true, index + 1 == case_.test.size());
-    return wrapped(call, index < results.size() ? results[index].wrap : Wrap::None);
+    const Value& call = case_.test[index];
+    const Callable& callable = catalog_.callable_of(call);
+    const Code code = write_call(call, [&](const Argument& argument) {
+      return write_argument(callable, argument, index + 1 == case_.test.size());
+    });
+    return wrapped(code, index < results.size() ? results[index].wrap : Wrap::None);
   }
 
-  std::string write(const Value& value) {
+  Code write(const Value& value) {
     return literal(value, [&](const Value& other) {
-      return other.kind == Kind::Ref ? variables_[other.statement()]
-                                     : write_call(other, false, false);
+      if (other.kind == Kind::Ref) return variables_[other.statement()];
+      return write_call(other, [&](const Argument& argument) { return write(*argument.value); });
     });
   }
 
@@ -158,155 +183,140 @@ class Drafter {
     return is_inert;
   }
 
-  std::string cell(const std::string& name, const std::string& source) {
-    if (source.find("\1!") != npos) return source;  // a table cannot use a fixture
-    draft_.cells.push_back({name, source});
-    return mark("#" + std::to_string(draft_.cells.size() - 1));
+  Code cell(const std::string& name, const Code& value) {
+    const auto is_fixture = [](const Code& part) { return part.kind() == Syntax::Fixture; };
+    if (value.contains(is_fixture)) return value;  // a table cannot use one
+    draft_.cells.push_back({name, value});
+    return Code::numbered(Syntax::Cell, std::ssize(draft_.cells) - 1);
   }
 
-  std::string write_argument(const Callable& callable, const Argument& argument, bool is_last) {
-    const Value& value = *argument.value;
+  static bool is_operand(const Callable& callable, const Argument& argument) {
+    const Code hole = Code::numbered(Syntax::Hole, static_cast<std::int64_t>(argument.parameter));
+    return callable.form >= Form::Expression && callable.role != Role::Setup &&
+           !is_enclosed(callable.source, hole);
+  }
+
+  // Linters object to `a == None` and `getattr(a, "b")`, and readers to long operands.
+  static bool stands_badly(const Callable& callable, const Argument& argument, const Code& code) {
+    if (is_call_of(callable.source, "getattr")) return true;
+    return is_operand(callable, argument) &&
+           (callable.role == Role::Contract || code.is_singleton() || !is_primary(code) ||
+            print(code).size() > longest_operand);
+  }
+
+  // The name of the variable that the argument needs, or nothing if it can stand in the call.
+  std::string variable_for(const Callable& callable, const Argument& argument, const Code& code,
+                           bool is_checked) const {
     const Parameter& parameter = callable.parameters[argument.parameter];
-    std::string source = write(value);
-    const std::string variable = "$arg" + std::to_string(argument.parameter);
-    const bool is_whole = parameter.passing <= Passing::Keyword;
     const bool is_receiver = callable.has_receiver && argument.parameter == 0;
-    const std::string hole = mark("$" + std::to_string(argument.parameter));
-    const bool is_template = callable.form >= Form::Expression && callable.role != Role::Setup;
-    const bool is_operand = is_template && !is_enclosed(callable.source, hole);
-    // Linters object to `a == None`, `a < a` and `getattr(a, "b")`.
-    const bool is_repeated =
-        is_operand && value.kind == Kind::Ref && !is_receiver && source == receiver_;
-    const bool stands_badly =
-        (callable.role == Role::Contract && is_operand) ||
-        callable.source.starts_with("getattr(") ||
-        (is_operand && (source.size() > longest_operand || value.kind <= Kind::Bool ||
-                        source.starts_with('-') || as_operand(source) != source));
-    const bool is_asserted = is_last && is_whole && mentions(variable);
-    if (is_repeated || (value.kind != Kind::Ref && !source.starts_with("lambda") &&
-                        (is_receiver || stands_badly || is_asserted))) {
-      const int type = is_receiver ? catalog_.slots[parameter.slot].shapes[0].target : no_index;
-      const std::string name = new_name(is_repeated   ? "same"
-                                        : is_receiver ? catalog_.types[type].variable
-                                                      : parameter.name);
-      draft_.arrange.push_back(name + " = " +
-                               (can_be_a_cell(value) ? cell(name + "_value", source) : source));
-      source = name;
-    } else if (is_operand) {
-      source = as_operand(source);
+    if (argument.value->kind == Kind::Ref) {  // linters object to `a < a` too
+      return is_operand(callable, argument) && !is_receiver && code == receiver_ ? "same" : "";
     }
-    if (is_receiver) receiver_ = source;
-    if (is_last && is_whole) arguments_[variable] = source;
-    const bool is_variable = draft_.names.contains(source);
-    return can_be_a_cell(value) && !is_variable ? cell(parameter.name, source) : source;
+    if (code.kind() == Syntax::Lambda) return "";
+    if (is_receiver)
+      return catalog_.types[catalog_.slots[parameter.slot].shapes[0].target].variable;
+    return is_checked || stands_badly(callable, argument, code) ? parameter.name : "";
   }
 
-  std::string write_call(const Value& call, bool is_statement, bool is_last) {
+  Code write_argument(const Callable& callable, const Argument& argument, bool is_last) {
+    const Parameter& parameter = callable.parameters[argument.parameter];
+    const Code place =
+        Code::numbered(Syntax::Argument, static_cast<std::int64_t>(argument.parameter));
+    const bool is_observed = is_last && parameter.passing <= Passing::Keyword;
+    const bool is_cell = can_be_a_cell(*argument.value);
+    Code code = write(*argument.value);
+    const std::string wanted =
+        variable_for(callable, argument, code, is_observed && is_asserted(place));
+    if (!wanted.empty()) {
+      const std::string name = new_name(wanted);
+      draft_.arrange.push_back(assignment(name, is_cell ? cell(name + "_value", code) : code));
+      code = Code::name(name);
+    }
+    if (callable.has_receiver && argument.parameter == 0) receiver_ = code;
+    if (is_observed) arguments_[place] = code;
+    return is_cell && !is_variable(code) ? cell(parameter.name, code) : code;
+  }
+
+  Code passed(const Callable& callable, const Argument& argument, const Code& code) const {
+    if (argument.keyword == nullptr) return code;
+    const std::string& keyword = *argument.keyword;
+    const bool is_free_form = callable.parameters[argument.parameter].passing > Passing::Keyword;
+    if (is_free_form && (!is_identifier(keyword) || imports_.is_reserved(keyword))) {
+      return {Syntax::Starred, "**", {Code::of(Syntax::Dict, {Code::of_text(keyword), code})}};
+    }
+    return Code::keyword(keyword, code);
+  }
+
+  Code write_call(const Value& call, const std::function<Code(const Argument&)>& write_one) const {
     const Callable& callable = catalog_.callable_of(call);
-    const std::vector<Argument> arguments = bind_arguments(callable, call);
-    std::vector<std::string> sources;
-    sources.reserve(arguments.size());
-    for (const Argument& argument : arguments) {
-      sources.push_back(is_statement ? write_argument(callable, argument, is_last)
-                                     : write(*argument.value));
+    std::vector<Code> codes;
+    for (const Argument& argument : bind_arguments(callable, call)) {
+      codes.push_back(passed(callable, argument, write_one(argument)));
     }
-    if (callable.form == Form::With) return sources[0];
-    if (callable.form >= Form::Expression) {
-      return replace_marks(callable.source, [&](std::string_view hole) {
-        if (!hole.starts_with('$')) return std::string();
-        const std::string& source = sources[std::stoul(std::string(hole.substr(1)))];
-        const bool is_ready = is_statement || callable.role == Role::Builder ||
-                              is_enclosed(callable.source, mark(std::string(hole)));
-        return is_ready ? source : as_operand(source);
-      });
-    }
-    const bool is_method = callable.form == Form::Method;
-    std::string list;
-    for (std::size_t i = is_method ? 1 : 0; i < arguments.size(); ++i) {
-      if (!list.empty()) list += ", ";
-      const std::string* keyword = arguments[i].keyword;
-      const bool is_free_form =
-          callable.parameters[arguments[i].parameter].passing > Passing::Keyword;
-      if (keyword == nullptr) {
-        list += sources[i];
-      } else if (is_free_form && (!is_identifier(*keyword) || imports_.is_reserved(*keyword))) {
-        list += "**{" + quote(*keyword) + ": " + sources[i] + "}";
-      } else {
-        list += *keyword + "=" + sources[i];
-      }
-    }
-    if (callable.source == "__call__") return as_operand(sources[0]) + "(" + list + ")";
-    return (is_method ? as_operand(sources[0]) + "." : "") + callable.source + "(" + list + ")";
+    if (callable.form == Form::With) return codes.at(0);
+    if (callable.form == Form::Function) return callable.source.call(codes);
+    if (callable.form != Form::Method) return callable.source.fill(codes);
+    const Code callee =
+        callable.source.is_name("__call__") ? codes.at(0) : codes.at(0).dot(callable.source.text());
+    return callee.call({codes.begin() + 1, codes.end()});
+  }
+
+  Code with_variables(const Code& code) {
+    return code.rewrite([&](const Code& part) -> std::optional<Code> {
+      if (part.kind() == Syntax::Earlier) return variables_.at(part.integer());
+      return part.kind() == Syntax::Argument ? std::optional(arguments_[part]) : std::nullopt;
+    });
   }
 
   void add_fact(int index) {
     const Fact& fact = case_.trace.facts[index];
-    if (fact.kind == FactKind::Effect) return;
-    std::string source = replace_marks(fact.text, [&](std::string_view name) {
-      if (name.starts_with("$s")) return variables_.at(std::stoul(std::string(name.substr(2))));
-      return name.starts_with("$arg") ? arguments_[std::string(name)] : std::string();
-    });
-    if (fact.kind == FactKind::Context) {
-      draft_.contexts.push_back({source, index});
-      return;
+    Code claim = with_variables(fact.claim());
+    if (fact.relation == Relation::Within) return draft_.contexts.push_back({claim, index});
+    if (fact.relation == Relation::Equals || fact.relation == Relation::EqualsSorted) {
+      const bool is_field =
+          fact.subject.kind() == Syntax::Attribute && is_identifier(fact.subject.text());
+      const std::string name = is_field ? "expected_" + fact.subject.text() : "expected";
+      claim = Code::binary(claim[0], claim.text(), cell(name, claim[1]));
     }
-    const std::size_t sign =
-        std::min(find_outside_brackets(source, " == "), find_outside_brackets(source, " is "));
-    if (sign != npos && source.find("\1$", sign) == npos && source.find(" is not ") != sign &&
-        !draft_.names.contains(source.substr(sign + 4))) {
-      const std::size_t dot = fact.subject.rfind('.');
-      const std::string field = dot == npos ? "" : fact.subject.substr(dot + 1);
-      const std::string name = is_identifier(field) ? "expected_" + field : "expected";
-      source = source.substr(0, sign + 4) + cell(name, source.substr(sign + 4));
-    }
-    draft_.checks.push_back({source, index});
+    draft_.checks.push_back(
+        {fact.relation == Relation::Passes ? claim : Code::of(Syntax::Assert, {claim}), index});
   }
 
   const Catalog& catalog_;
   const Case& case_;
   const Imports& imports_;
   Draft draft_;
-  std::vector<std::string> variables_;
-  std::map<std::string, std::string> arguments_;
-  std::string receiver_;
+  std::vector<Code> variables_;
+  std::map<Code, Code> arguments_;
+  Code receiver_;
 };
 
 }  // namespace
 
-std::string as_operand(const std::string& source) {
-  return find_outside_brackets(source, " ") == npos ? source : "(" + source + ")";
-}
-
-bool is_enclosed(const std::string& source, std::string_view hole) {
-  const std::size_t at = source.find(hole);
-  if (at == npos || at == 0) return false;
-  const std::string_view before = std::string_view(source).substr(0, at);
-  const std::string_view after = std::string_view(source).substr(at + hole.size());
-  if (after.empty()) return before.ends_with(" = ");
-  return (before.ends_with(", ") || std::string_view("([=").find(before.back()) != npos) &&
-         std::string_view(")],").find(after[0]) != npos;
-}
-
-std::string Draft::outline() const {
-  std::string text = action;
-  for (const std::string& line : arrange) text += "\n" + line;
+Code Draft::outline() const {
+  std::vector<Code> parts = arrange;
+  parts.push_back(action);
   for (const auto* group : {&contexts, &checks}) {
-    for (const Check& check : *group) text += "\n" + std::to_string(check.fact) + check.source;
+    for (const Check& check : *group)
+      parts.emplace_back(Syntax::Tuple, "", std::vector{check.code}, check.fact);
   }
-  return text;
+  return Code::of(Syntax::Block, std::move(parts));
+}
+
+Code Draft::filled(const Code& code) const {
+  return code.rewrite([&](const Code& part) {
+    return part.kind() == Syntax::Cell ? std::optional(cells[part.integer()].value) : std::nullopt;
+  });
 }
 
 std::string call_line(const Catalog& catalog, const Case& test) {
   const FileContext nowhere;
-  const Draft draft = draft_of(catalog, test, Imports(nowhere, catalog.helpers));
-  std::string line;
-  for (const std::string& step : draft.arrange) line += step + "; ";
-  return replace_marks(line + draft.action, [&](std::string_view name) {
-    return name.starts_with('#') ? draft.cells[std::stoul(std::string(name.substr(1)))].source : "";
-  });
+  Draft draft = draft_of(catalog, test, Imports(nowhere, catalog.helpers));
+  draft.arrange.push_back(draft.action);
+  return print(draft.filled(Code::of(Syntax::Block, draft.arrange)));
 }
 
-std::map<std::string, std::string> argument_sources(const Catalog& catalog, const Test& test) {
+std::map<std::string, Code> argument_sources(const Catalog& catalog, const Test& test) {
   const FileContext nowhere;
   return Drafter(catalog, Case{test}, Imports(nowhere, catalog.helpers)).arguments();
 }

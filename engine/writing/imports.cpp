@@ -4,12 +4,12 @@
 #include <cctype>
 #include <vector>
 
-#include "engine/writing/layout.h"
+#include "engine/writing/printer.h"
 
 namespace gen_tests {
 namespace {
 
-enum Section { Standard, ThirdParty, Project };
+enum Section { Standard, ThirdParty, Support, Project };
 
 std::string top_of(const std::string& module) { return module.substr(0, module.find('.')); }
 
@@ -34,26 +34,13 @@ std::string from_import(const std::string& module, std::vector<std::string> name
     flat += (flat.empty() ? "" : ", ") + name;
     tall += margin + "    " + name + ",\n";
   }
-  return fits(head + flat, 0) ? head + flat + "\n" : head + "(\n" + tall + margin + ")\n";
+  return fits(Code::name(head + flat), 0) ? head + flat + "\n"
+                                          : head + "(\n" + tall + margin + ")\n";
 }
 
 }  // namespace
 
-std::string replace_marks(std::string_view text,
-                          const std::function<std::string(std::string_view)>& replace) {
-  std::string result;
-  for (;;) {
-    const std::size_t open = text.find('\1');
-    const std::size_t close = text.find('\2', open);
-    if (close == std::string_view::npos) return result += text;
-    const std::string replacement = replace(text.substr(open + 1, close - open - 1));
-    result += text.substr(0, replacement.empty() ? close + 1 : open);
-    result += replacement;
-    text.remove_prefix(close + 1);
-  }
-}
-
-Imports::Imports(const FileContext& context, const std::map<std::string, std::string>& helpers)
+Imports::Imports(const FileContext& context, const Helpers& helpers)
     : context_(context), helpers_(helpers), spellings_(context.earlier_imports) {
   for (const auto& [origin, spelling] : spellings_) taken_.insert(top_of(spelling));
 }
@@ -63,11 +50,11 @@ bool Imports::is_taken(const std::string& name) const {
 }
 
 std::string Imports::spell(const std::string& module, const std::string& name) {
+  if (module == support_module && context_.earlier_helpers.contains(name)) return name;
   const auto [entry, is_new] = spellings_.try_emplace({module, name});
   if (!is_new) return entry->second;
   std::string spelling = name.empty() ? module : name;
-  if (name.empty() && module == "numpy") spelling = "np";
-  if (name.empty() && module == "pandas") spelling = "pd";
+  if (name.empty() && context_.aliases.contains(module)) spelling = context_.aliases.at(module);
   // pytest would collect an imported `test_x` or `TestX`, and call an imported `setup_module`.
   const bool is_collected = spelling.starts_with("test") || spelling.starts_with("Test") ||
                             spelling.starts_with("setup") || spelling.starts_with("teardown") ||
@@ -90,34 +77,40 @@ void Imports::use_helper(const std::string& name) {
   const auto helper = helpers_.find(name);
   if (helper == helpers_.end() || !used_helpers_.insert(name).second) return;
   taken_.insert(name);
-  const std::string definition = resolve(helper->second);
-  if (definition.starts_with(name + " = ")) {
+  const Code definition = resolve(helper->second.definition);
+  if (helper->second.imports_a_module) {
     loads_.push_back(definition);
   } else {
-    helper_text_ += "\n\n" + definition + "\n";
+    helper_text_ += "\n\n" + lay_out(definition, 0);
   }
 }
 
-std::string Imports::resolve(std::string_view marked, std::set<std::string>& fixtures) {
-  return replace_marks(marked, [&](std::string_view mark) -> std::string {
-    const std::size_t colon = mark.find(':');
-    if (mark.starts_with('!') || colon == 0) {
-      std::string name(mark.substr(1));
-      use_helper(name);
-      if (colon != 0) fixtures.insert(name);
-      return name;
+Code Imports::resolve(const Code& code, std::set<std::string>& fixtures) {
+  return code.rewrite([&](const Code& part) -> std::optional<Code> {
+    switch (part.kind()) {
+      case Syntax::Module:
+        return Code::name(spell(part.text(), ""));
+      case Syntax::Import:
+        return Code::name(spell(part[0].text(), part.text()));
+      case Syntax::Fixture:
+        fixtures.insert(part.text());
+        [[fallthrough]];
+      case Syntax::Helper:
+        use_helper(part.text());
+        return Code::name(part.text());
+      default:
+        return std::nullopt;
     }
-    if (colon == std::string_view::npos) return {};
-    return spell(std::string(mark.substr(0, colon)), std::string(mark.substr(colon + 1)));
   });
 }
 
-std::string Imports::resolve(std::string_view marked) {
+Code Imports::resolve(const Code& code) {
   std::set<std::string> unused;
-  return resolve(marked, unused);
+  return resolve(code, unused);
 }
 
 int Imports::section_of(const std::string& module) const {
+  if (module == support_module) return Support;
   if (context_.project_packages.contains(top_of(module))) return Project;
   return context_.standard_modules.contains(top_of(module)) ? Standard : ThirdParty;
 }
@@ -146,16 +139,16 @@ std::string Imports::section(int wanted, int indent) const {
 
 std::string Imports::preamble() {
   std::string setup;
-  for (const std::string& line : context_.path_setup) setup += lay_out(resolve(line), 0);
-  constexpr int indent = 4;
-  std::string guarded = section(Project, indent);
+  for (const Code& line : context_.path_setup) setup += lay_out(resolve(line), 0);
+  const Code header = Code::of(
+      Syntax::With, {resolve(context_.guard), Code::name("guarded"), Code::of(Syntax::Block)});
+  std::string guarded = section(Project, indent_step);
   if (!guarded.empty() && !loads_.empty()) guarded += "\n";
-  for (const std::string& line : loads_) guarded += lay_out(line, indent);
-  if (guarded.empty()) guarded = lay_out("pass", indent);
+  for (const Code& line : loads_) guarded += lay_out(line, indent_step);
+  if (guarded.empty()) guarded = lay_out(Code::of(Syntax::Pass), indent_step);
   std::string text;
-  for (const std::string& part :
-       {section(Standard, 0), section(ThirdParty, 0), setup,
-        "import " + context_.guard_module + "\n", lay_out(context_.guard, 0) + guarded}) {
+  for (const std::string& part : {section(Standard, 0), section(ThirdParty, 0), setup,
+                                  section(Support, 0), lay_out(header, 0) + guarded}) {
     if (!part.empty()) text += "\n" + part;
   }
   return text + helper_text_;

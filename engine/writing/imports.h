@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "engine/model/catalog.h"
 
 namespace gen_tests {
 
@@ -13,29 +13,32 @@ namespace gen_tests {
 struct FileContext {
   std::string module;
   std::set<std::string> standard_modules;
-  std::set<std::string> reserved_names;    // keywords and built-in names
-  std::set<std::string> project_packages;  // top-level names that need `path_setup`
-  std::vector<std::string> path_setup;     // marked statements that make the project importable
-  std::string guard_module;                // the support file, once `path_setup` has run
-  std::string guard;                       // the `with` line under which the project is imported
-  std::set<std::string> fixture_lines;     // marked statements that every test needs first
+  std::set<std::string> reserved_names;        // keywords and built-in names
+  std::set<std::string> project_packages;      // top-level names that need `path_setup`
+  std::map<std::string, std::string> aliases;  // the customary ones, by module
+  std::vector<Code> path_setup;  // statements that make the project and the support file importable
+  Code guard;                    // the context manager under which the project is imported
+  std::set<Code> resets;         // statements that every test needs first
   // If the tests are to join an earlier file: its imports, by module and name, and its tests.
   std::map<std::pair<std::string, std::string>, std::string> earlier_imports;
   std::set<std::string> earlier_tests;
+  std::set<std::string> earlier_helpers;  // which it defines itself
 };
 
-// Replaces each mark, given its contents. A mark for which `replace` gives nothing stays.
-std::string replace_marks(std::string_view text,
-                          const std::function<std::string(std::string_view)>& replace);
+inline const std::string support_module = "gen_tests_support";
+
+inline Code from_support(std::string helper) {
+  return {Syntax::Import, std::move(helper), {Code::module(support_module)}};
+}
 
 // Gives every importable name and helper a spelling that clashes with no other.
 class Imports {
  public:
-  Imports(const FileContext& context, const std::map<std::string, std::string>& helpers);
+  Imports(const FileContext& context, const Helpers& helpers);
 
-  // Fixtures that the text uses are added to `fixtures`.
-  std::string resolve(std::string_view marked, std::set<std::string>& fixtures);
-  std::string resolve(std::string_view marked);
+  // Turns references into names. Fixtures that the code uses are added to `fixtures`.
+  Code resolve(const Code& code, std::set<std::string>& fixtures);
+  Code resolve(const Code& code);
   bool is_taken(const std::string& name) const;
   bool is_reserved(const std::string& name) const { return context_.reserved_names.contains(name); }
 
@@ -49,12 +52,12 @@ class Imports {
   int section_of(const std::string& module) const;
 
   const FileContext& context_;
-  const std::map<std::string, std::string>& helpers_;
+  const Helpers& helpers_;
   std::map<std::pair<std::string, std::string>, std::string> spellings_;
   std::set<std::string> taken_;
   std::set<std::string> used_helpers_;
   std::string helper_text_;
-  std::vector<std::string> loads_;  // helpers that import a module, and so need the guard
+  std::vector<Code> loads_;  // helpers that import a module, and so need the guard
 };
 
 }  // namespace gen_tests

@@ -5,49 +5,22 @@
 #include <charconv>
 #include <cmath>
 
-#include "engine/model/utf8.h"
-
 namespace gen_tests {
 namespace {
-
-std::string escape(char prefix, char32_t code, int width) {
-  std::string text{'\\', prefix};
-  for (int shift = 4 * (width - 1); shift >= 0; shift -= 4) {
-    text += "0123456789abcdef"[(code >> static_cast<unsigned>(shift)) & 15U];
-  }
-  return text;
-}
-
-// Accented Latin letters are safe to show. Other characters may be invisible, or look like
-// ASCII, or be two columns wide.
-bool is_legible(char32_t code) {
-  return code >= 0xc0 && code <= 0x17e && code != 0xd7 && code != 0x131;
-}
-
-std::string float_literal(double number) {
-  if (std::isnan(number)) return "\1math:\2.nan";
-  if (std::isinf(number)) return number > 0 ? "\1math:\2.inf" : "-\1math:\2.inf";
-  std::array<char, 64> digits{};
-  const double size = std::abs(number);
-  const auto format = size == 0 || (size >= 1e-4 && size < 1e16) ? std::chars_format::fixed
-                                                                 : std::chars_format::scientific;
-  std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), number, format).ptr);
-  std::erase(text, '+');
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
 
 // How closely an expected float must be met. The digits that are written lie well inside it.
 struct Tolerance {
   int digits;
-  std::string_view arguments;
+  double relative;
+  std::optional<double> absolute;
   bool operator==(const Tolerance&) const = default;
 };
-constexpr Tolerance usual{11, ", rel=1e-9"};
+constexpr Tolerance usual{11, 1e-9, {}};
 // The fraction of a large number, such as a timestamp, is no rounding error.
-constexpr Tolerance for_large{15, ", rel=1e-13"};
+constexpr Tolerance for_large{15, 1e-13, {}};
 // pytest's own absolute tolerance, 1e-12, would swallow a small number.
-constexpr Tolerance for_small{11, ", rel=1e-9, abs=0"};
-constexpr Tolerance for_zero{1, ", abs=1e-12"};
+constexpr Tolerance for_small{11, 1e-9, 0};
+constexpr Tolerance for_zero{1, 0, 1e-12};
 constexpr double smallest_large = 1e6;
 constexpr double smallest_usual = 1e-3;
 constexpr double largest_exact = 0x1p53;
@@ -80,16 +53,22 @@ double rounded(double number) {
   return number;
 }
 
-std::string collection(const Value& value, const std::function<std::string(std::size_t)>& item) {
-  if (value.kind == Kind::Set && value.items.empty()) return "set()";
-  std::string text;
-  for (std::size_t i = 0; i < value.items.size(); ++i) {
-    if (i > 0) text += value.kind == Kind::Dict && i % 2 == 1 ? ": " : ", ";
-    text += item(i);
-  }
-  if (value.kind == Kind::List) return "[" + text + "]";
-  if (value.kind == Kind::Tuple) return "(" + text + (value.items.size() == 1 ? ",)" : ")");
-  return "{" + text + "}";
+Code float_literal(double number) {
+  if (std::isfinite(number)) return Code::of_float(number);
+  const Code size = Code::module("math").dot(std::isnan(number) ? "nan" : "inf");
+  return number < 0 ? Code(Syntax::Unary, "-", {size}) : size;
+}
+
+Code collection(const Value& value, const std::function<Code(std::size_t)>& item) {
+  std::vector<Code> items;
+  items.reserve(value.items.size());
+  for (std::size_t i = 0; i < value.items.size(); ++i) items.push_back(item(i));
+  if (value.kind == Kind::Set && items.empty()) return Code::name("set").call({});
+  const Syntax display = value.kind == Kind::List    ? Syntax::List
+                         : value.kind == Kind::Tuple ? Syntax::Tuple
+                         : value.kind == Kind::Set   ? Syntax::Set
+                                                     : Syntax::Dict;
+  return Code::of(display, std::move(items));
 }
 
 // Whole numbers and short binary fractions come from arithmetic that had nothing to round.
@@ -100,10 +79,19 @@ bool needs_tolerance(const Value& value) {
   return std::abs(value.real) >= largest_exact || scaled != std::round(scaled);
 }
 
-std::string approximately(const std::string& text, double like) {
-  const std::string_view tolerance =
-      std::isnan(like) ? ", nan_ok=True" : tolerance_of(like).arguments;
-  return "\1pytest:\2.approx(" + text + std::string(tolerance) + ")";
+Code approximately(const Code& numbers, double like) {
+  std::vector<Code> arguments{numbers};
+  if (std::isnan(like)) {
+    arguments.push_back(Code::keyword("nan_ok", Code::numbered(Syntax::Bool, 1)));
+  } else {
+    const auto [digits, relative, absolute] = tolerance_of(like);
+    if (relative > 0) arguments.push_back(Code::keyword("rel", Code::of_float(relative)));
+    if (absolute) {
+      const Code limit = *absolute > 0 ? Code::of_float(*absolute) : Code::numbered(Syntax::Int, 0);
+      arguments.push_back(Code::keyword("abs", limit));
+    }
+  }
+  return Code::module("pytest").dot("approx").call(std::move(arguments));
 }
 
 // An inexact member whose tolerance suits all the others, if there is one.
@@ -118,70 +106,46 @@ const Value* shared_tolerance(const std::vector<Value>& items) {
   return std::ranges::all_of(items, is_alike) ? &*first : nullptr;
 }
 
-std::string expected_item(const Value& value) {
-  if (needs_tolerance(value)) return approximately(float_literal(rounded(value.real)), value.real);
-  if (!value.is_collection() || value.kind == Kind::Set) return literal(value);
-  const auto& items = value.items;
-  if (const Value* like = value.kind == Kind::Dict ? nullptr : shared_tolerance(items)) {
-    const std::string numbers = collection(value, [&](std::size_t i) {
-      return needs_tolerance(items[i]) ? float_literal(rounded(items[i].real)) : literal(items[i]);
-    });
-    return approximately(numbers, like->real);
-  }
-  return collection(value, [&](std::size_t i) {
-    return value.kind == Kind::Dict && i % 2 == 0 ? literal(items[i]) : expected_item(items[i]);
-  });
-}
-
 }  // namespace
 
-std::string quote(std::string_view text, bool is_bytes) {
-  const char mark = std::ranges::count(text, '"') > std::ranges::count(text, '\'') ? '\'' : '"';
-  std::string quoted = is_bytes ? std::string{'b', mark} : std::string{mark};
-  while (!text.empty()) {
-    CodePoint next = is_bytes ? CodePoint{} : first_code_point(text);
-    if (next.bytes == 0) next = {static_cast<unsigned char>(text[0]), 1};
-    const char32_t code = next.code;
-    if (code == '\\' || code == static_cast<char32_t>(mark)) {
-      quoted += {'\\', text[0]};
-    } else if (code == '\n' || code == '\r' || code == '\t') {
-      quoted += code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
-    } else if ((code >= ' ' && code <= '~') || (next.bytes > 1 && is_legible(code))) {
-      quoted += text.substr(0, next.bytes);
-    } else if (code <= 0xff) {
-      quoted += escape('x', code, 2);
-    } else {
-      quoted += code <= 0xffff ? escape('u', code, 4) : escape('U', code, 8);
-    }
-    text.remove_prefix(next.bytes);
-  }
-  return quoted + mark;
-}
-
-std::string literal(const Value& value, const WriteOther& write_other) {
+Code literal(const Value& value, const WriteOther& write_other) {
   switch (value.kind) {
     case Kind::Omitted:
     case Kind::None:
-      return "None";
+      return Code::of(Syntax::None);
     case Kind::Bool:
-      return value.integer != 0 ? "True" : "False";
+      return Code::numbered(Syntax::Bool, value.integer);
     case Kind::Int:
-      return std::to_string(value.integer);
+      return Code::numbered(Syntax::Int, value.integer);
     case Kind::Float:
       return float_literal(value.real);
     case Kind::Str:
+      return Code::of_text(value.text);
     case Kind::Bytes:
-      return quote(value.text, value.kind == Kind::Bytes);
-    case Kind::Source:
-      return value.text;
+      return {Syntax::Bytes, value.text};
+    case Kind::Object:
     case Kind::Ref:
     case Kind::Call:
-      return write_other(value);
+      return write_other ? write_other(value) : Code::name(value.text);
     default:
       return collection(value, [&](std::size_t i) { return literal(value.items[i], write_other); });
   }
 }
 
-std::string expectation(const Value& value) { return expected_item(value); }
+Code expectation(const Value& value, const WriteOther& write_other) {
+  if (needs_tolerance(value)) return approximately(float_literal(rounded(value.real)), value.real);
+  if (!value.is_collection() || value.kind == Kind::Set) return literal(value, write_other);
+  const auto& items = value.items;
+  if (const Value* like = value.kind == Kind::Dict ? nullptr : shared_tolerance(items)) {
+    const Code numbers = collection(value, [&](std::size_t i) {
+      return needs_tolerance(items[i]) ? float_literal(rounded(items[i].real)) : literal(items[i]);
+    });
+    return approximately(numbers, like->real);
+  }
+  return collection(value, [&](std::size_t i) {
+    const bool is_key = value.kind == Kind::Dict && i % 2 == 0;
+    return is_key ? literal(items[i], write_other) : expectation(items[i], write_other);
+  });
+}
 
 }  // namespace gen_tests

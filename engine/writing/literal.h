@@ -1,22 +1,19 @@
 #pragma once
 
 #include <functional>
-#include <string>
-#include <string_view>
 
+#include "engine/model/code.h"
 #include "engine/model/value.h"
 
 namespace gen_tests {
 
-// Writes the calls and references inside a value.
-using WriteOther = std::function<std::string(const Value&)>;
+// Writes the calls, references and objects inside a value.
+using WriteOther = std::function<Code(const Value&)>;
 
-// Marked Python source that evaluates to `value`.
-std::string literal(const Value& value, const WriteOther& write_other = {});
+// An expression that evaluates to `value`.
+Code literal(const Value& value, const WriteOther& write_other = {});
 
-// Like `literal`, for the right of `==`: floats are rounded and compared approximately.
-std::string expectation(const Value& value);
-
-std::string quote(std::string_view text, bool is_bytes = false);
+// Like `literal`, for the right of `==`: inexact floats are rounded and compared approximately.
+Code expectation(const Value& value, const WriteOther& write_other = {});
 
 }  // namespace gen_tests

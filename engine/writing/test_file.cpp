@@ -3,30 +3,28 @@
 #include <algorithm>
 
 #include "engine/writing/draft.h"
-#include "engine/writing/layout.h"
-#include "engine/writing/literal.h"
 #include "engine/writing/names.h"
+#include "engine/writing/printer.h"
+#include "engine/writing/tokens.h"
 
 namespace gen_tests {
 namespace {
 
-constexpr auto npos = std::string::npos;
-constexpr int indent = 4;
+constexpr int indent = indent_step;
 constexpr std::size_t most_columns = 5;
 constexpr int fewest_sharing = 4;
-constexpr std::string_view result_mark = "\1$result\2";
 
 // Cases that differ only in their cells, written as one function.
 struct Table {
   std::vector<std::size_t> cases;
   std::vector<Draft> drafts;
-  std::string decorator;
+  Code decorator;
 
   std::vector<std::size_t> varying_cells() const {
     std::vector<std::size_t> varying;
     for (std::size_t i = 0; i < drafts[0].cells.size(); ++i) {
       const auto differs = [&](const Draft& d) {
-        return d.cells[i].source != drafts[0].cells[i].source;
+        return d.cells[i].value != drafts[0].cells[i].value;
       };
       if (std::ranges::any_of(drafts, differs)) varying.push_back(i);
     }
@@ -34,11 +32,24 @@ struct Table {
   }
 };
 
-template <class Items>
-std::string join(const Items& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
-  return text;
+Code from_pytest(const std::string& name) { return Code::module("pytest").dot(name); }
+
+Code function_header(const std::string& name, const std::vector<std::string>& parameters) {
+  std::vector<Code> names;
+  std::ranges::transform(parameters, std::back_inserter(names), Code::name);
+  return {Syntax::Function, name, {Code::of(Syntax::Tuple, names), Code::of(Syntax::Block)}};
+}
+
+Code with_result(const Code& check, const Code& result) {
+  return check.rewrite([&](const Code& part) {
+    return part.kind() == Syntax::Result ? std::optional(result) : std::nullopt;
+  });
+}
+
+int uses_of_result(const Code& check) {
+  int uses = check.kind() == Syntax::Result ? 1 : 0;
+  for (const Code& part : check.parts()) uses += uses_of_result(part);
+  return uses;
 }
 
 class FileWriter {
@@ -49,7 +60,7 @@ class FileWriter {
         context_(context),
         imports_(context, catalog.helpers) {}
 
-  TestFile run(const std::string& docstring, const std::vector<std::string>& decorators) {
+  TestFile run(const std::string& docstring, const std::vector<Code>& decorators) {
     // Variables must avoid every imported name, so a first pass only collects those. The second
     // counts the set-up that tests share.
     for (int pass = 0; pass < 3; ++pass) {
@@ -66,14 +77,14 @@ class FileWriter {
     const auto offset = static_cast<int>(std::ranges::count(head, '\n'));
     TestFile file{head + file_.text, file_.rows};
     for (const auto& [line, fact] : file_.fact_at_line) file.fact_at_line[line + offset] = fact;
-    for (const auto& [line, text] : file_.effect_at_line) file.effect_at_line[line + offset] = text;
+    for (const auto& [line, reset] : file_.reset_at_line) file.reset_at_line[line + offset] = reset;
     return file;
   }
 
  private:
-  std::vector<Table> tabulate(const std::vector<std::string>& decorators) const {
+  std::vector<Table> tabulate(const std::vector<Code>& decorators) const {
     std::vector<Table> tables;
-    std::map<std::string, std::size_t> table_of;
+    std::map<Code, std::size_t> table_of;
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       if (cases_[i]->is_dropped) continue;
       Draft draft = draft_of(catalog_, *cases_[i], imports_);
@@ -90,7 +101,7 @@ class FileWriter {
         if (columns == 0) continue;
       }
       table_of[draft.outline()] = tables.size();
-      tables.push_back({{i}, {std::move(draft)}, decorators.empty() ? "" : decorators[i]});
+      tables.push_back({{i}, {std::move(draft)}, decorators.empty() ? Code() : decorators[i]});
     }
     return tables;
   }
@@ -103,83 +114,87 @@ class FileWriter {
     }
   }
 
-  static std::string block(const std::string& source, int depth) {
-    const std::size_t newline = source.find('\n');
-    if (newline == npos) return lay_out(source, depth);
-    return lay_out(source.substr(0, newline), depth) + lay_out(source.substr(newline + 1), depth);
+  void emit_decorator(const Code& decorator) {
+    emit(lay_out(Code::of(Syntax::Decorator, {imports_.resolve(decorator)}), 0));
   }
 
   void write_fixture() {
-    std::set<std::string> lines = context_.fixture_lines;
+    std::map<std::string, Code> resets;  // in the order of their text
+    for (const Code& reset : context_.resets) resets[print(reset)] = reset;
     for (const Case* test : cases_) {
-      for (const Fact& fact : test->trace.facts) {
-        if (fact.kind == FactKind::Effect && !test->is_dropped) lines.insert(fact.text);
+      for (const Code& reset : test->trace.resets) {
+        if (!test->is_dropped) resets[print(reset)] = reset;
       }
     }
-    if (lines.empty()) return;
+    if (resets.empty()) return;
     std::set<std::string> fixtures;
-    for (const std::string& line : lines) imports_.resolve(line, fixtures);
-    emit("\n\n" + imports_.resolve("@\1pytest:\2.fixture(autouse=True)\n"));
-    emit(lay_out("def isolated(" + join(fixtures) + "):", 0));
+    for (const auto& [text, reset] : resets) imports_.resolve(reset, fixtures);
+    emit("\n\n");
+    emit_decorator(
+        from_pytest("fixture").call({Code::keyword("autouse", Code::numbered(Syntax::Bool, 1))}));
+    emit(lay_out(function_header("isolated", {fixtures.begin(), fixtures.end()}), 0));
     emit("    \"\"\"Keep each test apart from the machine and from the other tests.\"\"\"\n");
-    for (const std::string& line : lines) {
+    for (const auto& [text, reset] : resets) {
       int number = lines_;
-      emit(lay_out(imports_.resolve(line), indent));
-      while (number < lines_) file_.effect_at_line[++number] = line;
+      emit(lay_out(imports_.resolve(reset), indent));
+      while (number < lines_) file_.reset_at_line[++number] = reset;
     }
   }
 
   // An object that several tests start by building becomes a fixture.
   void write_shared_setups() {
-    std::map<std::string, std::pair<int, std::string>> commonest;
+    std::map<std::string, std::pair<int, Code>> commonest;
     for (const auto& [line, count] : first_lines_) {
-      auto& best = commonest[line.substr(0, line.find(" = "))];
+      auto& best = commonest[line[0].text()];
       if (count >= fewest_sharing && context_.earlier_tests.empty())
         best = std::max(best, {count, line});
     }
     for (const auto& [name, best] : commonest) {
-      const std::string& line = best.second;
-      if (line.empty()) continue;
+      const Code& line = best.second;
+      if (!line) continue;
       shared_setups_.insert(line);
-      emit(imports_.resolve("\n\n@\1pytest:\2.fixture\ndef " + name + "():\n"));
-      emit(lay_out("return " + line.substr(name.size() + 3), indent));
+      emit("\n\n");
+      emit_decorator(from_pytest("fixture"));
+      emit(lay_out(function_header(name, {}), 0));
+      emit(lay_out(Code::of(Syntax::Return, {line[1]}), indent));
     }
   }
 
   // Takes the draft's first line away if a fixture does it, and gives that fixture's name.
   std::string take_shared_setup(Draft& draft, const std::map<std::size_t, std::string>& columns) {
     if (draft.arrange.empty() || !columns.empty()) return "";
-    const std::string line = draft.arrange[0];
-    std::string name = line.substr(0, line.find(" = "));
-    if (!draft.names.contains(name) || !line.ends_with(')')) return "";
+    const Code line = draft.arrange[0];
+    if (line.kind() != Syntax::Assign || line[0].kind() != Syntax::Name ||
+        !draft.names.contains(line[0].text()) || line[1].kind() != Syntax::Call) {
+      return "";
+    }
     ++first_lines_[line];
     if (!shared_setups_.contains(line)) return "";
     draft.arrange.erase(draft.arrange.begin());
-    return name;
+    return line[0].text();
   }
 
   // Writes the `parametrize` decorator, and returns the name of each varying cell.
   std::map<std::size_t, std::string> write_rows(const Table& table) {
     std::map<std::size_t, std::string> columns;
-    std::vector<std::string> quoted;
+    std::vector<Code> heads;
     std::set<std::string> taken = table.drafts[0].names;
     for (const std::size_t cell : table.varying_cells()) {
       const std::string& name = table.drafts[0].cells[cell].name;
       columns[cell] = numbered_name(imports_.is_taken(name) ? name + "_value" : name, taken);
-      quoted.push_back(quote(columns[cell]));
+      heads.push_back(Code::of_text(columns[cell]));
     }
     if (columns.empty()) return columns;
-    emit(imports_.resolve("@\1pytest:\2.mark.parametrize(\n"));
-    emit(lay_out((quoted.size() == 1 ? quoted[0] : "(" + join(quoted) + ")") + ",", indent));
+    emit("@" + print(imports_.resolve(from_pytest("mark").dot("parametrize"))) + "(\n");
+    emit(lay_out_item(heads.size() == 1 ? heads[0] : Code::of(Syntax::Tuple, heads), indent));
     emit("    [\n");
     std::set<std::string> ids;
     for (std::size_t row = 0; row < table.cases.size(); ++row) {
-      std::vector<std::string> items;
-      items.reserve(columns.size() + 1);
-      for (const auto& [cell, name] : columns)
-        items.push_back(table.drafts[row].cells[cell].source);
-      items.push_back("id=" + quote(distinct_name(catalog_, *cases_[table.cases[row]], "", ids)));
-      emit(lay_out(imports_.resolve("\1pytest:\2.param(" + join(items) + "),"), 2 * indent));
+      std::vector<Code> items;
+      for (const auto& [cell, name] : columns) items.push_back(table.drafts[row].cells[cell].value);
+      const std::string id = distinct_name(catalog_, *cases_[table.cases[row]], "", ids);
+      items.push_back(Code::keyword("id", Code::of_text(id)));
+      emit(lay_out_item(imports_.resolve(from_pytest("param").call(items)), 2 * indent));
     }
     emit("    ],\n)\n");
     return columns;
@@ -206,22 +221,16 @@ class FileWriter {
 
   void write_function(const Table& table) {
     emit("\n\n");
-    if (!table.decorator.empty()) emit(lay_out(imports_.resolve(table.decorator), 0));
+    if (table.decorator) emit_decorator(table.decorator);
     const std::map<std::size_t, std::string> columns = write_rows(table);
     Draft draft = table.drafts[0];
     std::set<std::string> fixtures;
-    const auto fill = [&](std::string& source) {
-      const auto cell_source = [&](std::string_view mark) {
-        if (!mark.starts_with('#')) return std::string();
-        const std::size_t cell = std::stoul(std::string(mark.substr(1)));
-        return columns.contains(cell) ? columns.at(cell) : draft.cells[cell].source;
-      };
-      source = imports_.resolve(replace_marks(source, cell_source), fixtures);
-    };
+    for (const auto& [cell, name] : columns) draft.cells[cell].value = Code::name(name);
+    const auto fill = [&](Code& code) { code = imports_.resolve(draft.filled(code), fixtures); };
     std::ranges::for_each(draft.arrange, fill);
     fill(draft.action);
-    std::ranges::for_each(draft.contexts, fill, &Check::source);
-    std::ranges::for_each(draft.checks, fill, &Check::source);
+    std::ranges::for_each(draft.contexts, fill, &Check::code);
+    std::ranges::for_each(draft.checks, fill, &Check::code);
 
     if (std::string shared = take_shared_setup(draft, columns); !shared.empty()) {
       fixtures.insert(std::move(shared));
@@ -230,59 +239,44 @@ class FileWriter {
     for (const auto& [cell, name] : columns) parameters.push_back(name);
     const std::string name = name_of(table);
     file_.rows[name] = table.cases;
-    emit(lay_out("def " + name + "(" + join(parameters) + "):", 0));
+    emit(lay_out(function_header(name, parameters), 0));
     write_body(draft);
   }
 
-  static std::string with_result(const std::string& check, const std::string& result) {
-    const std::string filled = replace_marks(check, [&](std::string_view) { return result; });
-    const bool is_call =
-        check.find(".assert_") < check.find('(') || check.find("testing.assert_") < check.find('(');
-    return is_call ? filled : "assert " + filled;
-  }
-
   // A lone check reads best with the call inside it.
-  static std::string inlined_check(const Draft& draft) {
-    if (draft.checks.size() != 1 || !draft.contexts.empty() || draft.action_is_statement) return "";
-    const std::string& check = draft.checks[0].source;
-    const std::size_t at = check.find(result_mark);
-    if (at == npos || check.find(result_mark, at + 1) != npos) return "";
-    const std::string operand = as_operand(draft.action);
-    const bool is_comparison = std::ranges::any_of(
-        std::array{" == ", " != ", " < ", " > ", " <= ", " >= ", " in "},
-        [&](const char* sign) { return find_outside_brackets(draft.action, sign) != npos; });
-    if (is_comparison && check == std::string(result_mark) + " is True") {
-      return fits("assert " + draft.action, indent) ? "assert " + draft.action : "";
-    }
-    const bool is_arithmetic = !is_comparison && check.starts_with(std::string(result_mark) + " ");
-    const std::string line = with_result(
-        check, is_arithmetic || is_enclosed(check, result_mark) ? draft.action : operand);
-    return fits(line, indent) ? line : "";
+  static Code inlined_check(const Draft& draft) {
+    if (draft.checks.size() != 1 || !draft.contexts.empty() || draft.action.is_statement())
+      return {};
+    const Code& check = draft.checks[0].code;
+    if (uses_of_result(check) != 1) return {};
+    const Code is_true =
+        Code::binary(Code::of(Syntax::Result), "is", Code::numbered(Syntax::Bool, 1));
+    const bool says_it_itself =
+        is_comparison(draft.action) && check == Code::of(Syntax::Assert, {is_true});
+    const Code line = says_it_itself ? Code::of(Syntax::Assert, {draft.action})
+                                     : with_result(check, draft.action);
+    return fits(line, indent) ? line : Code();
   }
 
   void write_body(const Draft& draft) {
-    for (const std::string& line : draft.arrange) emit(block(line, indent));
-    if (const std::string line = inlined_check(draft); !line.empty()) {
-      emit(lay_out(line, indent), draft.checks[0].fact);
-      return;
-    }
-    const bool uses_result = std::ranges::any_of(
-        draft.checks, [](const Check& check) { return check.source.find(result_mark) != npos; });
-    std::string action = draft.action;
-    if (!draft.action_is_statement) {
-      const bool looks_useless = !action.ends_with(')') || as_operand(action) != action;
-      if (uses_result || looks_useless)
-        action.insert(0, (uses_result ? draft.result_name : "_") + " = ");
+    for (const Code& line : draft.arrange) emit(lay_out(line, indent));
+    if (const Code line = inlined_check(draft))
+      return emit(lay_out(line, indent), draft.checks[0].fact);
+    const bool uses_result = std::ranges::any_of(draft.checks, uses_of_result, &Check::code);
+    const Code result = Code::name(uses_result ? draft.result_name : "_");
+    Code action = draft.action;
+    if (!action.is_statement() && (uses_result || action.kind() != Syntax::Call)) {
+      action = Code::of(Syntax::Assign, {result, action});
     }
     int depth = indent;
     for (const Check& context : draft.contexts) {
-      emit(lay_out("with " + context.source + ":", depth), context.fact);
+      emit(lay_out(Code::of(Syntax::With, {context.code, {}, Code::of(Syntax::Block)}), depth),
+           context.fact);
       depth += indent;
     }
-    emit(block(action, depth));
-    for (const Check& check : draft.checks) {
-      emit(lay_out(with_result(check.source, draft.result_name), indent), check.fact);
-    }
+    emit(lay_out(action, depth));
+    for (const Check& check : draft.checks)
+      emit(lay_out(with_result(check.code, result), indent), check.fact);
   }
 
   const Catalog& catalog_;
@@ -291,8 +285,8 @@ class FileWriter {
   Imports imports_;
   TestFile file_;
   std::set<std::string> names_;
-  std::map<std::string, int> first_lines_;
-  std::set<std::string> shared_setups_;
+  std::map<Code, int> first_lines_;
+  std::set<Code> shared_setups_;
   int lines_ = 0;
 };
 
@@ -317,16 +311,19 @@ TestFile write_tests(const Catalog& catalog, const Suite& suite, const FileConte
 
 TestFile write_findings(const Catalog& catalog, const Suite& suite, const FileContext& context) {
   std::vector<const Case*> cases;
-  std::vector<std::string> decorators;
+  std::vector<Code> decorators;
   for (const Finding& finding : suite.findings) {
     const Trace& trace = finding.reproducer.trace;
-    const std::string reason = "reason=" + quote(finding.kind + " in " + finding.function +
-                                                 ", line " + std::to_string(finding.line));
+    const Code reason =
+        Code::keyword("reason", Code::of_text(finding.kind + " in " + finding.function + ", line " +
+                                              std::to_string(finding.line)));
+    const Code strict = Code::keyword("strict", Code::numbered(Syntax::Bool, 1));
+    const Code mark = from_pytest("mark");
     cases.push_back(&finding.reproducer);
-    decorators.push_back(trace.outcome == Outcome::Failed
-                             ? "@\1pytest:\2.mark.xfail(raises=" + trace.error + ", strict=True, " +
-                                   reason + ")"
-                             : "@\1pytest:\2.mark.skip(" + reason + ")");
+    decorators.push_back(
+        trace.outcome == Outcome::Failed
+            ? mark.dot("xfail").call({Code::keyword("raises", trace.error), strict, reason})
+            : mark.dot("skip").call({reason}));
   }
   return FileWriter(catalog, cases, context)
       .run(docstring("Possible faults", context.module,

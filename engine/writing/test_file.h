@@ -10,7 +10,7 @@ struct TestFile {
   // For each test function, the cases in its rows. A plain function has one.
   std::map<std::string, std::vector<std::size_t>> rows;
   std::map<int, int> fact_at_line;
-  std::map<int, std::string> effect_at_line;  // the marked statements of the shared fixture
+  std::map<int, Code> reset_at_line;  // in the shared fixture
 };
 
 TestFile write_tests(const Catalog& catalog, const Suite& suite, const FileContext& context);

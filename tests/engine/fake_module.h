@@ -35,8 +35,10 @@ inline Catalog make_catalog() {
   const Parameter a{"a", Passing::Either, false, 0};
   const Parameter b{"b", Passing::Either, false, 0};
   const auto function = [](const std::string& name, std::vector<Parameter> parameters) {
-    return Callable{
-        .name = name, .words = name, .source = name, .parameters = std::move(parameters)};
+    return Callable{.name = name,
+                    .words = name,
+                    .source = Code::name(name),
+                    .parameters = std::move(parameters)};
   };
   catalog.callables = {function("dial", {a, b}), function("never", {a}), function("Counter", {a}),
                        function("drop", {{"self", Passing::Positional, false, 1}})};
@@ -125,7 +127,8 @@ class FakeExecutor : public Executor {
       }
       shown = --count;
     }
-    trace.facts = {{FactKind::Main, "n", "\1$result\2 == " + std::to_string(shown)}};
+    trace.facts = {{FactKind::Main, Code::of(Syntax::Result), Relation::Equals,
+                    Code::numbered(Syntax::Int, shown)}};
     return true;
   }
 

@@ -1,8 +1,6 @@
 #include "engine/finishing/shrinker.h"
 #include "engine/model/edits.h"
 #include "engine/model/wire.h"
-#include "engine/writing/layout.h"
-#include "engine/writing/literal.h"
 #include "tests/engine/catch.h"
 #include "tests/engine/fake_module.h"
 
@@ -85,12 +83,6 @@ TEST_CASE("shrinking keeps only what the goal needs") {
         return i;
       });
   CHECK(digest(shrunk) == digest(Test{dial(701, 1)}));
-}
-
-TEST_CASE("long lines break where formatters leave them alone") {
-  const std::string text = quote(std::string(80, 'a') + ", (");
-  CHECK(lay_out("f(1, " + text + ")", 0) == "f(\n    1,\n    " + text + ",\n)\n");
-  CHECK(lay_out("assert x == " + text, 0) == "assert (\n    x\n    == " + text + "\n)\n");
 }
 
 TEST_CASE("options are checked, and a near miss gets a suggestion") {

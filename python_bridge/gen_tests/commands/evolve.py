@@ -19,7 +19,9 @@ from gen_tests.host.flags import command_parser, own_options
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.targets import Target, find_targets, parse
 from gen_tests.host.upkeep.generated_file import imports_in
-from gen_tests.model.marks import SUPPORT_MODULE
+from gen_tests.model.code import (
+    SUPPORT_MODULE,
+)
 from gen_tests.model.wording import count
 from gen_tests.reports import common
 from gen_tests.syntax.nodes import names_in

@@ -1,7 +1,6 @@
 """Starts our own confined child processes, each in a scratch folder of its own."""
 
 import contextlib
-import json
 import os
 import select
 import shutil
@@ -15,6 +14,7 @@ from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import UserError, cause_in
+from gen_tests.model.messages import dumps
 from gen_tests.model.stages import Layer
 
 UMASK = 0o022  # as the support file sets it
@@ -93,7 +93,7 @@ class Child:
             "TMPDIR": str(scratch / "tmp"),
             **environment,
         }
-        (scratch / "job.json").write_text(json.dumps(job))
+        (scratch / "job.json").write_text(dumps(job))
         with (scratch / "errors.log").open("wb") as errors:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", module, str(scratch / "job.json")],

@@ -17,8 +17,12 @@ from gen_tests.host import support_file
 from gen_tests.host.files import check_writable, write_atomically
 from gen_tests.host.targets import MOST_FILES, SKIPPED_FOLDERS, Target, project_root, walk
 from gen_tests.host.upkeep.generated_file import GeneratedFile, read_header
-from gen_tests.host.upkeep.guarding import add_guard, guard_line
-from gen_tests.model.marks import marked, quoted
+from gen_tests.host.upkeep.guarding import add_guard, folder_above, guard_call
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    quoted,
+)
 
 MOST_SEED_FILES = 20
 TEST_FILE = re.compile(r"test.*|.*_test\.py")
@@ -39,12 +43,12 @@ class Destination:
     def paths(self) -> tuple[Path, ...]:
         return self.tests, self.findings, self.properties
 
-    def source_of_path(self, path: Path) -> str:
-        """Marked source that finds `path` from a test file, wherever the project is moved."""
+    def source_of_path(self, path: Path) -> Code:
+        """An expression that finds `path` from a test file, wherever the project is moved."""
         parts = Path(os.path.relpath(path, self.tests.parent)).parts
         rest = "/".join(part for part in parts if part != "..")
-        above = marked(f"<<pathlib:Path>>(__file__).resolve().parents[{parts.count('..')}]")
-        return f"{above} / {quoted(rest)}" if rest else above
+        above = folder_above(parts.count(".."))
+        return code.binary(above, "/", rest) if rest else above
 
 
 @functools.cache
@@ -131,7 +135,7 @@ class OutputFolder:
             with contextlib.suppress(UserError):  # a run for its own module says what is wrong
                 if header and (file := GeneratedFile.read(path)).format == 1:
                     depth = len(path.relative_to(self.path).parents) - 1
-                    add_guard(file, guard_line(header[0], []), set(), depth)
+                    add_guard(file, guard_call(header[0]), set(), depth)
                     self.write(path, file.text(header[1]))
                     changed.append(path)
         return changed

@@ -22,7 +22,6 @@ from gen_tests.host.upkeep.settling import Known
 from gen_tests.host.verification import Verified, Verifier
 from gen_tests.model.catalog import Role
 from gen_tests.model.coverage import Coverage
-from gen_tests.model.marks import plain
 from gen_tests.syntax.differences import changed_spans
 
 SECONDS_FOR_KNOWN_MUTANTS = 300
@@ -110,7 +109,7 @@ class ModuleRun:
         with contextlib.closing(subject):
             entry |= {"mocked": subject.reply["mocked"], "blocked": subject.reply["blocked"]}
             self._bench.variables = subject.variables.borrowed
-            earlier.add_guard(subject.guard_line(), subject.guarded_packages())
+            earlier.add_guard(subject.guard_call(), subject.guarded_packages())
             entry["notes"] += [
                 f"could not analyse {item}" for item in dict.fromkeys(subject.reply["skipped"])
             ]
@@ -183,8 +182,6 @@ class ModuleRun:
         verified = self._search_and_verify(subject, session, earlier)
         summary = session.summary()
         fates: list[str] = summary.pop("fates")
-        for record in (*summary["misses"], *summary["findings"], *summary["differences"]):
-            record |= {k: plain(v) for k, v in record.items() if isinstance(v, str)}
         noted = entry["findings"]
         summary["findings"] += [old for old in noted if not is_among(old, summary["findings"])]
         entry |= summary | {"goals": self.goal_count, "dropped_as_unstable": verified.unstable}

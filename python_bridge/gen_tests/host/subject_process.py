@@ -1,7 +1,6 @@
 """The main process's handle on a zygote: one imported module, ready to run tests."""
 
 import builtins
-import json
 import keyword
 import sys
 from typing import Any
@@ -13,8 +12,12 @@ from gen_tests.host.flags import words_of
 from gen_tests.host.imports import ImportVariables, failed_import, harmful_import
 from gen_tests.host.output import Destination
 from gen_tests.host.targets import Target
-from gen_tests.host.upkeep.guarding import guard_line, support_path_line
-from gen_tests.model.marks import SUPPORT_MODULE, marked, quoted
+from gen_tests.host.upkeep.guarding import guard_call, support_path_line
+from gen_tests.model.code import (
+    Code,
+)
+from gen_tests.model.messages import loads
+from gen_tests.model.reader import template
 
 SECONDS_FOR_ANALYSIS = 300
 RESERVED_NAMES = {
@@ -22,7 +25,7 @@ RESERVED_NAMES = {
     *(name for name in dir(builtins) if name[0].isupper()),
     *"list tuple set dict str bytes int float bool len iter next sorted isinstance".split(),
     *"callable repr hash range slice max sum open abs round reversed format".split(),
-    *["request", "capsys", "monkeypatch", "tmp_path", "isolated", "guarded", SUPPORT_MODULE],
+    *["request", "capsys", "monkeypatch", "tmp_path", "isolated", "guarded"],
 }
 
 
@@ -42,7 +45,7 @@ class SubjectProcess:
             "module": target.alias or target.name,
             "path": str(target.path),
             "roots": list(map(str, target.roots)),
-            "location": destination.source_of_path(target.path) if target.alias else "",
+            "location": destination.source_of_path(target.path) if target.alias else None,
             "options": {name: words_of(value) for name, _, _, value in options.describe()},
             "islands": islands,
             "channels": self._channels.descriptor,
@@ -103,7 +106,7 @@ class SubjectProcess:
         if not data:
             step = "analysing" if start else "importing"
             raise CannotImportError(f"Python stopped while {step} {name}: {zygote.last_words()}")
-        reply: dict[str, Any] = json.loads(data)
+        reply: dict[str, Any] = loads(data)
         if "usage_error" in reply:
             raise UserError(reply["usage_error"])
         for refusal in reply["refusals"] if "import_error" not in reply else ():
@@ -111,10 +114,8 @@ class SubjectProcess:
                 raise harmful_import(self.target, f"`{refusal['call']}`", refusal["place"])
         return reply
 
-    def guard_line(self) -> str:
-        pairs = [f"{quoted(n)}: {quoted(v)}" for n, v in sorted(self.variables.made_up.items())]
-        options = [f"variables={{{', '.join(pairs)}}}"] * bool(pairs)
-        return guard_line(self.job["module"], options + ["writes=True"] * self.reply["writes"])
+    def guard_call(self) -> Code:
+        return guard_call(self.job["module"], self.variables.made_up, self.reply["writes"])
 
     def guarded_packages(self) -> set[str]:
         """Those whose import is the project's doing."""
@@ -124,15 +125,12 @@ class SubjectProcess:
     def file_context(self) -> _native.FileContext:
         packages: dict[str, str] = self.reply["local_packages"]
         roots = [root for root in reversed(self.target.roots) if str(root) in packages.values()]
-        insert = marked("<<sys:>>.path.insert(0, str(")
-        path_setup = [f"{insert}{self._destination.source_of_path(root)}))" for root in roots]
-        return _native.FileContext(
-            module=self.target.name,
-            standard_modules=set(sys.stdlib_module_names),
-            reserved_names=RESERVED_NAMES,
-            project_packages=self.guarded_packages(),
-            path_setup=[*path_setup, support_path_line(self._destination.depth)],
-            guard_module=SUPPORT_MODULE,
-            guard=self.guard_line(),
-            fixture_lines=set(self.reply["fixture_lines"]),
-        )
+        insert = template("sys.path.insert(0, str(_0))")
+        path_setup = [insert.fill(self._destination.source_of_path(root)) for root in roots]
+        context = _native.FileContext()
+        context.module, context.aliases = self.target.name, self.reply["aliases"]
+        context.standard_modules = set(sys.stdlib_module_names)
+        context.reserved_names, context.project_packages = RESERVED_NAMES, self.guarded_packages()
+        context.path_setup = [*path_setup, support_path_line(self._destination.depth)]
+        context.guard, context.resets = self.guard_call(), set(self.reply["fixture_lines"])
+        return context

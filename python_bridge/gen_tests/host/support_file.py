@@ -10,11 +10,13 @@ from gen_tests import support
 from gen_tests.errors import UserError
 from gen_tests.host.files import write_atomically
 from gen_tests.host.upkeep.generated_file import hash_of
-from gen_tests.model.marks import SUPPORT_MODULE
+from gen_tests.model.code import (
+    SUPPORT_MODULE,
+)
 
 FILE_NAME = f"{SUPPORT_MODULE}.py"
 VERSION = 1
-PARTS = ("ownership", "process_state", "leftovers", "refusals", "guard")
+PARTS = ("ownership", "process_state", "leftovers", "refusals", "guard", "doubles", "fixtures")
 HEADER = re.compile(r"^# gen-tests support (\d+), ([0-9a-f]{12})\..*", re.MULTILINE)
 DOCSTRING = '''"""Keeps the generated tests beside this file from harming the machine.
 

@@ -1,6 +1,5 @@
 """No file is written until it has passed under real pytest in several different conditions."""
 
-import json
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from gen_tests.host.output import Destination
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.suites.staging import SetUp, mirrored, stage
 from gen_tests.model.coverage import Coverage
+from gen_tests.model.messages import loads
 from gen_tests.model.wording import count
 
 LATER_CLOCK = Path(_native.__file__).with_name("lib") / "liblater_clock.so"
@@ -39,7 +39,7 @@ class Failure:
     kind: str  # failed, unsafe, or unchecked if it may have run native code unwatched
     line: int = 0  # in the test, if it failed there
     fixture_line: int = 0
-    seen: str | None = None  # the source of what a failed comparison got
+    seen: _native.Code | None = None  # what a failed comparison got
 
 
 @dataclass
@@ -102,12 +102,14 @@ class Verifier:
     def _of_tests(self, failures: dict[Row, Failure]) -> list[Failure]:
         return [f for place, f in failures.items() if place.file == self.destination.tests.name]
 
-    def _mend(self, case: int, fact: int, failure: Failure, effects: dict[int, str]) -> bool:
+    def _mend(
+        self, case: int, fact: int, failure: Failure, effects: dict[int, _native.Code]
+    ) -> bool:
         """True if the fault was not the assertion's, and has been put right."""
         if effect := effects.get(failure.fixture_line):
-            self.session.reject_effect(effect)
+            self.session.reject_reset(effect)
             for context in self.contexts:
-                context.fixture_lines -= {effect}
+                context.resets -= {effect}
             return True
         if not failure.seen or (case, fact) in self._corrected:
             return False
@@ -193,7 +195,7 @@ class Verifier:
         )
         try:
             seconds = SECONDS_PER_RUN + SECONDS_PER_LINE * result.tests.count("\n")
-            events = [json.loads(line) for line in child.read(seconds)[0].splitlines()]
+            events = [loads(line) for line in child.read(seconds)[0].splitlines()]
             kinds = [event["event"] for event in events]
             if kinds[-1:] == ["end"]:
                 raise UserError(f"pytest stopped on {target.name}: {child.last_words()}")

@@ -1,22 +1,11 @@
 """The catalog's records, as `engine/model/catalog.h` defines them."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import Any
 
-Kind = IntEnum(
-    "Kind", "OMITTED NONE BOOL INT FLOAT STR BYTES LIST TUPLE SET DICT REF CALL", start=0
-)
-Fit = IntEnum("Fit", "DECLARED LIKELY GUESSED ODD", start=0)
-Passing = IntEnum("Passing", "POSITIONAL EITHER KEYWORD STAR DOUBLE_STAR", start=0)
-Form = IntEnum("Form", "FUNCTION METHOD EXPRESSION STATEMENT WITH", start=0)
-Role = IntEnum("Role", "TARGET PRIVATE FOLLOW_UP BUILDER SETUP CONTRACT", start=0)
-ShapeKind = IntEnum(
-    "ShapeKind",
-    "NONE BOOL INT FLOAT STR BYTES LINES "
-    "LIST TUPLE SET DICT ROW RECORD MATRIX CHOICE OBJECT RECIPE",
-    start=0,
-)
+from gen_tests._native import Code, Fit, Form, Kind, Passing, Role, ShapeKind
+
+__all__ = ["Fit", "Form", "Kind", "Passing", "Role", "ShapeKind"]
 
 Value = tuple[Kind, Any, tuple[Any, ...]]  # kind, payload, items
 OMITTED: Value = (Kind.OMITTED, 0, ())
@@ -54,7 +43,7 @@ class Parameter:
 @dataclass
 class Callable:
     name: str
-    source: str
+    source: Code
     form: Form
     role: Role
     parameters: list[Parameter] = field(default_factory=list)
@@ -66,6 +55,12 @@ class Callable:
     entry_goal: int = -1
     line: int = 0
     constants: list[Value] = field(default_factory=list)
+
+
+@dataclass
+class Helper:
+    definition: Code
+    imports_a_module: bool = False
 
 
 @dataclass

@@ -6,10 +6,15 @@ import inspect
 import sys
 from typing import Any
 
+from gen_tests.model.reader import template
+
 if sys.version_info >= (3, 11):
     import tomllib as tomllib
 else:
     pass
+
+
+UTC = template("datetime.UTC" if sys.version_info >= (3, 11) else "datetime.timezone.utc")
 
 
 def signature_of(function: Any) -> inspect.Signature | None:

@@ -1,26 +1,15 @@
-"""What the main process and its children share: the numbers of `sandbox/sandbox.h`, and the job."""
+"""What the main process and its children share: the sandbox's layers and stages."""
 
 import fcntl
 import os
 import resource
-from enum import IntEnum
 
 from gen_tests import _native
+from gen_tests._native import Layer, Stage
+
+__all__ = ["Layer", "Stage"]
 
 HIGH_DESCRIPTOR = 500
-
-
-class Layer(IntEnum):
-    LANDLOCK = 0
-    NAMESPACE = 1
-    SECCOMP = 2
-    AUDIT = 3
-
-
-class Stage(IntEnum):
-    ZYGOTE = 0
-    WORKER = 1
-    WATCHED = 2
 
 
 def follow(parent: int) -> None:

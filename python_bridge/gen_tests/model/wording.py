@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from gen_tests.model.marks import plain
-
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -16,5 +14,5 @@ def advice(miss: dict[str, Any]) -> str:
         return f"every call through it ends in {miss['error']}; add a type hint or a --factory"
     if not miss["was_called"]:
         return "no call reaches this function; add a doctest or a --factory for its arguments"
-    closest = f" (closest: {plain(miss['closest'])})" if miss["closest"] else ""
+    closest = f" (closest: {miss['closest']})" if miss["closest"] else ""
     return f"{miss['condition'] or 'it is never reached'}{closest}; add an example as a doctest"

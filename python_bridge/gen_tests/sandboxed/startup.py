@@ -1,10 +1,10 @@
 """The first steps of each confined process."""
 
-import json
 import sys
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.model.messages import loads
 from gen_tests.model.stages import Stage, follow
 from gen_tests.sandboxed.environment import semaphores
 
@@ -19,5 +19,5 @@ def confine(job: dict[str, Any], stage: Stage) -> bool:
 
 def read_job() -> dict[str, Any]:
     with open(sys.argv[1]) as file:
-        job: dict[str, Any] = json.load(file)
+        job: dict[str, Any] = loads(file.read())
     return job

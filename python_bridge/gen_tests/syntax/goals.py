@@ -2,15 +2,10 @@
 
 import ast
 from dataclasses import dataclass, field
-from enum import IntEnum
+
+from gen_tests._native import GoalKind as GoalKind
 
 MOST_PARENTS = 8
-
-
-class GoalKind(IntEnum):
-    STATEMENT = 0
-    BRANCH = 1
-    BOUNDARY = 2
 
 
 @dataclass

@@ -6,9 +6,10 @@
 
 namespace gen_tests {
 
-// From the plain data that `subject/catalog.py` builds.
+// From the plain data that `sandboxed/analysis/catalog.py` builds.
 Catalog read_catalog(const pybind11::dict& data);
 
+void bind_model(pybind11::module_& module);
 void bind_session(pybind11::module_& module);
 void bind_reports(pybind11::module_& module);
 void bind_subject(pybind11::module_& module);

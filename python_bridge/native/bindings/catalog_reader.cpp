@@ -61,7 +61,7 @@ Callable read_callable(py::handle data) {
           field<std::string>(data, "words"),
           field<std::string>(data, "action_words"),
           field<std::string>(data, "variable"),
-          field<std::string>(data, "source"),
+          field<Code>(data, "source"),
           field<Form>(data, "form"),
           field<Role>(data, "role"),
           field<bool>(data, "has_receiver"),
@@ -77,6 +77,15 @@ Goal read_goal(py::handle data) {
           field<int>(data, "entry"),         field<std::vector<int>>(data, "parents"),
           field<std::string>(data, "label"), field<std::string>(data, "condition"),
           field<bool>(data, "is_settled")};
+}
+
+Helpers read_helpers(const py::dict& data) {
+  Helpers helpers;
+  for (const auto& [name, helper] : data) {
+    helpers[name.cast<std::string>()] = {field<Code>(helper, "definition"),
+                                         field<bool>(helper, "imports_a_module")};
+  }
+  return helpers;
 }
 
 std::map<Path, int> read_paths(py::handle data) {
@@ -112,7 +121,7 @@ Catalog read_catalog(const py::dict& data) {
                }),
           read_values(data["constants"]),
           each(data["seeds"], read_values),
-          field<std::map<std::string, std::string>>(data, "helpers"),
+          read_helpers(data["helpers"]),
           field<int>(data, "any_slot"),
           field<int>(data, "range_builder"),
           read_paths(data["tested_paths"])};

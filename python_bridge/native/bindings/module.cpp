@@ -72,6 +72,7 @@ void bind_sandbox(py::module_& module) {
 PYBIND11_MODULE(_native, module) {
   using namespace gen_tests;
   add_probes(module.ptr());
+  bind_model(module);
   bind_options(module);
   bind_sandbox(module);
   py::class_<Catalog>(module, "Catalog").def(py::init(&read_catalog));

@@ -7,8 +7,8 @@
 #include "engine/finishing/finisher.h"
 #include "engine/search/archive.h"
 #include "engine/writing/draft.h"
-#include "engine/writing/layout.h"
 #include "engine/writing/literal.h"
+#include "engine/writing/printer.h"
 #include "engine/writing/test_file.h"
 #include "python_bridge/native/bindings/bindings.h"
 #include "python_bridge/native/pool/process_executor.h"
@@ -44,13 +44,13 @@ class Session {
 
   py::tuple write(const FileContext& context, bool findings) const {
     const TestFile file = (findings ? write_findings : write_tests)(catalog_, suite_, context);
-    return py::make_tuple(file.text, file.rows, file.fact_at_line, file.effect_at_line);
+    return py::make_tuple(file.text, file.rows, file.fact_at_line, file.reset_at_line);
   }
   void reject(const std::vector<std::pair<std::size_t, int>>& failures) { suite_.reject(failures); }
-  bool correct(std::size_t index, int fact, const std::string& source) {
-    return suite_.correct(index, fact, source);
+  bool correct(std::size_t index, int fact, const Code& seen) {
+    return suite_.correct(index, fact, seen);
   }
-  void reject_effect(const std::string& text) { suite_.reject_effect(text); }
+  void reject_reset(const Code& statement) { suite_.reject_reset(statement); }
   void reject_finding(std::size_t index) { suite_.findings.at(index).reproducer.is_dropped = true; }
 
   int goal_count() const {
@@ -163,13 +163,13 @@ class Session {
       if (nearest && nearest->trace.hits(index)) {
         const Trace& trace = nearest->trace;
         miss["error"] = trace.outcome == Outcome::Forbidden ? "blocked"
-                        : trace.error.empty()               ? "hang or crash"
-                                                            : trace.error;
+                        : trace.error                       ? print(trace.error)
+                                                            : "hang or crash";
       }
       for (const Hint& hint : nearest ? nearest->trace.hints : std::vector<Hint>()) {
         if (hint.goal == index && hint.kind == HintKind::Replace &&
             hint.seen.kind != Kind::Omitted) {
-          miss["closest"] = literal(hint.seen) + " against " + literal(hint.wanted);
+          miss["closest"] = print(literal(hint.seen)) + " against " + print(literal(hint.wanted));
         }
       }
       all.append(miss);
@@ -190,14 +190,17 @@ class Session {
 }  // namespace
 
 void bind_session(py::module_& module) {
-  using Names = std::set<std::string>;
   py::class_<FileContext>(module, "FileContext")
-      .def(py::init<std::string, Names, Names, Names, std::vector<std::string>, std::string,
-                    std::string, Names>(),
-           "module"_a, "standard_modules"_a, "reserved_names"_a, "project_packages"_a,
-           "path_setup"_a, "guard_module"_a, "guard"_a, "fixture_lines"_a)
+      .def(py::init<>())
+      .def_readwrite("module", &FileContext::module)
+      .def_readwrite("standard_modules", &FileContext::standard_modules)
       .def_readwrite("reserved_names", &FileContext::reserved_names)
-      .def_readwrite("fixture_lines", &FileContext::fixture_lines)
+      .def_readwrite("project_packages", &FileContext::project_packages)
+      .def_readwrite("aliases", &FileContext::aliases)
+      .def_readwrite("path_setup", &FileContext::path_setup)
+      .def_readwrite("guard", &FileContext::guard)
+      .def_readwrite("resets", &FileContext::resets)
+      .def_readwrite("earlier_helpers", &FileContext::earlier_helpers)
       .def_readwrite("earlier_imports", &FileContext::earlier_imports)
       .def_readwrite("earlier_tests", &FileContext::earlier_tests);
   py::class_<Imports>(module, "Imports")
@@ -205,10 +208,9 @@ void bind_session(py::module_& module) {
              return Imports(context, catalog.helpers);
            }),
            py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
-      .def("resolve", py::overload_cast<std::string_view>(&Imports::resolve))
+      .def("resolve", py::overload_cast<const Code&>(&Imports::resolve))
       .def("is_taken", &Imports::is_taken)
       .def("preamble", &Imports::preamble);
-  module.def("lay_out", lay_out);
   py::class_<Session>(module, "Session")
       .def(py::init<const Catalog&, const Options&, const Channels&, int>(), py::keep_alive<1, 2>(),
            py::keep_alive<1, 3>(), py::keep_alive<1, 4>())
@@ -219,7 +221,7 @@ void bind_session(py::module_& module) {
       .def("write", &Session::write)
       .def("reject", &Session::reject)
       .def("correct", &Session::correct)
-      .def("reject_effect", &Session::reject_effect)
+      .def("reject_reset", &Session::reject_reset)
       .def("reject_finding", &Session::reject_finding)
       .def("goal_count", &Session::goal_count)
       .def("goals_of_cases", &Session::goals_of_cases)

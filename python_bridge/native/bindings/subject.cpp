@@ -3,7 +3,6 @@
 
 #include <cstring>
 
-#include "engine/writing/literal.h"
 #include "python_bridge/native/bindings/bindings.h"
 #include "python_bridge/native/probes/hooks.h"
 #include "python_bridge/native/probes/recorder.h"
@@ -18,18 +17,6 @@ namespace gen_tests {
 namespace {
 
 constexpr int hint_size = 400;
-
-// `other` gives the source of an object that is not built in, or None.
-std::optional<std::string> source_of(py::handle object, int size, py::handle other,
-                                     bool is_expected) {
-  const std::optional<Value> value = to_value(object.ptr(), size, [&](PyObject* part) {
-    const py::object source = other(py::handle(part));
-    return source.is_none() ? std::optional<Value>()
-                            : Value::of_text(source.cast<std::string>(), Kind::Source);
-  });
-  if (!value) return std::nullopt;
-  return is_expected ? expectation(*value) : literal(*value);
-}
 
 void add_hint(HintKind kind, Value seen, py::handle wanted) {
   if (auto value = to_value(wanted.ptr(), hint_size); value && recorder.recording) {
@@ -57,7 +44,6 @@ void bind_subject(py::module_& module) {
   py::class_<StateGuard>(module, "StateGuard")
       .def(py::init<const py::list&>())
       .def("changed", &StateGuard::changed);
-  module.def("source_of", source_of);
   module.def("measure", measure, py::arg("goals"), py::arg("function"), py::arg("is_exact") = true);
   module.def("work", [](const Channels& channels, std::size_t index, const Catalog& catalog,
                         const Options& options, const py::object& runtime) {

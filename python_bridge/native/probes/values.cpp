@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/writing/literal.h"
+#include "engine/writing/printer.h"
 
 namespace gen_tests {
 namespace {
@@ -61,7 +62,7 @@ class Converter {
     }
     Py_DECREF(members);
     if (value && kind == Kind::Set) {
-      std::ranges::sort(value->items, {}, [](const Value& item) { return literal(item); });
+      std::ranges::sort(value->items, {}, [](const Value& item) { return print(literal(item)); });
     }
     return value;
   }

@@ -206,11 +206,10 @@ py::object Interpreter::take_exception(Trace& trace) {
   if (known == blames_.end()) {
     if (blames_.size() > most_cached) blames_.clear();
     const py::tuple answer = runtime_.attr("blame")(type, code, instruction, calling_);
-    const Blame blame{py::make_tuple(code, type), answer[0].cast<bool>(),
-                      answer[1].cast<std::string>()};
+    const Blame blame{py::make_tuple(code, type), answer[0].cast<bool>(), answer[1].cast<Code>()};
     known = blames_.emplace(key, blame).first;
   }
-  trace.error = known->second.name;
+  trace.error = known->second.error;
   const bool is_deliberate =
       known->second.is_deliberate || (recorder.reraising && !trace.wrong_type);
   if (is_deliberate && failed_builder_ == no_index) trace.outcome = Outcome::Raised;
@@ -227,13 +226,9 @@ void Interpreter::observe(const Test& test, const py::list& arguments, const py:
   }
   const py::object result = trace.outcome == Outcome::Returned ? results_.back() : py::none();
   const bool failed = trace.outcome == Outcome::Failed;
-  for (const py::handle fact :
-       after_(test.back().callable(), arguments, setups, result, error, failed)) {
-    const auto parts = py::reinterpret_borrow<py::tuple>(fact);
-    trace.facts.push_back({static_cast<FactKind>(parts[0].cast<int>()),
-                           parts[1].cast<std::string>(), parts[2].cast<std::string>(),
-                           parts[3].cast<std::string>()});
-  }
+  const py::tuple seen = after_(test.back().callable(), arguments, setups, result, error, failed);
+  for (const py::handle fact : seen[0]) trace.facts.push_back(fact.cast<Fact>());
+  for (const py::handle reset : seen[1]) trace.resets.push_back(reset.cast<Code>());
 }
 
 std::uint64_t Interpreter::sketch() {

@@ -21,7 +21,7 @@ struct WorldFlags {
 };
 extern WorldFlags world_flags;
 
-// Runs a test's statements through the C API. `runtime` is a `subject.runtime.Runtime`.
+// Runs a test's statements through the C API. `runtime` is a `sandboxed.subject.runtime.Runtime`.
 class Interpreter {
  public:
   Interpreter(const Catalog& catalog, const pybind11::object& runtime);
@@ -41,7 +41,7 @@ class Interpreter {
   struct Blame {
     pybind11::object keep_alive;
     bool is_deliberate;
-    std::string name;
+    Code error;
   };
 
   // These return null with a Python exception set.

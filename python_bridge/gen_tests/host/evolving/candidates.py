@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gen_tests.host.evolving.relations import Inversion, comparisons, find_relation
+from gen_tests.model.code import named
 from gen_tests.model.domains import Domain, contains, is_open
 from gen_tests.model.ladders import Ladders, shape_of
 from gen_tests.syntax.nodes import names_in
@@ -83,7 +84,7 @@ def _random_domain(node: ast.expr) -> Domain | None:
         case "random", []:
             return ["floats", 0, 0.999999]
         case "choice", [list(items) | tuple(items) | str(items)] if items:
-            return ["sampled", list(map(repr, items))]
+            return ["sampled", [named(repr(item)) for item in items]]
     return None
 
 

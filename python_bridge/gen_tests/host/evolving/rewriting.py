@@ -9,11 +9,14 @@ from typing import Any
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from gen_tests import _native
 from gen_tests.host.evolving.candidates import Plan
 from gen_tests.host.upkeep.generated_file import imports_in
-from gen_tests.model.domains import Domain, strategy
-from gen_tests.model.marks import MARK
+from gen_tests.model import code
+from gen_tests.model.code import (
+    named,
+)
+from gen_tests.model.domains import ST, Domain, strategy
+from gen_tests.model.reader import NotWritableError, read
 from gen_tests.syntax.nodes import names_in
 
 Spell = Callable[[Domain], str]
@@ -180,9 +183,12 @@ class _Rewriter(cst.CSTTransformer):
         return texts
 
     def _decorator(self, text: str, indent: int) -> cst.Decorator:
-        laid_out = _native.lay_out(f"@{text}", indent) if '"""' not in text else f"@{text}\n"
-        code = re.sub(rf"^ {{{indent}}}", "", laid_out, flags=re.MULTILINE) + "def _(): pass"
-        return cst.ensure_type(cst.parse_statement(code), cst.FunctionDef).decorators[0]
+        try:
+            laid_out = code.decorator(read(ast.parse(text, mode="eval").body)).lay_out(indent)
+        except NotWritableError:
+            laid_out = f"@{text}\n"
+        source = re.sub(rf"^ {{{indent}}}", "", laid_out, flags=re.MULTILINE) + "def _(): pass"
+        return cst.ensure_type(cst.parse_statement(source), cst.FunctionDef).decorators[0]
 
 
 def _walk(node: cst.CSTNode) -> list[cst.CSTNode]:
@@ -199,7 +205,7 @@ def _statements(block: Any) -> list[Any]:
 
 
 def plain_strategy(domain: Domain) -> str:
-    return MARK.sub("st", strategy(domain))
+    return str(strategy(domain).replace({ST: named("st")}))
 
 
 def rewrite(

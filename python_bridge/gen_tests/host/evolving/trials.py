@@ -14,8 +14,10 @@ from gen_tests.host.evolving.relations import unary_callees
 from gen_tests.host.evolving.rewriting import guard_of, plain_strategy, rewrite
 from gen_tests.host.settings import usable_cores
 from gen_tests.host.suites.measurement import Bench, Reach
+from gen_tests.model.code import (
+    quoted,
+)
 from gen_tests.model.domains import Domain, contains
-from gen_tests.model.marks import quoted
 from gen_tests.syntax.trees import nodes_of
 
 TRIAL_SETTINGS = "max_examples=300, deadline=None, derandomize=True, report_multiple_bugs=False"

@@ -1,11 +1,17 @@
 """Writes laws as plain Hypothesis tests."""
 
-import re
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    Syntax,
+    named,
+    quoted,
+)
 from gen_tests.model.domains import strategy
-from gen_tests.model.marks import marked, quoted
+from gen_tests.model.reader import template
 
 DOCSTRING = '''"""{} for `{}`, written by gen-tests.
 
@@ -14,32 +20,48 @@ DOCSTRING = '''"""{} for `{}`, written by gen-tests.
 '''
 
 
-def _decorator(name: str, arguments: dict[str, str]) -> str:
-    listed = ", ".join(f"{key}={value}" for key, value in arguments.items())
-    return marked(f"@<<hypothesis:{name}>>") + f"({listed})"
+def _decorator(name: str, arguments: dict[str, Any]) -> Code:
+    return code.decorator(code.imported("hypothesis", name).call(**arguments))
 
 
-def _as_property(law: dict[str, Any]) -> list[str]:
+def _as_property(law: dict[str, Any]) -> list[Code]:
     givens = law["givens"]
     return [
-        marked("@<<hypothesis:settings>>(deadline=None)"),  # a busy machine is no fault
+        _decorator("settings", {"deadline": None}),  # a busy machine is no fault
         _decorator("given", {name: strategy(domain) for name, domain in givens.items()}),
         *(_decorator("example", dict(zip(givens, row, strict=True))) for row in law["examples"]),
-        f"def {law['name']}({', '.join(givens)}):",
-        *(f"    {line}" for line in law["lines"]),
+        code.function(law["name"], givens, law["lines"]),
     ]
 
 
-def _as_finding(law: dict[str, Any]) -> list[str]:
-    reason = quoted(f"contract in {law['function']}, line {law['line']}")
-    values = zip(law["givens"], law["counterexample"], strict=True)
-    return [
-        marked("@<<pytest:>>.mark.xfail(")
-        + f"raises=AssertionError, strict=True, reason={reason})",
-        f"def {law['name']}():",
-        *(f"    {name} = {value}" for name, value in values),
-        *(f"    {line}" for line in law["lines"]),
-    ]
+def counterexample(law: dict[str, Any]) -> list[Code]:
+    """The statements that break the law."""
+    assignments = map(template("_0 = _1").fill, map(named, law["givens"]), law["counterexample"])
+    return [*assignments, *law["lines"]]
+
+
+def _as_finding(law: dict[str, Any]) -> list[Code]:
+    mark = template("pytest.mark.xfail(raises=AssertionError, strict=True, reason=_0)")
+    reason = f"contract in {law['function']}, line {law['line']}"
+    return [code.decorator(mark.fill(reason)), code.function(law["name"], [], counterexample(law))]
+
+
+def _renamed(law: dict[str, Any], clashing: list[str]) -> dict[str, Any]:
+    variables = {named(name): named(f"{name}_") for name in clashing}
+    givens = {name + "_" * (name in clashing): domain for name, domain in law["givens"].items()}
+    return law | {
+        "givens": givens,
+        "lines": [_with_variables(line, variables) for line in law["lines"]],
+    }
+
+
+def _with_variables(part: Code, variables: dict[Code, Code]) -> Code:
+    """A name that is called is the built-in, and stays."""
+    if not part.parts or part.kind == Syntax.IMPORT:
+        return variables.get(part, part)
+    is_builtin = part.kind == Syntax.CALL and part.parts[0].kind == Syntax.NAME
+    inner = [_with_variables(other, variables) for other in part.parts[is_builtin:]]
+    return Code(part.kind, part.text, part.parts[:is_builtin] + inner)
 
 
 def write_laws(
@@ -59,15 +81,9 @@ def write_laws(
     else:
         context.earlier_imports = {("hypothesis", "strategies"): "st"} | context.earlier_imports
     imports, text = _native.Imports(context, catalog), ""
-    tests = [(law, write(law)) for law in laws]
-    for _, lines in tests:
-        imports.resolve("".join(lines))  # variables must avoid every imported name
-    for law, lines in tests:
-        text += "\n\n"
-        clashing = [name for name in law["givens"] if imports.is_taken(name)]
-        for line in lines:
-            for name in clashing:
-                variable = rf'("(?:[^"\\]|\\.)*"|\x01[^\x02]*\x02)|(?<![\w.]){name}\b(?!\()'
-                line = re.sub(variable, lambda found: found[1] or f"{found[0]}_", line)
-            text += _native.lay_out(imports.resolve(line.lstrip()), len(line) - len(line.lstrip()))
+    for law in laws:
+        imports.resolve(code.block(write(law)))  # variables must avoid every imported name
+    for law in laws:
+        lines = write(_renamed(law, list(filter(imports.is_taken, law["givens"]))))
+        text += "\n\n" + imports.resolve(code.block(lines)).lay_out()
     return DOCSTRING.format(title, quoted(module)[1:-1], note) + imports.preamble() + text

@@ -1,7 +1,6 @@
 """The way from a finished search to a file of properties: discover, attack, confirm."""
 
 import contextlib
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +8,15 @@ from gen_tests import _native
 from gen_tests.errors import UserError
 from gen_tests.host.confinement import Child
 from gen_tests.host.output import Destination
-from gen_tests.host.properties.property_file import write_laws
+from gen_tests.host.properties.property_file import counterexample, write_laws
 from gen_tests.host.subject_process import SubjectProcess
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.upkeep.earlier import Earlier
 from gen_tests.host.upkeep.merging import prepare_context
+from gen_tests.model import code
 from gen_tests.model.catalog import Fit
-from gen_tests.model.domains import is_decidable
-from gen_tests.model.marks import plain
+from gen_tests.model.domains import is_decidable, kinds_in
+from gen_tests.model.messages import loads
 
 SECONDS_TO_DISCOVER = 40
 ATTACK = {
@@ -86,9 +86,7 @@ class PropertyStage:
             environment,
         )
         try:
-            *laws, end = map(
-                json.loads, child.read(3 * SECONDS_TO_DISCOVER)[0].splitlines() or [b"0"]
-            )
+            *laws, end = map(loads, child.read(3 * SECONDS_TO_DISCOVER)[0].splitlines() or [b"0"])
             if end != "done":
                 raise UserError(
                     f"the search for properties of {target.name} stopped: {child.last_words()}"
@@ -101,7 +99,10 @@ class PropertyStage:
     def _attack(self, laws: Laws) -> None:
         # The search cannot keep its inputs among a few samples, nor build a list of calls.
         targets = [
-            law for law in laws if law["parameters"] and "'sampled'" not in repr(law["givens"])
+            law
+            for law in laws
+            if law["parameters"]
+            and not any("sampled" in kinds_in(domain) for domain in law["givens"].values())
         ]
         if not targets:
             return
@@ -154,6 +155,5 @@ def _is_convincing(law: dict[str, Any]) -> bool:
 
 
 def _as_finding(law: dict[str, Any]) -> dict[str, Any]:
-    values = map(" = ".join, zip(law["givens"], law["counterexample"], strict=True))
-    call = plain("; ".join([*values, *law["lines"]]))
+    call = str(code.block(counterexample(law)))
     return {"function": law["function"], "kind": "contract", "line": law["line"], "call": call}

@@ -1,7 +1,6 @@
 """What an existing suite covers and kills in one module, as the main process asks for it."""
 
 import contextlib
-import json
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from gen_tests.host.suites.checks import check_plugins
 from gen_tests.host.suites.staging import SetUp, mirrored, stage
 from gen_tests.host.targets import Target, project_root
 from gen_tests.model.coverage import Coverage
+from gen_tests.model.messages import loads
 
 FOREVER = 1e6  # each test has a limit of its own
 
@@ -158,7 +158,7 @@ class Bench:
             sees_shell,
         )
         try:
-            messages = [json.loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
+            messages = [loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
             seen = {key: value for message in messages for key, value in message.items()}
             if "done" not in seen:
                 check_plugins(child.last_words())

@@ -1,18 +1,24 @@
 """Earlier tests that now fail: what has changed, and the edit that accepts it."""
 
 import ast
+import contextlib
 import copy
-import re
 from dataclasses import dataclass
 from typing import Any
 
-from gen_tests import _native
+from gen_tests._native import Fact, FactKind, Relation
 from gen_tests.host.upkeep.generated_file import GeneratedFile, imports_in, span_of
-from gen_tests.model.marks import MARK, plain
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    literal,
+    named,
+)
+from gen_tests.model.reader import NotWritableError, read
 from gen_tests.syntax.nodes import names_in
 from gen_tests.syntax.tables import cells_of, table_of
 
-SINGLETONS = ("None", "True", "False")
+SINGLETONS = [literal(value) for value in (None, True, False)]
 
 
 class _Substitute(ast.NodeTransformer):
@@ -21,12 +27,6 @@ class _Substitute(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return self._cells.get(node.id, node)
-
-
-def _flat(text: str) -> str:
-    """Undo the layout of one statement. Our literals hold no raw newline."""
-    text = re.sub(r"([(\[{])\n\s*", r"\1", text.strip())
-    return re.sub(r"\n\s*", " ", re.sub(r",?\n\s*([)\]}])", r"\1", text))
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Failure:
             case ast.Assert(ast.Compare(left, [ast.Eq() | ast.Is()], [right])):
                 last, old = left, self._shown(right)
                 for seen in self.outcome["compared"]:
-                    new = plain(seen["source"]) if seen["source"] else seen["text"]
+                    new = str(seen["source"]) if seen["source"] else seen["text"]
             case ast.Assert(test):
                 last, old = test, "True"
                 new = "False" if error.startswith("AssertionError") else new
@@ -74,31 +74,25 @@ class Failure:
         """The lines that expect the new value, if that is all that it takes."""
         check = next(iter(self._steps[-1:]), None)
         source = next((seen["source"] for seen in self.outcome["compared"]), None)
-        source = self._resolved(source) if source else None
-        if not (source and isinstance(check, ast.Assert) and isinstance(check.test, ast.Compare)):
-            return None
-        left, (sign, *_), (right, *_) = check.test.left, check.test.ops, check.test.comparators
-        text = "".join(self.file.lines)
+        expected = self._resolved(source) if source else None
+        match check:
+            case ast.Assert(ast.Compare(left, [ast.Eq() | ast.Is() as sign], [right])) if expected:
+                cell = self._cells.get(getattr(right, "id", ""))
+                with contextlib.suppress(NotWritableError):
+                    if isinstance(self.row, ast.Call) and cell:
+                        fits = isinstance(sign, ast.Eq) or expected in SINGLETONS
+                        return self._updated_row(self.row, cell, expected) if fits else None
+                    if not self.rows[1:]:
+                        claim = Fact(FactKind.MAIN, read(left), Relation.EQUALS, expected).claim()
+                        return span_of(check), code.asserting(claim).lay_out(check.col_offset)
+        return None
 
-        def flat(node: ast.expr) -> str:
-            return _flat(ast.get_source_segment(text, node) or "")
-
-        if not isinstance(sign, ast.Eq | ast.Is):
-            return None
-        if isinstance(self.row, ast.Call) and (cell := self._cells.get(getattr(right, "id", ""))):
-            if isinstance(sign, ast.Is) and source not in SINGLETONS:
-                return None
-            items = [source if item is cell else flat(item) for item in self.row.args]
-            items += [f"{keyword.arg}={flat(keyword.value)}" for keyword in self.row.keywords]
-            if not self._stands_alone(self.row):
-                return None
-            line = f"{flat(self.row.func)}({', '.join(items)}),"
-            return span_of(self.row), _native.lay_out(line, self.row.col_offset)
-        if self.rows[1:]:
-            return None
-        operand = f"({flat(left)})" if isinstance(left, ast.Compare | ast.BoolOp) else flat(left)
-        line = f"assert {operand} {'is' if source in SINGLETONS else '=='} {source}"
-        return span_of(check), _native.lay_out(line, check.col_offset)
+    def _updated_row(
+        self, row: ast.Call, cell: ast.expr, expected: Code
+    ) -> tuple[slice, str] | None:
+        items = [expected if item is cell else read(item) for item in (*row.args, *row.keywords)]
+        text = read(row.func).call(*items).lay_out_item(row.col_offset)
+        return (span_of(row), text) if self._stands_alone(row) else None
 
     def _stands_alone(self, row: ast.expr) -> bool:
         return self.file.segment(row).strip().rstrip(",") == (
@@ -108,10 +102,13 @@ class Failure:
     def removal_of_row(self) -> tuple[slice, str] | None:
         return (span_of(self.row), "") if self.row and self._stands_alone(self.row) else None
 
-    def _resolved(self, source: str) -> str | None:
-        spellings = {f"{m}:{name}": alias for m, name, alias in imports_in(self.file.preamble)}
-        is_known = all(mark in spellings for mark in MARK.findall(source))
-        return MARK.sub(lambda found: spellings[found[1]], source) if is_known else None
+    def _resolved(self, source: Code) -> Code | None:
+        """As the file spells it, if that imports all that it needs."""
+        spellings = {
+            code.imported(module, name) if name else code.module(module): named(alias)
+            for module, name, alias in imports_in(self.file.preamble)
+        }
+        return source.replace(spellings) if spellings.keys() >= set(source.references()) else None
 
 
 def accept(file: GeneratedFile, failures: list[Failure], may_update: bool) -> bool:

@@ -14,6 +14,7 @@ from gen_tests.host.upkeep.changes import Failure, accept, users_of
 from gen_tests.host.upkeep.generated_file import GeneratedFile, imports_in
 from gen_tests.host.upkeep.guarding import add_guard
 from gen_tests.host.upkeep.merging import merge
+from gen_tests.model.code import Code
 
 UPDATING_ROUNDS = 6  # each round mends one assertion of a test
 REASON = re.compile(r"(\w+) in (\S+), line (\d+)")
@@ -32,9 +33,9 @@ class Earlier:
         source = self._destination.source
         return {p: file.text(source) for p, file in self.files.items() if p in paths or not paths}
 
-    def add_guard(self, line: str, packages: set[str]) -> None:
+    def add_guard(self, guard: Code, packages: set[str]) -> None:
         for file in self.files.values():
-            add_guard(file, line, packages, self._destination.depth)
+            add_guard(file, guard, packages, self._destination.depth)
 
     def run(self) -> Results:
         imports = [entry for file in self.files.values() for entry in imports_in(file.preamble)]

@@ -11,7 +11,6 @@ import tokenize
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gen_tests import _native
 from gen_tests.errors import UserError
 from gen_tests.syntax.nodes import names_in
 
@@ -208,7 +207,8 @@ class GeneratedFile:
             margin = " " * node.col_offset
             text = f"{margin}{head}{names}\n"
             if len(text) > 89 and imports[0][1]:
-                text = _native.lay_out(f"{head}({names})", node.col_offset)
+                rows = "".join(f"{margin}    {name},\n" for name in names.split(", "))
+                text = f"{margin}{head}(\n{rows}{margin})\n"
             is_last_of_block = not "".join(self.lines[span.stop : span.stop + 1]).strip()
             gap = self.with_gap(span) if is_last_of_block else span
             if not kept and margin and self.guard and len(self.guard.body) == 1:

@@ -3,52 +3,67 @@
 import ast
 import itertools
 import textwrap
+from collections.abc import Mapping
 
-from gen_tests import _native
 from gen_tests.host.upkeep.generated_file import GeneratedFile, imports_in, span_of
-from gen_tests.model.marks import SUPPORT_MODULE, marked, quoted
+from gen_tests.model import code
+from gen_tests.model.code import (
+    SUPPORT_MODULE,
+    Code,
+    Syntax,
+    named,
+)
+from gen_tests.model.reader import read, template
 
 INDENT = 4
 
 
-def guard_line(module: str, options: list[str]) -> str:
-    return f"with {SUPPORT_MODULE}.guard({', '.join([quoted(module), *options])}) as guarded:"
+def guard_call(
+    module: str, variables: Mapping[str, str] | None = None, writes: bool = False
+) -> Code:
+    options = {"variables": dict(sorted((variables or {}).items())), "writes": writes}
+    given = {name: value for name, value in options.items() if value}
+    return code.module(SUPPORT_MODULE).dot("guard").call(module, **given)
 
 
-def support_path_line(depth: int) -> str:
+def folder_above(steps: int) -> Code:
+    """Counted from the folder of the test file."""
+    return template("Path(__file__).resolve().parents[_0]").fill(steps)
+
+
+def support_path_line(depth: int) -> Code:
     """`depth` is the number of folders between the test file and the support file."""
-    return marked(
-        f"<<sys:>>.path.append(str(<<pathlib:Path>>(__file__).resolve().parents[{depth}]))"
-    )
+    return template("sys.path.append(str(_0))").fill(folder_above(depth))
 
 
-def add_guard(file: GeneratedFile, line: str, packages: set[str], depth: int) -> None:
+def add_guard(file: GeneratedFile, call: Code, packages: set[str], depth: int) -> None:
     """Takes a file from format 1 to 2, and keeps the guard's arguments up to date after that.
 
     If the file's last imports are from `packages`, they move under the guard.
     """
+    header = code.within(call, [], named("guarded")).lay_out()
     if file.format == 1 and file.guard is None:
-        _insert_guard(file, line, depth)
+        _insert_guard(file, header, depth)
     elif not file.owns_imports():
         return
     if (guard := file.guard) is None:
         return
-    if ast.unparse(guard).splitlines()[0] != ast.unparse(ast.parse(f"{line} 0")).splitlines()[0]:
-        file.edit([(slice(guard.lineno - 1, guard.body[0].lineno - 1), _native.lay_out(line, 0))])
+    if str(read(guard.items[0].context_expr)) != str(call):
+        file.edit([(slice(guard.lineno - 1, guard.body[0].lineno - 1), header)])
     if isinstance(guard.body[0], ast.Pass):
         _move_imports(file, packages)
 
 
-def _insert_guard(file: GeneratedFile, line: str, depth: int) -> None:
+def _insert_guard(file: GeneratedFile, header: str, depth: int) -> None:
     present = set(imports_in(file.preamble))
     lines = ["import sys"] * (("sys", "", "sys") not in present)
     # The name `Path` may be the project's.
     has_path = ("pathlib", "Path", "Path") in present
     lines += ["import pathlib"] * (not has_path and ("pathlib", "", "pathlib") not in present)
-    source = support_path_line(depth).replace(marked("<<sys:>>"), "sys")
-    source = source.replace(marked("<<pathlib:Path>>"), "Path" if has_path else "pathlib.Path")
+    spelling = {} if has_path else {template("Path"): named("pathlib").dot("Path")}
+    source = str(support_path_line(depth).replace(spelling))
     lines = ["", *sorted(lines), *[""] * bool(lines), source, "", f"import {SUPPORT_MODULE}", ""]
-    text = "\n".join(lines) + "\n" + _native.lay_out(line, 0) + _native.lay_out("pass", INDENT)
+    text = "\n".join(lines) + "\n" + header + Code(Syntax.PASS).lay_out(INDENT)
     end = file.end_of_preamble()
     file.edit([(slice(end, end), text)])
 

@@ -5,7 +5,7 @@ import itertools
 
 from gen_tests import _native
 from gen_tests.host.upkeep.generated_file import GeneratedFile, hash_of, import_line, imports_in
-from gen_tests.model.marks import SUPPORT_MODULE
+from gen_tests.model import code
 
 SHARED_FIXTURE = "isolated"
 
@@ -13,8 +13,9 @@ SHARED_FIXTURE = "isolated"
 def prepare_context(context: _native.FileContext, earlier: GeneratedFile | None) -> None:
     """Make the writer spell imports as the earlier file does, and avoid its names."""
     if earlier:
-        imports = (entry for entry in imports_in(earlier.preamble) if entry[0] != SUPPORT_MODULE)
+        imports = imports_in(earlier.preamble)
         context.earlier_imports = {(m, name): alias for m, name, alias in imports if name != "*"}
+        context.earlier_helpers = set(filter(earlier.is_ours, earlier.definitions))
         context.earlier_tests = {"test", *earlier.tests}
         context.reserved_names |= {n for n in earlier.definitions if not earlier.is_ours(n)}
 
@@ -29,6 +30,8 @@ def merge(earlier: GeneratedFile | None, text: str) -> GeneratedFile | None:
         node, old = new.definitions[name], earlier.definitions.get(name)
         if old and name == SHARED_FIXTURE and earlier.is_ours(name):
             _widen_fixture(earlier, old, new, node)
+        elif old and isinstance(node, ast.Assign) and earlier.is_ours(name):
+            continue  # a fixture of the support file, which format 1 defined in place
         elif old is None or hash_of(old) != hash_of(node):
             if old:
                 numbered = (f"{name}_{number}" for number in itertools.count(2))
@@ -49,7 +52,7 @@ def _widen_fixture(
     known = set(map(hash_of, old.body))
     if lines := "".join(new.segment(line) for line in node.body if hash_of(line) not in known):
         fixtures = sorted({parameter.arg for parameter in old.args.args + node.args.args})
-        head = _native.lay_out(f"def {old.name}({', '.join(fixtures)}):", 0)
+        head = code.function(old.name, fixtures).lay_out()
         end = slice(old.end_lineno, old.end_lineno)
         earlier.edit([(slice(old.lineno - 1, old.body[0].lineno - 1), head), (end, lines)])
 

@@ -7,7 +7,10 @@ from typing import Any
 
 from gen_tests.model import catalog as model
 from gen_tests.model.catalog import Fit, Form, Role, Shape, ShapeKind, to_values
-from gen_tests.model.marks import marked
+from gen_tests.model.code import (
+    Code,
+)
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.naming import Naming
 
 Holes = Sequence[tuple[str, int]]  # a name and a slot for each
@@ -35,7 +38,7 @@ class Builder:
         self.types: list[model.Type] = []
         self.type_ids: dict[type, int] = {}
         self.callable_ids: dict[int, int] = {}  # by the id of a function or a class
-        self._recipes: dict[tuple[str, tuple[int, ...]], int] = {}
+        self._recipes: dict[tuple[Code, tuple[int, ...]], int] = {}
         self.skipped: list[str] = []  # what could not be analysed, and why
 
     @contextlib.contextmanager
@@ -64,32 +67,31 @@ class Builder:
         if record.form == Form.WITH:
             function = _enter_and_leave
         elif record.form == Form.METHOD:
-            function = record.source
+            function = record.source.text
         elif function is None:
-            is_statement = record.form == Form.STATEMENT
-            function = self.naming.function(record.source, len(record.parameters), is_statement)
+            function = self.naming.function(record.source, len(record.parameters))
         self.callables.append(record)
         self.functions.append(function)
         return len(self.callables) - 1
 
-    def template(self, source: str, holes: Holes, role: Role, **details: Any) -> int:
+    def template(self, source: Code, holes: Holes, role: Role, **details: Any) -> int:
         parameters = [model.Parameter(name, slot) for name, slot in holes]
         details = {"name": "", "form": Form.EXPRESSION, **details}
         return self.add(model.Callable(source=source, role=role, parameters=parameters, **details))
 
-    def expression(self, source: str, *slots: int) -> int:
-        """A callable that builds an argument from marked source."""
+    def expression(self, source: Code, *slots: int) -> int:
+        """A callable that builds an argument from a template."""
         if (source, slots) not in self._recipes:
             holes = [("value", slot) for slot in slots]
             self._recipes[source, slots] = self.template(source, holes, Role.BUILDER)
         return self._recipes[source, slots]
 
-    def constant(self, source: str) -> Shape:
+    def constant(self, source: Code) -> Shape:
         return Shape(ShapeKind.RECIPE, target=self.expression(source))
 
-    def recipe(self, template: str, *slots: int, weight: float = 1) -> Shape:
-        """A shape, from a template of our own in the shorthand of `marks.marked`."""
-        target = self.expression(marked(template), *slots)
+    def recipe(self, source: Code | str, *slots: int, weight: float = 1) -> Shape:
+        """A shape that is built by a template, or by the text of one of our own."""
+        target = self.expression(template(source) if isinstance(source, str) else source, *slots)
         return Shape(ShapeKind.RECIPE, weight=weight, target=target)
 
     def new_type(self, variable: str, *kinds: type) -> int:

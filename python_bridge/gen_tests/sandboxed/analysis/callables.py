@@ -10,9 +10,14 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
+from gen_tests.model import code
 from gen_tests.model.catalog import Callable, Fit, Form, Parameter, Passing, Role
+from gen_tests.model.code import (
+    Code,
+    named,
+)
 from gen_tests.model.cpython import signature_of
-from gen_tests.model.marks import mark
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import protocols
 from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.constants import Constants
@@ -68,12 +73,12 @@ class Callables:
         self._add_follow_ups()
 
     def is_here(self, function: Any) -> bool:
-        code = code_of(function)
-        return code is not None and code.co_filename == self._project.path
+        body = code_of(function)
+        return body is not None and body.co_filename == self._project.path
 
-    def record(self, name: str, source: str, form: Form, function: Any, owner: Any) -> Callable:
-        code = code_of(function) if self.is_here(function) else None
-        line = code.co_firstlineno if code else 0
+    def record(self, name: str, source: Code, form: Form, function: Any, owner: Any) -> Callable:
+        body = code_of(function) if self.is_here(function) else None
+        line = body.co_firstlineno if body else 0
         owner_name, _, action = name.rpartition(".")
         words = protocols.WORDS.get(action.strip("_")) if action.endswith("__") else None
         words = words or snake_case(action) or "call"
@@ -107,7 +112,7 @@ class Callables:
         return index
 
     def add_function(
-        self, function: Any, name: str, source: str, owner: type | None, is_factory: bool = False
+        self, function: Any, name: str, source: Code, owner: type | None, is_factory: bool = False
     ) -> Callable | None:
         signature = signature_of(function)
         if signature is None:
@@ -140,23 +145,23 @@ class Callables:
                     self._add_attribute(kind, source, path, member)
         self._add_contracts(kind, name)
 
-    def _add_attribute(self, kind: type, source: str, path: str, member: Any) -> None:
+    def _add_attribute(self, kind: type, source: Code, path: str, member: Any) -> None:
         attribute = path.rpartition(".")[2]
         if isinstance(member, type):
             if member.__qualname__ == f"{kind.__qualname__}.{attribute}":
                 self._add_class(member, path)
         elif isinstance(member, staticmethod | classmethod):
             if self.is_here(member) and not attribute.endswith("__"):
-                self.add_function(getattr(kind, attribute), path, f"{source}.{attribute}", kind)
+                self.add_function(getattr(kind, attribute), path, source.dot(attribute), kind)
         elif isinstance(member, property | functools.cached_property):
             self._add_property(kind, path, member)
         elif self.is_here(member) and attribute.endswith("__") and attribute != "__call__":
             self._add_special(kind, path, member)
         elif self.is_here(member):
-            self._add_member(kind, path, member, attribute, Form.METHOD, None)
+            self._add_member(kind, path, member, named(attribute), Form.METHOD, None)
 
     def _add_member(
-        self, kind: type, path: str, function: Any, source: str, form: Form, arity: int | None
+        self, kind: type, path: str, function: Any, source: Code, form: Form, arity: int | None
     ) -> Callable | None:
         signature = signature_of(function)
         if signature is None:
@@ -173,17 +178,24 @@ class Callables:
         record.parameters, record.has_receiver = [Parameter("self", receiver), *others], True
         index = self.add(record, function)
         if index >= 0 and form == Form.METHOD:
-            self.methods.setdefault(source, []).append(index)
+            self.methods.setdefault(source.text, []).append(index)
             self._add_return_contract(record, function)
         return record
 
     def _add_property(self, kind: type, path: str, member: Any) -> None:
-        access = f"{mark('$0')}.{path.rpartition('.')[2]}"
+        access = code.hole(0).dot(path.rpartition(".")[2])
+        setting = template("_0 = _1").fill(access, code.hole(1))
         getter = member.fget if isinstance(member, property) else member.func
         for function, source, form, arity, suffix in (
             (getter, access, Form.EXPRESSION, 1, ""),
-            (getattr(member, "fset", 0), f"{access} = {mark('$1')}", Form.STATEMENT, 2, "_setter"),
-            (getattr(member, "fdel", 0), f"del {access}", Form.STATEMENT, 1, "_deleter"),
+            (getattr(member, "fset", 0), setting, Form.STATEMENT, 2, "_setter"),
+            (
+                getattr(member, "fdel", 0),
+                template("del _0").fill(access),
+                Form.STATEMENT,
+                1,
+                "_deleter",
+            ),
         ):
             if self.is_here(function) and (
                 record := self._add_member(kind, path, function, source, form, arity)
@@ -194,9 +206,9 @@ class Callables:
     def _add_special(self, kind: type, path: str, function: Any) -> None:
         name = path.rpartition(".")[2].strip("_")
         if name in ("enter", "exit"):
-            self._add_member(kind, path, function, "", Form.WITH, 1)
-        elif template := protocols.EXPRESSIONS.get(name) or protocols.STATEMENTS.get(name):
-            source, arity = protocols.with_holes(template)
+            self._add_member(kind, path, function, code.OMITTED, Form.WITH, 1)
+        elif text := protocols.EXPRESSIONS.get(name) or protocols.STATEMENTS.get(name):
+            source, arity = protocols.with_holes(text)
             form = Form.STATEMENT if name in protocols.STATEMENTS else Form.EXPRESSION
             self._add_member(kind, path, function, source, form, arity)
 
@@ -225,13 +237,13 @@ class Callables:
         if not classes or record.role != Role.TARGET or inspect.iscoroutinefunction(function):
             return
         holes = [
-            f"{p.name}=" * (p.passing == Passing.KEYWORD) + mark(f"${index}")
+            code.keyword(p.name * (p.passing == Passing.KEYWORD), code.hole(index))
             for index, p in enumerate(required)
         ]
-        callee = f"{holes.pop(0)}.{record.source}" if record.has_receiver else record.source
+        callee = holes.pop(0).dot(record.source.text) if record.has_receiver else record.source
         contract = dataclasses.replace(
             record,
-            source=f"assert isinstance({callee}({', '.join(holes)}), {classes})",
+            source=template("assert isinstance(_0, _1)").fill(callee.call(*holes), classes),
             form=Form.STATEMENT,
             role=Role.CONTRACT,
             parameters=[Parameter(parameter.name, parameter.slot) for parameter in required],
@@ -245,8 +257,8 @@ class Callables:
         builder, shapes = self._builder, self._shapes
         kinds = types.FunctionType, types.MethodType, functools.partial
         receiver = builder.instances(builder.new_type("function", *kinds))
-        for template in FOLLOW_UPS:
-            source, arity = protocols.with_holes(template)
+        for text in FOLLOW_UPS:
+            source, arity = protocols.with_holes(text)
             slots = [receiver, *(shapes.untyped_element() for _ in range(arity - 1))]
             if arity == 2:  # it may be a decorator
                 functions = shapes.recipes.functions(None)
@@ -256,5 +268,10 @@ class Callables:
         manager = builder.new_type("manager", contextlib._GeneratorContextManager)
         holes = [("manager", builder.instances(manager))]
         builder.template(
-            "", holes, Role.FOLLOW_UP, words="as_context", form=Form.WITH, has_receiver=True
+            code.OMITTED,
+            holes,
+            Role.FOLLOW_UP,
+            words="as_context",
+            form=Form.WITH,
+            has_receiver=True,
         )

@@ -46,7 +46,7 @@ class Analysis:
             "slots": [vars(s) | {"shapes": list(map(vars, s.shapes))} for s in builder.slots],
             "types": list(map(vars, builder.types)),
             "mutants": [mutant.as_data() for mutant in self.mutants] + revisions,
-            "helpers": builder.naming.helpers,
+            "helpers": {name: vars(helper) for name, helper in builder.naming.helpers.items()},
         }
 
 

@@ -6,8 +6,11 @@ import inspect
 import sys
 from typing import Any
 
+from gen_tests.model import code
 from gen_tests.model.catalog import Form, Role
+from gen_tests.model.code import Code, Syntax, named
 from gen_tests.model.cpython import signature_of
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.callables import Callables, is_private
 from gen_tests.sandboxed.analysis.hints import Hints
 from gen_tests.sandboxed.analysis.project import code_of
@@ -104,17 +107,16 @@ class Constructors:
                 members[name] = not isinstance(member, property), slot
         return members
 
-    def _subclass_stub(self, kind: Any, base: str) -> int:
-        name = f"Stub{kind.__name__}"
+    def _subclass_stub(self, kind: Any, base: Code) -> int:
         members = {n: m for n, m in self._members(kind).items() if n in kind.__abstractmethods__}
-        lines = [f"class {name}({base}):", "    def __init__(self, **answers):"]
-        lines.append("        self._answers = answers")
+        body = [template("def __init__(self, **answers): self._answers = answers")]
         for method in sorted(kind.__abstractmethods__ - {"__init__"}):
             is_method = members.get(method, (True,))[0]
-            lines += ["", *([] if is_method else ["    @property"])]
-            lines.append(f"    def {method}(self{', *args, **kwargs' if is_method else ''}):")
-            lines.append(f'        return self._answers.get("{method}")')
-        self._builder.naming.helpers[name] = "\n".join(lines)
-        answers = ", ".join(f"{method}=<<${index}>>" for index, method in enumerate(members))
-        slots = [slot for _, slot in members.values()]
-        return self._builder.recipe(f"<<:{name}>>({answers})", *slots).target
+            answer = template("return self._answers.get(_0)").fill(method)
+            parameters = ["self", "*args", "**kwargs"] if is_method else ["self"]
+            body += [] if is_method else [code.decorator(named("property"))]
+            body.append(code.function(method, parameters, [answer]))
+        definition = Code(Syntax.CLASS, f"Stub{kind.__name__}", [(base,), code.block(body)])
+        answers = [code.keyword(method, code.hole(index)) for index, method in enumerate(members)]
+        stub = self._builder.naming.add_helper(definition).call(*answers)
+        return self._builder.expression(stub, *(slot for _, slot in members.values()))

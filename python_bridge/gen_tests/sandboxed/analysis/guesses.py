@@ -100,8 +100,7 @@ class Guesses:
         attributes = attributes - {"__class__", "__name__", "__dict__", "__doc__"}
         if not attributes:
             return {}
-        numpy = self._shapes.project.numpy
-        menu = [*self._shapes.known_classes, *MENU, *([numpy.ndarray] if numpy else [])]
+        menu = [*self._shapes.known_classes, *MENU, *self._shapes.project.array_classes]
         shares = {
             kind: len(attributes & self._shapes.attributes_of(kind)) / len(attributes)
             for kind in menu
@@ -123,8 +122,10 @@ class Guesses:
                 constant = recipes.functions(evidence.arity, self.slot_of(result, depth))[:1]
                 functions = functions + refit(constant, Fit.LIKELY, 2)
             shapes += refit(functions, Fit.LIKELY, 2 * min(traits["function"], 4))
-        if (numpy := self._shapes.project.numpy) and (traits["array"] or evidence.positions):
-            arrays = [*recipes.matrices, *recipes.of(numpy.ndarray)]
+        if (classes := self._shapes.project.array_classes) and (
+            traits["array"] or evidence.positions
+        ):
+            arrays = [*recipes.matrices, *(shape for kind in classes for shape in recipes.of(kind))]
             shapes += refit(arrays, Fit.LIKELY, 2 + 2 * min(traits["array"], 3))
             shapes += [Shape(ShapeKind.FLOAT, weight=0.5), Shape(ShapeKind.INT, weight=0.3)]
         if depth >= DEEPEST:

@@ -12,6 +12,8 @@ from collections import abc
 from typing import TYPE_CHECKING, Any
 
 from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
+from gen_tests.model.code import Code, literal, named
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.project import Project, run_quietly
 from gen_tests.syntax.nodes import Function
@@ -61,26 +63,26 @@ def resolve(hint: Any, namespace: dict[str, Any]) -> Any:
     return Any
 
 
-def promised_classes(hint: Any, function: Any, project: Project) -> str:
+def promised_classes(hint: Any, function: Any, project: Project) -> Code | None:
     """The second argument of an `isinstance` that checks a return hint, if it is that simple."""
     namespace = project.namespace_of(function)
     hint = resolve(hint, namespace)
     is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
-    sources: list[str] = []
+    sources: list[Code] = []
     for member in typing.get_args(hint) if is_union else [hint]:
         member = resolve(member, namespace)
         kind = typing.get_origin(member) or member
         is_own = isinstance(kind, type) and project.owns(kind) and type(kind) is type
         if kind is type(None):
-            sources.append("type(None)")
+            sources.append(template("type(None)"))
         elif (is_own or any(kind is plain for plain in CHECKED)) and (
             name := project.naming.of(kind)
         ):
-            sources += ["int", name] if kind is float else [name]
+            sources += [named("int"), name] if kind is float else [name]
         else:
-            return ""
+            return None
     sources = list(dict.fromkeys(sources))
-    return sources[0] if len(sources) == 1 else f"({', '.join(sources)})"
+    return sources[0] if len(sources) == 1 else literal(tuple(sources))
 
 
 def stub_annotations(project: Project) -> dict[tuple[str, str], Any]:

@@ -1,16 +1,20 @@
-"""Between objects and the marked source that names them."""
+"""Between objects and the code that names them."""
 
 import builtins
 import importlib
-import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-from gen_tests.model.marks import MARK, SUPPORT_MODULE, mark, marked
+from gen_tests.model import code
+from gen_tests.model.catalog import Helper
+from gen_tests.model.code import SUPPORT_MODULE, Code, Syntax, named
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
+from gen_tests.support import doubles
 
-QUALIFIED_PACKAGES = {"numpy", "pandas", "requests"}
+SUPPORT_FIXTURES = ("fake_file", "replace")
 
 
 def name_of(module: ModuleType) -> str:
@@ -19,56 +23,71 @@ def name_of(module: ModuleType) -> str:
     return name if sys.modules.get(name) is module else module.__name__
 
 
-class Naming:
-    def __init__(self, target: ModuleType, location: str) -> None:
-        """`location` is the source of the target's path, if tests must load it from there."""
-        self._target, self._location = target, location
-        self._names: dict[int, tuple[object, str | None]] = {}
-        self.helpers: dict[str, str] = {}
-        self.stand_ins: dict[str, Any] = {}  # what a worker uses for a mark, by its contents
-        if location:
-            name = name_of(target)
-            self.helpers[name] = f'{name} = {SUPPORT_MODULE}.load_module("{name}", {location})'
-            self.stand_ins[f":{name}"] = target
+def _assignment(name: str, value: Code) -> Code:
+    return template("_0 = _1").fill(named(name), value)
 
-    def of_module(self, module: ModuleType) -> str:
+
+class Naming:
+    def __init__(self, target: ModuleType, location: Code | None) -> None:
+        """`location` is the target's path, if tests must load it from there."""
+        self._target, self._location = target, location
+        self._names: dict[int, tuple[object, Code | None]] = {}
+        self.helpers = {
+            name: Helper(_assignment(name, code.module(SUPPORT_MODULE).dot(name)))
+            for name in SUPPORT_FIXTURES
+        }
+        self.stand_ins: dict[Code, Any] = {}  # what a worker uses for a reference
+        if location:
+            load = code.module(SUPPORT_MODULE).dot("load_module").call(name_of(target), location)
+            self._add_load(name_of(target), load, target)
+
+    def _add_load(self, name: str, load: Code, module: ModuleType) -> Code:
+        self.helpers[name] = Helper(_assignment(name, load), imports_a_module=True)
+        self.stand_ins[code.helper(name)] = module
+        return code.helper(name)
+
+    def add_helper(self, definition: Code) -> Code:
+        """A function or a class, which is written into the files that use it."""
+        self.helpers[definition.text] = Helper(definition)
+        return code.helper(definition.text)
+
+    def of_module(self, module: ModuleType) -> Code:
         name = name_of(module)
         parent, _, leaf = name.rpartition(".")
         if module is self._target and self._location:
-            return mark(f":{name}")
+            return code.helper(name)
         if not parent or name.partition(".")[0] in sys.stdlib_module_names:
-            return mark(f"{name}:")
+            return code.module(name)
         if getattr(sys.modules.get(parent), leaf, None) is module:
-            return mark(f"{parent}:{leaf}")
-        helper = f"{leaf}_module"  # the package has rebound the name
-        self.helpers[helper] = helper + marked(f' = <<importlib:>>.import_module("{name}")')
-        self.stand_ins[f":{helper}"] = module
-        return mark(f":{helper}")
+            return code.imported(parent, leaf)
+        # The package has rebound the name.
+        load = template("importlib.import_module(_0)").fill(name)
+        return self._add_load(f"{leaf}_module", load, module)
 
-    def in_module(self, module: ModuleType, path: str) -> str:
-        name, (first, dot, rest) = name_of(module), path.partition(".")
+    def in_module(self, module: ModuleType, path: str) -> Code:
+        name, (first, _, rest) = name_of(module), path.partition(".")
         if module is builtins:
-            return path
+            return code.dotted(named(first), rest)
         if module is self._target:
             is_qualified = bool(self._location) or first.endswith("__")
         else:
-            top = name.partition(".")[0]
-            is_qualified = top in sys.stdlib_module_names or top in QUALIFIED_PACKAGES
+            is_standard = name.partition(".")[0] in sys.stdlib_module_names
+            is_qualified = is_standard or providers.of_module(name) is not None
         if is_qualified:
-            return f"{self.of_module(module)}.{path}"
-        return mark(f"{name}:{first}") + dot + rest
+            return code.dotted(self.of_module(module), path)
+        return code.dotted(code.imported(name, first), rest)
 
-    def of(self, thing: Any) -> str | None:
-        """The source of a class or a function, if it can be imported."""
+    def of(self, thing: Any) -> Code | None:
+        """A class or a function, if it can be imported."""
         if id(thing) not in self._names:
             self._names[id(thing)] = thing, self._find(thing)
         return self._names[id(thing)][1]
 
-    def of_nearest(self, kind: type) -> str:
+    def of_nearest(self, kind: type) -> Code:
         """A class, or its nearest base that can be imported."""
         return next(name for base in kind.__mro__ if (name := self.of(base)))
 
-    def _find(self, thing: Any) -> str | None:
+    def _find(self, thing: Any) -> Code | None:
         home, path = getattr(thing, "__module__", None), getattr(thing, "__qualname__", None)
         if isinstance(home, str) and isinstance(path, str):
             parts = home.split(".")
@@ -85,41 +104,42 @@ class Naming:
                 return self.in_module(self._target, name)
         return None
 
-    def evaluate(self, source: str) -> Any:
+    def evaluate(self, expression: Code) -> Any:
         namespace: dict[str, Any] = {}
-        return eval(self._bind(source, namespace), namespace)
+        return eval(str(self._bound(expression, namespace)), namespace)
 
-    def function(self, source: str, arity: int, is_statement: bool) -> Any:
-        """Compile a template whose holes become parameters."""
+    def function(self, source: Code, arity: int) -> Any:
+        """Compile a template, whose holes become parameters."""
         holes = [f"_hole{index}" for index in range(arity)]
-        return self.compile(holes, [source if is_statement else f"return {source}"])
+        body = source.fill(*map(named, holes))
+        return self.compile(holes, [body if body.kind >= Syntax.ASSIGN else code.returning(body)])
 
-    def compile(self, parameters: list[str], lines: list[str]) -> Callable[..., Any]:
-        """A function with this marked body."""
-        namespace: dict[str, Any] = {}
-        body = self._bind("".join(f"\n    {line}" for line in lines), namespace)
-        exec(f"def template({', '.join(parameters)}):{body}", namespace)
-        function: Callable[..., Any] = namespace["template"]
+    def compile(self, parameters: Sequence[str], body: Sequence[Code]) -> Callable[..., Any]:
+        function: Callable[..., Any] = self._define(code.function("template", parameters, body))
         return function
 
-    def _bind(self, source: str, namespace: dict[str, Any]) -> str:
-        def variable(found: re.Match[str]) -> str:
-            if found[1].startswith("$"):
-                return f"_hole{found[1][1:]}"
-            name = f"_name{len(namespace)}"
-            namespace[name] = self._resolve(found[1])
-            return name
+    def _define(self, definition: Code) -> Any:
+        namespace: dict[str, Any] = {"__name__": "gen_tests.helpers"}
+        exec(self._bound(definition, namespace).lay_out(), namespace)
+        return namespace[definition.text]
 
-        return MARK.sub(variable, source)
+    def _bound(self, source: Code, namespace: dict[str, Any]) -> Code:
+        """The same code, with a variable of `namespace` in place of each reference."""
+        variables: dict[Code, Code] = {}
+        for reference in dict.fromkeys(source.references()):
+            variables[reference] = named(f"_name{len(variables)}")
+            namespace[variables[reference].text] = self._resolve(reference)
+        return source.replace(variables)
 
-    def _resolve(self, contents: str) -> Any:
-        if contents not in self.stand_ins:
-            module, _, name = contents.replace("!", ":").partition(":")
-            if module:
-                imported = importlib.import_module(module)
-                return getattr(imported, name) if name else imported
-            namespace: dict[str, Any] = {"__name__": "gen_tests.helpers"}
-            exec(self._bind(self.helpers[name], namespace), namespace)
-            made = namespace[name]
-            self.stand_ins[contents] = made() if contents.startswith("!") else made
-        return self.stand_ins[contents]
+    def _resolve(self, reference: Code) -> Any:
+        if reference in self.stand_ins:
+            return self.stand_ins[reference]
+        if reference.kind == Syntax.MODULE:
+            return importlib.import_module(reference.text)
+        if reference.kind == Syntax.IMPORT:
+            home = reference.parts[0].text
+            return getattr(
+                doubles if home == SUPPORT_MODULE else importlib.import_module(home), reference.text
+            )
+        self.stand_ins[reference] = self._define(self.helpers[reference.text].definition)
+        return self.stand_ins[reference]

@@ -10,7 +10,10 @@ from functools import cached_property
 from types import CodeType, ModuleType
 from typing import Any
 
+from gen_tests.model.code import Code
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.naming import Naming, name_of
+from gen_tests.sandboxed.providers.provider import Provider
 from gen_tests.syntax.exclusions import is_type_checking
 from gen_tests.syntax.nodes import Function
 from gen_tests.syntax.trees import definitions_in, nodes_of, tree_of
@@ -48,7 +51,12 @@ def _words_in(module: ModuleType) -> set[str]:
 
 class Project:
     def __init__(
-        self, module: ModuleType, path: str, roots: list[str], location: str, test_files: list[str]
+        self,
+        module: ModuleType,
+        path: str,
+        roots: list[str],
+        location: Code | None,
+        test_files: list[str],
     ) -> None:
         self.module, self.path, self.roots, self.test_files = module, path, roots, test_files
         self.naming = Naming(module, location)
@@ -136,8 +144,13 @@ class Project:
         return not self.close_words.isdisjoint(("set", "frozenset", "hash"))
 
     @cached_property
-    def numpy(self) -> Any:
-        return sys.modules.get("numpy") if "numpy" in self.close_words else None
+    def providers(self) -> list[Provider]:
+        """Those of the libraries that its own source names."""
+        return [p for p in providers.loaded() if p.library in self.close_words]
+
+    @cached_property
+    def array_classes(self) -> list[type]:
+        return [provider.array_class for provider in self.providers if provider.array_class]
 
 
 def run_quietly(statement: ast.stmt, namespace: dict[str, Any]) -> None:

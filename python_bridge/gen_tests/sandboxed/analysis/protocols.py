@@ -3,9 +3,11 @@
 In each template, A is the receiver, and B and C are the method's other parameters.
 """
 
-import re
-
-from gen_tests.model.marks import mark, marked
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+)
+from gen_tests.model.reader import template
 
 BINARY = dict(
     zip(
@@ -22,19 +24,19 @@ EXPRESSIONS = {
     **{name: f"A {sign} B" for name, sign in (BINARY | COMPARISONS).items()},
     **{f"r{name}": f"B {sign} A" for name, sign in BINARY.items()},
     # `a += b` would rebind the variable, which later statements do not expect.
-    **{f"i{name}": f"<<operator:>>.i{name}(A, B)" for name in BINARY},
+    **{f"i{name}": f"operator.i{name}(A, B)" for name in BINARY},
     **{name: f"{name}(A)" for name in BUILT_IN},
-    **{name: f"<<math:>>.{name}(A)" for name in ("floor", "ceil", "trunc")},
-    **{name: f"<<copy:>>.{name}(A)" for name in ("copy", "deepcopy")},
+    **{name: f"math.{name}(A)" for name in ("floor", "ceil", "trunc")},
+    **{name: f"copy.{name}(A)" for name in ("copy", "deepcopy")},
     **{name: f"{name}(A, B)" for name in ("divmod", "format", "getattr")},
-    **dict.fromkeys(PICKLING, "<<pickle:>>.loads(<<pickle:>>.dumps(A))"),
+    **dict.fromkeys(PICKLING, "pickle.loads(pickle.dumps(A))"),
     **dict.fromkeys(("getitem", "missing"), "A[B]"),
     "neg": "-A",
     "pos": "+A",
     "invert": "~A",
     "contains": "B in A",
-    "index": "<<operator:>>.index(A)",
-    "fspath": "<<os:>>.fspath(A)",
+    "index": "operator.index(A)",
+    "fspath": "os.fspath(A)",
     "hash": "hash(A) == hash(B)",  # the number itself differs from run to run
 }
 STATEMENTS = {"setitem": "A[B] = C", "delitem": "del A[B]"}
@@ -46,12 +48,11 @@ CONTRACTS = (
     (("eq",), "equality_is_symmetric", "assert (A == B) == (B == A)"),
     (("lt",), "order_is_asymmetric", "assert not all((A < B, B < A))"),
     (("len", "iter"), "length_matches_iteration", "assert len(A) == sum(1 for _ in A)"),
-    (("eq", "copy"), "copy_is_equal", "assert <<copy:>>.copy(A) == A"),
+    (("eq", "copy"), "copy_is_equal", "assert copy.copy(A) == A"),
 )
 
 
-def with_holes(template: str) -> tuple[str, int]:
-    """Marked source, and how many holes it has."""
-    hole = re.compile(r"\b[ABC]\b")
-    source = hole.sub(lambda found: mark(f"${'ABC'.index(found[0])}"), marked(template))
-    return source, len(set(hole.findall(template)))
+def with_holes(text: str) -> tuple[Code, int]:
+    """The template, and how many holes it has."""
+    source = template(text, A=code.hole(0), B=code.hole(1), C=code.hole(2))
+    return source, code.arity(source)

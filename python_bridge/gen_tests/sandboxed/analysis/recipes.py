@@ -12,8 +12,11 @@ import uuid
 from functools import cached_property
 from typing import Any
 
+from gen_tests.model import code
 from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
-from gen_tests.model.marks import UTC
+from gen_tests.model.cpython import UTC
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.builder import Builder, refit
 
 FILE_NAMES = ("a.txt", "b.txt", "folder/a.txt", "folder")
@@ -26,10 +29,10 @@ SCALARS = {
     bytes: ShapeKind.BYTES,
 }
 FUNCTIONS = {
-    0: ("list", "lambda: <<$0>>"),
+    0: ("list", "lambda: _0"),
     1: ("lambda x: x", "str", "len", "bool", "lambda x: -x", "lambda x: x % 2", "lambda x: x > 1"),
     2: ("lambda a, b: a + b", "max", "lambda a, b: b", "lambda a, b: a < b"),
-    3: ("lambda a, b, c: c + 1", "lambda a, b, c: c"),
+    3: ("lambda a, b, c: a", "lambda a, b, c: c"),
 }
 # Rows (0 for a vector, -1 for any number), columns and weight.
 MATRICES = ((0, 3, 2), (0, -1, 2), (0, 2, 0.5), (0, 6, 1), (3, 3, 3), (2, 2, 1), (-1, 3, 1))
@@ -38,12 +41,13 @@ MATRICES = ((0, 3, 2), (0, -1, 2), (0, 2, 0.5), (0, 6, 1), (3, 3, 3), (2, 2, 1),
 class Recipes:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
+        self.slot, self.recipe = builder.slot, builder.recipe
         self._known: dict[type, list[Shape]] = {}
         self.texts = builder.slot([Shape(ShapeKind.STR)])
         self.binary = builder.slot([Shape(ShapeKind.BYTES)])
         weights = {ShapeKind.INT: 5, ShapeKind.STR: 4, ShapeKind.FLOAT: 0.5, ShapeKind.NONE: 0.3}
         self.scalars = builder.slot([Shape(kind, weight=w) for kind, w in weights.items()])
-        self.range_builder = builder.recipe("list(range(<<$0>>))", builder.integers(0, 5000)).target
+        self.range_builder = builder.recipe("list(range(_0))", builder.integers(0, 5000)).target
         self.matrices = [Shape(ShapeKind.MATRIX, weight=w, low=r, high=c) for r, c, w in MATRICES]
         self.file_names = [Shape(ShapeKind.CHOICE, values=to_values(FILE_NAMES))]
 
@@ -52,19 +56,19 @@ class Recipes:
         if kind in SCALARS:
             return [Shape(SCALARS[kind])]
         if kind not in self._known:
-            self._known[kind] = self._times(kind) or self._others(kind) or self._scientific(kind)
+            self._known[kind] = self._times(kind) or self._others(kind) or self._provided(kind)
         return self._known[kind]
 
     def _times(self, kind: type) -> list[Shape]:
         recipe, integers = self._builder.recipe, self._builder.integers
         if kind in (datetime.tzinfo, datetime.timezone):
-            offset = "<<datetime:>>.timezone(<<datetime:>>.timedelta(hours=<<$0>>))"
+            offset = "datetime.timezone(datetime.timedelta(hours=_0))"
             return [recipe(UTC), recipe(offset, integers(-11, 12))]
         if kind is datetime.timedelta:
             amount = self._builder.slot([Shape(ShapeKind.INT)])
-            units = ("days", "seconds", "hours", "microseconds", "days=<<$1>>, seconds")
-            spans = [f"<<datetime:>>.timedelta({unit}=<<$0>>)" for unit in units]
-            return [recipe(span, *[amount] * span.count("$")) for span in spans]
+            units = ("days", "seconds", "hours", "microseconds", "days=_1, seconds")
+            spans = [f"datetime.timedelta({unit}=_0)" for unit in units]
+            return [recipe(span, *[amount] * code.arity(template(span))) for span in spans]
         if kind not in (datetime.date, datetime.time, datetime.datetime):
             return []
         # Days near the frozen clock's are the ones that "today" is compared with.
@@ -73,48 +77,48 @@ class Recipes:
         day = year, month, self._builder.slot([Shape(ShapeKind.INT, low=1, high=31)], [14, 15, 16])
         clock = integers(0, 23), integers(0, 59)
         if kind is datetime.date:
-            return [recipe("<<datetime:>>.date(<<$0>>, <<$1>>, <<$2>>)", *day)]
+            return [recipe("datetime.date(_0, _1, _2)", *day)]
         if kind is datetime.time:
-            return [recipe("<<datetime:>>.time(<<$0>>, <<$1>>)", *clock)]
-        moment = "<<datetime:>>.datetime(<<$0>>, <<$1>>, <<$2>>, <<$3>>, <<$4>>"
+            return [recipe("datetime.time(_0, _1)", *clock)]
+        moment = "datetime.datetime(_0, _1, _2, _3, _4"
         zone = self._builder.slot(self.of(datetime.tzinfo))
         return [
             recipe(f"{moment})", *day, *clock, weight=3),
-            recipe(f"{moment}, tzinfo=<<$5>>)", *day, *clock, zone),
+            recipe(f"{moment}, tzinfo=_5)", *day, *clock, zone),
         ]
 
     def _others(self, kind: type) -> list[Shape]:
         builder = self._builder
         recipe, choice = builder.recipe, builder.choice
         if kind is os.PathLike or issubclass(kind, pathlib.PurePath):
-            return [recipe("<<pathlib:Path>>(<<$0>>)", builder.slot(self.file_names))]
+            return [recipe("Path(_0)", builder.slot(self.file_names))]
         if issubclass(kind, io.IOBase) and kind.__module__ in ("io", "_io"):
             if issubclass(kind, io.BufferedIOBase | io.RawIOBase):
-                return [recipe("<<io:>>.BytesIO(<<$0>>)", self.binary)]
-            return [recipe("<<io:>>.StringIO(<<$0>>)", self.file_text)]
+                return [recipe("io.BytesIO(_0)", self.binary)]
+            return [recipe("io.StringIO(_0)", self.file_text)]
         if kind is complex:
-            return [recipe("complex(<<$0>>, <<$1>>)", *[builder.integers(-3, 3)] * 2)]
+            return [recipe("complex(_0, _1)", *[builder.integers(-3, 3)] * 2)]
         if kind is decimal.Decimal:
             texts = choice("0.5", "2.5", "-1.25", "0.01", "19.99")
             number = builder.slot([Shape(ShapeKind.INT)])
-            return [recipe("<<decimal:Decimal>>(<<$0>>)", slot) for slot in (texts, number)]
+            return [recipe("Decimal(_0)", slot) for slot in (texts, number)]
         if kind is fractions.Fraction:
             terms = builder.integers(-9, 20), builder.integers(1, 12)
-            return [recipe("<<fractions:Fraction>>(<<$0>>, <<$1>>)", *terms)]
+            return [recipe("Fraction(_0, _1)", *terms)]
         if kind is uuid.UUID:
-            return [recipe("<<uuid:>>.UUID(int=<<$0>>)", builder.integers(0, 9))]
+            return [recipe("uuid.UUID(int=_0)", builder.integers(0, 9))]
         if kind is re.Pattern:
-            return [recipe("<<re:>>.compile(<<$0>>)", choice("a", "[a-z]+", r"\d+", "(a)b"))]
+            return [recipe("re.compile(_0)", choice("a", "[a-z]+", r"\d+", "(a)b"))]
         if kind is slice:
             bound = builder.slot([Shape(ShapeKind.INT, weight=3), Shape(ShapeKind.NONE)])
             return [
-                recipe("slice(<<$0>>, <<$1>>)", bound, bound, weight=2),
-                recipe("slice(<<$0>>, <<$1>>, <<$2>>)", bound, bound, choice(1, 2, -1, -2)),
+                recipe("slice(_0, _1)", bound, bound, weight=2),
+                recipe("slice(_0, _1, _2)", bound, bound, choice(1, 2, -1, -2)),
             ]
         if kind is range:
-            return [recipe("range(<<$0>>)", builder.integers(0, 5000))]
+            return [recipe("range(_0)", builder.integers(0, 5000))]
         if kind in (bytearray, memoryview):
-            return [recipe(f"{kind.__name__}(<<$0>>)", self.binary)]
+            return [recipe(f"{kind.__name__}(_0)", self.binary)]
         if kind is type:
             return [recipe(name) for name in ("int", "str", "list", "dict", "ValueError")]
         if kind.__module__ == "builtins" and issubclass(kind, BaseException):
@@ -122,24 +126,9 @@ class Recipes:
             return [recipe(f'{name}("failed")')]
         return []
 
-    def _scientific(self, kind: type) -> list[Shape]:
-        recipe, home = self._builder.recipe, kind.__module__.partition(".")[0]
-        if (home, kind.__name__) == ("numpy", "ndarray"):
-            return [
-                recipe("<<numpy:>>.array(<<$0>>)", self._builder.slot([shape]), weight=shape.weight)
-                for shape in self.matrices
-            ]
-        if home == "numpy" and any(base.__name__ == "number" for base in kind.__mro__):
-            return [Shape(ShapeKind.INT if "int" in kind.__name__ else ShapeKind.FLOAT)]
-        if home == "numpy" and kind.__name__ == "Generator":
-            return [recipe("<<numpy:>>.random.default_rng(0)")]
-        if home != "pandas" or kind.__name__ not in ("Series", "DataFrame"):
-            return []
-        column = self._builder.slot([Shape(ShapeKind.MATRIX, high=3)])
-        if kind.__name__ == "Series":
-            return [recipe("<<pandas:>>.Series(<<$0>>)", column)]
-        table = self._builder.slot([Shape(ShapeKind.DICT, children=[self.texts, column])])
-        return [recipe("<<pandas:>>.DataFrame(<<$0>>)", table)]
+    def _provided(self, kind: type) -> list[Shape]:
+        provider = providers.of_module(kind.__module__)
+        return provider.shapes_of(kind, self) if provider else []
 
     def paths(self) -> list[Shape]:
         return [*refit(self.file_names, Fit.DECLARED, 3), *self.of(pathlib.Path)]
@@ -156,7 +145,7 @@ class Recipes:
 
     def json_text(self, slot: int | None = None, weight: float = 1) -> Shape:
         data = self.json_data if slot is None else slot
-        return self._builder.recipe("<<json:>>.dumps(<<$0>>)", data, weight=weight)
+        return self._builder.recipe("json.dumps(_0)", data, weight=weight)
 
     @cached_property
     def file_text(self) -> int:
@@ -167,13 +156,15 @@ class Recipes:
         recipe = self._builder.recipe
         if result is not None:
             names = "*args" if arity is None else ", ".join("abcdefgh"[:arity])
-            constant = recipe(f"lambda {names}: <<$0>>".replace(" :", ":"), result, weight=30)
+            constant = recipe(f"lambda {names}: _0", result, weight=30)
             return [constant, *refit(self.functions(arity), Fit.LIKELY, 10)]
-        shapes = [recipe("lambda *args, **kwargs: <<$0>>", self.scalars)]
+        shapes = [recipe("lambda *args, **kwargs: _0", self.scalars)]
         for count, sources in FUNCTIONS.items():
             weight = 1 if arity is not None or count == 1 else 0.4
             for source in sources if arity in (None, count) else ():
-                shapes.append(recipe(source, *[self.scalars] * source.count("$"), weight=weight))
+                shapes.append(
+                    recipe(source, *[self.scalars] * code.arity(template(source)), weight=weight)
+                )
         return shapes
 
     def collection(self, kind: Any, *children: int) -> list[Shape]:
@@ -182,6 +173,6 @@ class Recipes:
         if kind is dict or kind in basic:
             return [Shape(basic.get(kind, ShapeKind.DICT), children=list(children))]
         contents = self._builder.slot(self.collection(dict if children[1:] else list, *children))
-        name = kind.__name__ if kind in (frozenset, iter) else f"<<collections:>>.{kind.__name__}"
+        name = kind.__name__ if kind in (frozenset, iter) else f"collections.{kind.__name__}"
         factory = "list, " if kind is collections.defaultdict else ""
-        return [self._builder.recipe(f"{name}({factory}<<$0>>)", contents)]
+        return [self._builder.recipe(f"{name}({factory}_0)", contents)]

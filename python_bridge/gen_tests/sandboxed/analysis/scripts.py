@@ -2,28 +2,29 @@
 
 import ast
 import contextlib
-import re
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+from gen_tests.model import code
 from gen_tests.model.catalog import OMITTED, Kind, Passing, Shape, ShapeKind, Value, to_value
-from gen_tests.model.marks import mark
+from gen_tests.model.code import (
+    Code,
+)
+from gen_tests.model.reader import NotWritableError, read
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.builder import Builder
 from gen_tests.sandboxed.analysis.project import look_up, run_quietly
 
 LONGEST_SEED = 8
 DISPLAYS = {ast.List: Kind.LIST, ast.Tuple: Kind.TUPLE, ast.Set: Kind.SET}
 HARMLESS = set("range iter list tuple set dict frozenset slice float zip len str abs int".split())
-HARMLESS_HOMES = {"datetime", "decimal", "fractions", "collections", "numpy", "itertools"}
+HARMLESS_HOMES = {"datetime", "decimal", "fractions", "collections", "itertools"}
+LONGEST_LAMBDA = 50
 ARITHMETIC = (
     *(ast.Constant, ast.UnaryOp, ast.BinOp, ast.Name, ast.Load, ast.List, ast.Tuple),
     *(ast.USub, ast.Add, ast.Sub, ast.Mult, ast.Div),
 )
-
-
-class NotWritableError(Exception):
-    """The expression has no counterpart in the test model."""
 
 
 def has_references(value: Value) -> bool:
@@ -150,26 +151,27 @@ class Script:
                     return value
         raise NotWritableError
 
-    def _name(self, node: ast.expr) -> str:
+    def _name(self, node: ast.expr) -> Code:
         found, naming = look_up(node, self._namespace), self._builder.naming
         if isinstance(found, ModuleType):
             return naming.of_module(found)
         if found is not None and (source := naming.of(found)):
             return source
         if found is not None and isinstance(node, ast.Attribute):
-            return f"{self._name(node.value)}.{node.attr}"
+            return self._name(node.value).dot(node.attr)
         raise NotWritableError
 
     def _harmless_call(self, node: ast.Call) -> Value:
         callee = look_up(node.func, self._namespace)
         home = str(getattr(callee, "__module__", "")).partition(".")[0].lstrip("_")
         is_builtin = home == "builtins" and getattr(callee, "__name__", "") in HARMLESS
-        if not (is_builtin or home in HARMLESS_HOMES) or any(not k.arg for k in node.keywords):
+        is_pure = home in HARMLESS_HOMES or getattr(providers.of_module(home), "is_pure", False)
+        if not (is_builtin or is_pure) or any(not k.arg for k in node.keywords):
             raise NotWritableError
         values = tuple(map(self._value, [*node.args, *(k.value for k in node.keywords)]))
-        prefixes = [""] * len(node.args) + [f"{keyword.arg}=" for keyword in node.keywords]
-        holes = ", ".join(prefix + mark(f"${index}") for index, prefix in enumerate(prefixes))
-        source = f"{self._name(node.func)}({holes})"
+        names = [""] * len(node.args) + [str(keyword.arg) for keyword in node.keywords]
+        holes = [code.keyword(name, code.hole(index)) for index, name in enumerate(names)]
+        source = self._name(node.func).call(*holes)
         return Kind.CALL, self._builder.expression(source, *map(self._slot_like, values)), values
 
     def _slot_like(self, value: Value) -> int:
@@ -182,13 +184,10 @@ class Script:
     def _lambda(self, node: ast.Lambda) -> Value:
         own = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
         used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-        source = ast.unparse(node).replace("lambda :", "lambda:")
-        is_annotated = any(getattr(part, "annotation", None) for part in ast.walk(node))
-        if (
-            used - own - HARMLESS
-            or is_annotated
-            or len(source) > 50
-            or re.search(r'["\\]|\*\*|yield|await', source)
-        ):
+        source = read(node)
+        is_plain = not node.args.defaults and not any(
+            getattr(p, "annotation", None) for p in ast.walk(node)
+        )
+        if used - own - HARMLESS or not is_plain or len(str(source)) > LONGEST_LAMBDA:
             raise NotWritableError
-        return Kind.CALL, self._builder.expression(source.replace("'", '"')), ()
+        return Kind.CALL, self._builder.expression(source), ()

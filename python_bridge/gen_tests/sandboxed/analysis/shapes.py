@@ -9,7 +9,9 @@ from itertools import islice
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.model import code
 from gen_tests.model.catalog import Fit, Parameter, Passing, Shape, ShapeKind, to_values
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.builder import Builder, refit
 from gen_tests.sandboxed.analysis.guesses import Guesses
@@ -152,7 +154,7 @@ class Shapes:
             shapes = [self.builder.constant(source) for source in sources if source]
             if shapes and issubclass(kind, enum.Flag):
                 member = self.builder.slot(list(shapes))
-                shapes.append(self.builder.recipe("<<$0>> | <<$1>>", member, member))
+                shapes.append(self.builder.recipe("_0 | _1", member, member))
             return shapes
         if kind.__module__ in ("builtins", "collections.abc", "typing"):
             return []
@@ -168,13 +170,17 @@ class Shapes:
     def stub(self, members: dict[str, tuple[bool, int]]) -> list[Shape]:
         """An object with just these members: for each, whether it is a method, and a slot."""
         members = {n: m for n, m in members.items() if n[:2] != "__" and not keyword.iskeyword(n)}
-        fields = ", ".join(
-            f"{name}={'lambda *args, **kwargs: ' if is_method else ''}<<${index}>>"
+        method = template("lambda *args, **kwargs: _0")
+        fields = [
+            code.keyword(name, method.fill(code.hole(index)) if is_method else code.hole(index))
             for index, (name, (is_method, _)) in enumerate(members.items())
-        )
+        ]
         slots = [slot for _, slot in members.values()]
-        template = f"<<types:SimpleNamespace>>({fields})"
-        return [self.builder.recipe(template, *slots)] if members else []
+        return (
+            [self.builder.recipe(template("SimpleNamespace").call(*fields), *slots)]
+            if members
+            else []
+        )
 
     def untyped_element(self) -> int:
         """A new slot, so that each collection learns its own element type."""

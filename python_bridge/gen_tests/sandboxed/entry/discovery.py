@@ -17,8 +17,12 @@ from dataclasses import replace
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.model import code
+from gen_tests.model.catalog import Helper
+from gen_tests.model.code import Code, Syntax, named
 from gen_tests.model.domains import Domain, contains, is_decidable, is_open
 from gen_tests.model.ladders import Ladders
+from gen_tests.model.reader import template
 from gen_tests.model.stages import Stage
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.properties.fitting import caller, fit
@@ -44,7 +48,7 @@ SECONDS_PER_STEP = 3
 
 class Discovery:
     def __init__(self, job: dict[str, Any], project: Project) -> None:
-        project.naming.helpers |= job["helpers"]
+        project.naming.helpers |= {name: Helper(**data) for name, data in job["helpers"].items()}
         words = sorted(text for text in project.close_texts if 0 < len(text) < 6)
         self._lab = Lab(project.naming, words)
         self._project = project
@@ -66,7 +70,7 @@ class Discovery:
 
     def _domain_of_class(self, kind: type) -> Domain | None:
         if issubclass(kind, enum.Enum) and (name := self._project.naming.of(kind)):
-            return ["sampled", [f"{name}.{member.name}" for member in kind]]
+            return ["sampled", [name.dot(member.name) for member in kind]]
         return self._built.get(kind)
 
     def run(self, seconds: float) -> Iterator[dict[str, Any]]:
@@ -99,7 +103,7 @@ class Discovery:
                 kept += [law] * (law.counterexample is None)
                 send(vars(law))
         # For a method, "it returns its usual type" says too little.
-        is_telling = op.widest != op.domains or not (kept or op.owner or op.template[:5] == "list(")
+        is_telling = op.widest != op.domains or not (kept or op.owner or op.is_drained)
         if is_telling and all(map(is_open, op.widest[:1])) and op.widest[op.is_method :]:
             errors, kinds = self._endings(op, op.widest)
             if (
@@ -130,7 +134,9 @@ class Discovery:
         lab, rows = self._lab, list(self._lab.inputs(op.domains, 9))
         if any(domain[0] == "sampled" and not domain[1][1:] for domain in op.domains):
             return True
-        is_same = lab.naming.compile(op.names, [f"return ({op.call()}) is {op.names[0]}"])
+        is_same = lab.naming.compile(
+            op.names, [template("return _0 is _1").fill(op.call(), named(op.names[0]))]
+        )
         is_empty = all(lab.attempt(len, row[:1]).result == 0 for row in rows)
         return op.is_method and (is_empty or all(lab.attempt(is_same, r).result for r in rows))
 
@@ -138,11 +144,7 @@ class Discovery:
         made = self._built.get(constructor.function)
         methods, errors = [], set()
         for op in self._operations:
-            is_plain = (
-                op.template.startswith("\1$0\2.")
-                and op.template.endswith(")")
-                and "=" not in op.template
-            )
+            is_plain = op.is_method_call and not any(op.keywords)
             if (
                 made
                 and is_plain
@@ -183,7 +185,13 @@ class Discovery:
         failing = []
         for number, row in enumerate(itertools.chain(rows, lab.inputs(domains, ALL_DRAWS))):
             if (error := lab.attempt(check, row).error) is not None:
-                failing.append((not isinstance(error, AssertionError), len("".join(row)), row))
+                failing.append(
+                    (
+                        not isinstance(error, AssertionError),
+                        sum(len(str(source)) for source in row),
+                        row,
+                    )
+                )
             if len(failing) > tolerated or (failing and number >= len(rows)):
                 break
         if failing:
@@ -194,12 +202,12 @@ class Discovery:
         law.examples = [row for row in known if row in op.examples[: op.boundaries]][:MOST_EXAMPLES]
         return self._kills_a_mutant(check, rows[:FIRST_DRAWS], op)
 
-    def _is_inside(self, row: list[str], domains: list[Domain]) -> bool:
+    def _is_inside(self, row: list[Code], domains: list[Domain]) -> bool:
         if not all(map(is_decidable, domains)):
             return False
         return self._lab.attempt(lambda *xs: all(map(contains, domains, xs)), row).result is True
 
-    def _kills_a_mutant(self, check: Any, rows: list[list[str]], op: Operation) -> bool:
+    def _kills_a_mutant(self, check: Any, rows: list[list[Code]], op: Operation) -> bool:
         near = [n for n, m in enumerate(self._mutants) if first_line(m.function) in op.reach]
         try:
             for number in near[:40]:
@@ -225,11 +233,16 @@ def _with_flags(regex: re.Pattern[str]) -> str:
     )
 
 
-def _add_examples(operation: Operation, examples: list[tuple[str, dict[str, str], bool]]) -> None:
+def _add_examples(operation: Operation, examples: list[tuple[str, dict[str, Code], bool]]) -> None:
     for name, arguments, is_written in examples:
-        row = [(operation.defaults | arguments).get(p, "") for p in operation.parameters]
-        if name == operation.name and all(row) and row not in operation.examples:
-            uses_fixture = "\1!" in "".join(row)
+        given = operation.defaults | arguments
+        row = [given[p] for p in operation.parameters if p in given]
+        if (
+            name == operation.name
+            and len(row) == len(operation.parameters)
+            and row not in operation.examples
+        ):
+            uses_fixture = any(r.kind == Syntax.FIXTURE for r in code.block(row).references())
             operation.examples += [row] * (not uses_fixture)
             operation.boundaries += is_written and not uses_fixture
 

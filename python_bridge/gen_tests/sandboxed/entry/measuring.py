@@ -133,10 +133,10 @@ class CoverageRun(Run):
         passing = self._meter.read(unpassed)
         self.send(coverage=passing, with_failing=self._meter.read([]) if unpassed else passing)
 
-    def _describe(self, value: Any) -> dict[str, str | None]:
+    def _describe(self, value: Any) -> dict[str, Any]:
         source = None
         with contextlib.suppress(Exception):
-            project = Project(sys.modules[self.job["module"]], self.path, [], "", [])
+            project = Project(sys.modules[self.job["module"]], self.path, [], None, [])
             source = Sources(project).expectation(value)
         return {"source": source, "text": reprlib.repr(value)}
 

@@ -4,7 +4,6 @@ It replies with one JSON line for each event, so that a crash still shows which 
 """
 
 import contextlib
-import json
 import os
 import signal
 import sys
@@ -18,6 +17,7 @@ import pytest
 
 from gen_tests import _native
 from gen_tests.errors import cause_in
+from gen_tests.model.messages import dumps
 from gen_tests.model.stages import Stage, out_of_reach
 from gen_tests.sandboxed.startup import confine, read_job
 from gen_tests.sandboxed.suites import elsewhere
@@ -45,7 +45,7 @@ class Reporter:
         self.send(event="watch", is_available=is_watched)
 
     def send(self, **event: Any) -> None:
-        os.write(self._reply, json.dumps(event).encode() + b"\n")
+        os.write(self._reply, dumps(event).encode() + b"\n")
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
@@ -133,7 +133,7 @@ class Reporter:
             signal.alarm(0)
             self.send(event="end")
 
-    def _source_of_compared(self) -> str | None:
+    def _source_of_compared(self) -> _native.Code | None:
         with contextlib.suppress(Exception):
             from gen_tests.sandboxed.analysis.project import (
                 Project,
@@ -141,7 +141,7 @@ class Reporter:
             from gen_tests.sandboxed.observe.sources import Sources
 
             (value,), job = self._compared, self._job
-            project = Project(sys.modules[job["module"]], job["path"], [], "", [])
+            project = Project(sys.modules[job["module"]], job["path"], [], None, [])
             return Sources(project).expectation(value)
         return None
 

@@ -7,7 +7,6 @@ supervisor then forks a worker, and another whenever that one ends.
 import contextlib
 import gc
 import importlib
-import json
 import os
 import signal
 import sys
@@ -15,7 +14,9 @@ import traceback
 from typing import Any, NoReturn
 
 from gen_tests import _native
+from gen_tests.model.messages import dumps
 from gen_tests.model.stages import Stage, follow
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.catalog import Analysis, analyse
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment import process
@@ -94,6 +95,7 @@ class Zygote:
             "skipped": analysis.builder.skipped,
             "mocked": world.mocked,
             "fixture_lines": world.fixture_lines,
+            "aliases": {p.library: p.alias for p in providers.loaded() if p.alias},
             "uses_sets": project.uses_sets(),
             "local_packages": project.local_packages(),
         }
@@ -175,7 +177,7 @@ def main() -> None:
     confine(job, Stage.ZYGOTE)
     reply = zygote.prepare()
     with open(job["reply"], "w") as pipe:
-        pipe.write(json.dumps(reply))
+        pipe.write(dumps(reply))
     if "catalog" in reply:
         zygote.serve()
     os._exit(0)

@@ -1,13 +1,18 @@
 """Pins the clocks, the sources of chance and the facts about the machine that the project uses."""
 
 import datetime
+import random
 import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gen_tests.model.marks import marked
+from gen_tests.model.code import (
+    MONKEYPATCH,
+    Code,
+)
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment import machine
 
@@ -19,12 +24,12 @@ class Pin:
     part: str  # its line is written only if a test reads this
     owner: Any
     name: str
-    source: str
-    line: str
+    source: Code
+    line: Code
 
     @classmethod
-    def of(cls, part: str, owner: Any, owner_source: str, name: str, source: str) -> "Pin":
-        line = marked("<<!monkeypatch>>") + f'.setattr({owner_source}, "{name}", {source})'
+    def of(cls, part: str, owner: Any, owner_source: Code, name: str, source: Code) -> "Pin":
+        line = MONKEYPATCH.dot("setattr").call(owner_source, name, source)
         return cls(part, owner, name, source, line)
 
 
@@ -33,29 +38,28 @@ def find_pins(project: Project) -> Iterator[Pin]:
     wanted = [("sleep", time, "sleep", "lambda seconds: None")]
     if not words.isdisjoint(("now", "utcnow", "today")):
         for name in ("date", "datetime"):
-            wanted.append(("now", datetime, name, "<<:frozen>>(REAL)"))
+            wanted.append(("now", datetime, name, "frozen(_0)"))
     if "time" in words:
         wanted.append(("time", time, "time", f"lambda: {FIXED_TIME}"))
     if "uuid4" in words:
-        source = "lambda: <<uuid:>>.UUID(int=<<random:>>.getrandbits(128))"
-        wanted.append(("uuid", sys.modules["uuid"], "uuid4", source))
-    for word, module_name, attribute, template in machine.PINS:
+        text = "lambda: uuid.UUID(int=random.getrandbits(128))"
+        wanted.append(("uuid", sys.modules["uuid"], "uuid4", text))
+    for word, module_name, attribute, text in machine.PINS:
         if word in words and module_name in sys.modules:
-            wanted.append((attribute, sys.modules[module_name], attribute, template))
-    for part, home, attribute, template in wanted:
+            wanted.append((attribute, sys.modules[module_name], attribute, text))
+    for part, home, attribute, text in wanted:
         original = getattr(home, attribute)
         for module in (home, *project.close_modules()):
             for name in [name for name, value in vars(module).items() if value is original]:
                 owner = project.naming.of_module(module)
-                source = marked(template).replace("REAL", f"{owner}.{name}")
+                source = template(text).fill(owner.dot(name))
                 yield Pin.of(part, module, owner, name, source)
 
 
-def seedings(project: Project) -> Iterator[tuple[str, str]]:
+def seedings(project: Project) -> Iterator[tuple[object, Code]]:
     """The object that holds each generator's state, and the statement that seeds it."""
     words = project.close_words
     if words & {"random", "uuid4", "urandom", "secrets"}:
-        yield marked("<<random:>>.random.__self__"), marked("<<random:>>.seed(0)")
-    if "random" in words and project.numpy:
-        home = marked("<<numpy:>>.random")
-        yield f"{home}.mtrand._rand._bit_generator", f"{home}.seed(0)"
+        yield random.random.__self__, template("random.seed(0)")  # type: ignore[attr-defined]
+    for provider in project.providers if "random" in words else ():
+        yield from provider.seedings()

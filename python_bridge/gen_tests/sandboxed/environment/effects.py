@@ -4,9 +4,15 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from gen_tests.model.marks import marked, quoted
+from gen_tests._native import Fact, FactKind, Relation
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    literal,
+)
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.environment.stand_ins import Recorder
-from gen_tests.sandboxed.observe.facts import Describer, Fact, FactKind
+from gen_tests.sandboxed.observe.facts import Describer, equal, ranked, satisfies
 from gen_tests.sandboxed.observe.sources import Sources
 
 MOST_FILES = 8
@@ -28,45 +34,45 @@ def read_files(folder: str, prefix: str = "") -> Files:
 
 def file_facts(before: Files, after: Files, describer: Describer) -> Iterator[Fact]:
     for name in sorted(before | after)[:MOST_FILES]:
-        path = marked("<<pathlib:Path>>(") + f"{quoted(name)})"
+        path = template("Path").call(name)
         contents = after.get(name)
         if name not in after:
-            yield Fact(FactKind.MAIN, path, f"not {path}.exists()")
+            yield satisfies(path, template("not _0.exists()"))
         elif contents is None:
             if name not in before and not any(other.startswith(f"{name}/") for other in after):
-                yield Fact(FactKind.MAIN, path, f"{path}.is_dir()")
+                yield satisfies(path, template("_0.is_dir()"))
         else:
             is_text = contents.isascii() and b"\r" not in contents
-            subject = f"{path}.read_text()" if is_text else f"{path}.read_bytes()"
+            subject = path.dot("read_text" if is_text else "read_bytes").call()
             kind = FactKind.EXTRA if before.get(name) == contents else FactKind.MAIN
             for fact in describer.describe(subject, contents.decode() if is_text else contents, 1):
-                yield fact._replace(kind=kind)
+                yield ranked(fact, kind)
 
 
-def mock_facts(name: str, mock: Any, describer: Describer, sources: Sources) -> Iterator[Fact]:
+def mock_facts(name: Code, mock: Any, describer: Describer, sources: Sources) -> Iterator[Fact]:
     """`mock` is the result of a set-up: a recorder, or the list of what was written to a file."""
     if isinstance(mock, list) and set(map(type, mock)) in ({str}, {bytes}):
         empty = mock[0][:0]
-        yield from describer.describe(
-            f"{sources.expectation(empty)}.join({name})", empty.join(mock)
-        )
+        yield from describer.describe(literal(empty).dot("join").call(name), empty.join(mock))
     if not isinstance(mock, Recorder):
         return
     if calls := mock.recorded_calls:
         args, kwargs = calls[-1]
-        parts = [("", value) for value in args] + [(f"{k}=", v) for k, v in kwargs.items()]
+        parts = [("", value) for value in args] + [*kwargs.items()]
         written = [(prefix, sources.expectation(value, 200)) for prefix, value in parts]
         if all(source for _, source in written):
             method = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
-            listed = ", ".join(f"{prefix}{source}" for prefix, source in written)
-            yield Fact(FactKind.MAIN, name, f"{name}.{method}({listed})")
+            check = code.hole(0).dot(method).call(*(code.keyword(*pair) for pair in written))
+            yield Fact(FactKind.MAIN, name, Relation.PASSES, check)
         elif args:
             position = next(i for i, (_, source) in enumerate([*written, ("", "?")]) if source)
             position = position if position < len(args) else 0
-            yield from describer.describe(f"{name}.call_args.args[{position}]", args[position])
-        yield Fact(FactKind.EXTRA, f"{name}.call_count", f"{name}.call_count == {len(calls)}")
+            yield from describer.describe(
+                code.dotted(name, "call_args.args").at(position), args[position]
+            )
+        yield equal(name.dot("call_count"), len(calls), FactKind.EXTRA)
     for attribute, child in list(vars(mock).items()):
         if isinstance(child, Recorder):
-            yield from mock_facts(f"{name}.{attribute}", child, describer, sources)
+            yield from mock_facts(name.dot(attribute), child, describer, sources)
         elif attribute == "return_value" and hasattr(child, "sendall"):
-            yield from describer.describe(f"{name}.return_value.sent", child.sent)
+            yield from describer.describe(code.dotted(name, "return_value.sent"), child.sent)

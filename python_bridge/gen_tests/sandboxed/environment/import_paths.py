@@ -6,10 +6,15 @@ from pathlib import PurePath
 from types import FunctionType
 from typing import Any
 
-from gen_tests.model.marks import marked, quoted
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    literal,
+)
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.clocks import Pin
 from gen_tests.sandboxed.environment.guard import Guard
+from gen_tests.sandboxed.observe.facts import under_tmp_path
 from gen_tests.sandboxed.observe.sources import Sources
 
 DEEPEST = 3
@@ -27,7 +32,7 @@ class ImportPaths:
         for module in self._project.close_modules():
             yield from self._of_attributes(module, self._project.naming.of_module(module), 0)
 
-    def _of_attributes(self, owner: Any, source: str, depth: int) -> Iterator[Pin]:
+    def _of_attributes(self, owner: Any, source: Code, depth: int) -> Iterator[Pin]:
         self._seen.add(id(owner))
         if type(owner) is FunctionType:
             members = {name: getattr(owner, name) for name in ("__defaults__", "__kwdefaults__")}
@@ -40,11 +45,10 @@ class ImportPaths:
             if moved := self._moved(value):
                 yield Pin.of("paths", owner, source, name, moved)
             elif depth < DEEPEST and id(value) not in self._seen:
-                inner, suffix = value, ""
-                if type(value) in (staticmethod, classmethod):
-                    inner, suffix = value.__func__, ".__func__" * (type(value) is classmethod)
+                inner = value.__func__ if type(value) in (staticmethod, classmethod) else value
+                path = f"{name}.__func__" if type(value) is classmethod else name
                 if self._has_attributes(inner):
-                    yield from self._of_attributes(inner, f"{source}.{name}{suffix}", depth + 1)
+                    yield from self._of_attributes(inner, code.dotted(source, path), depth + 1)
 
     def _has_attributes(self, value: Any) -> bool:
         kind = type(value)
@@ -52,15 +56,12 @@ class ImportPaths:
             return self._project.owns(value)
         return self._project.owns(kind) and bool(kind.__dictoffset__) and _is_settable(kind)
 
-    def _moved(self, value: Any) -> str | None:
-        """The source of the same value under `tmp_path`, if it is a path or holds one."""
+    def _moved(self, value: Any) -> Code | None:
+        """The same value under `tmp_path`, if it is a path or holds one."""
         kind: Any = type(value)
         if kind is str or issubclass(kind, PurePath):
             rest = self._rest_of(str(value), is_surely_a_path=kind is not str)
-            if rest is None:
-                return None
-            path = marked("<<!tmp_path>>") + (f" / {quoted(rest)}" if rest else "")
-            return f"str({path})" if kind is str else path
+            return None if rest is None else under_tmp_path(rest, kind is str)
         if kind not in (list, tuple, dict) or len(value) > LARGEST_COLLECTION:
             return None
         members = list(value.values() if kind is dict else value)
@@ -73,10 +74,7 @@ class ImportPaths:
         keys = [self._sources.plain_literal(key, 200) for key in value] if kind is dict else []
         if None in items or None in keys:
             return None
-        if kind is dict:
-            return "{" + ", ".join(f"{k}: {v}" for k, v in zip(keys, items, strict=True)) + "}"
-        listed = ", ".join(map(str, items))
-        return f"[{listed}]" if kind is list else f"({listed}{',' * (len(items) == 1)})"
+        return literal(dict(zip(keys, items, strict=True)) if kind is dict else kind(items))
 
     def _rest_of(self, text: str, is_surely_a_path: bool) -> str | None:
         if not text.startswith("/") or not text.isprintable():

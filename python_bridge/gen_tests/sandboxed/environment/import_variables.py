@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from gen_tests.model.code import Code
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.clocks import Pin
 from gen_tests.sandboxed.observe.sources import Sources
@@ -38,9 +39,9 @@ def constant_pins(project: Project, sources: Sources) -> Iterator[Pin]:
         _add_derived(tree_of(module.__file__ or "").body, names)
     for module in modules:
         source = project.naming.of_module(module)
-        owners: dict[str, Any] = {source: module}
+        owners: dict[Code, Any] = {source: module}
         owners |= {
-            f"{source}.{name}": value
+            source.dot(name): value
             for name, value in vars(module).items()
             if type(value) is type and value.__module__ == module.__name__
         }

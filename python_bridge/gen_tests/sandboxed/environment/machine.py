@@ -9,10 +9,11 @@ import sys
 from collections.abc import Iterator
 from types import ModuleType
 
+from gen_tests.model.code import Code, literal
 from gen_tests.sandboxed.analysis.project import Project
 
 HOST, USER, NUMBER = 'lambda: "example-host"', 'lambda: "user"', "lambda: 1000"
-SEEDED_BYTES = "<<random:>>.randbytes"
+SEEDED_BYTES = "random.randbytes"
 # The word that gives the use away, the function, and what stands in for it.
 PINS = (
     ("node", "platform", "node", HOST),
@@ -35,6 +36,7 @@ SIGNATURES = (
 SHORTEST_PACKED = 8
 IN_BASE64 = ("iVBORw0KGgo", "H4sIA")  # PNG and gzip
 SHORTEST_DETAIL = 4
+VERSION_WORDS = {"version_info", "python_version_tuple"}
 VERSION_NAME = re.compile(r"__version__|\w*_version|\w*VERSION")
 
 
@@ -57,17 +59,35 @@ def _versions(project: Project) -> Iterator[str]:
                 yield importlib.metadata.version(text)
 
 
-def details_pattern(project: Project, scratch: str, borrowed: list[str]) -> re.Pattern[str]:
-    """Finds this machine in the text of an assertion. `borrowed` are values from the shell."""
+def _pattern(project: Project, scratch: str, borrowed: list[str]) -> re.Pattern[str]:
     words = project.close_words
     texts = [scratch, sys.prefix, os.path.dirname(project.path), *project.roots, " at 0x"]
     texts += [*borrowed, *IN_BASE64]
     texts += [os.environ.get(name, "") for name in ("PYTHONPATH", "LD_LIBRARY_PATH")]
     whole = [platform.python_version(), *_versions(project)]
-    if words & {"version_info", "python_version_tuple"}:
-        whole += ["{}.{}".format(*sys.version_info), "({}, {}".format(*sys.version_info)]
+    if words & VERSION_WORDS:
+        whole.append("{}.{}".format(*sys.version_info))
     if words & {"platform", "uname"}:
         whole += {os.uname().machine, os.uname().sysname, sys.platform} - project.close_texts
     patterns = [re.escape(text) for text in texts if len(text) > SHORTEST_DETAIL]
     patterns += [rf"(?<![\d.]){re.escape(t)}(?!\d)" for t in whole if len(t) >= SHORTEST_DETAIL]
     return re.compile("|".join(patterns))
+
+
+class Details:
+    """Finds this machine in an assertion."""
+
+    def __init__(self, project: Project, scratch: str, borrowed: list[str]) -> None:
+        """`borrowed` are values from the user's shell."""
+        self._pattern = _pattern(project, scratch, borrowed)
+        versions = [sys.version_info[:2], sys.version_info[:3]]
+        self._values = list(map(literal, versions)) if project.close_words & VERSION_WORDS else []
+
+    def is_in(self, code: Code) -> bool:
+        return any(map(self._pattern.search, code.texts())) or any(
+            map(code.__contains__, self._values)
+        )
+
+    def before_first(self, text: str) -> str:
+        found = self._pattern.search(text)
+        return text[: found.start()] if found else ""

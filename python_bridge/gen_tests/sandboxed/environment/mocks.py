@@ -9,58 +9,54 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
+from gen_tests.model import code
 from gen_tests.model.catalog import Fit, Role, Shape, ShapeKind
+from gen_tests.model.code import (
+    Code,
+    Syntax,
+)
 from gen_tests.model.cpython import signature_of
-from gen_tests.model.marks import mark, marked
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.builder import Holes, refit
 from gen_tests.sandboxed.analysis.hints import Hints
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
+from gen_tests.sandboxed.providers.provider import Behaviour
 from gen_tests.syntax.labels import snake_case
 from gen_tests.syntax.trees import nodes_of
 
-FAILS = ('side_effect=<<subprocess:>>.CalledProcessError(1, "command")',)
-MISSING = ('side_effect=FileNotFoundError("command")',)
-TIMES_OUT = ('side_effect=<<subprocess:>>.TimeoutExpired("command", 1)',)
-COMPLETED = "return_value=<<subprocess:>>.CompletedProcess([], <<$0>>, <<$1>>, <<$2>>)"
-SOCKETS = (
-    ("return_value=<<:FakeSocket>>(<<$0>>)", "reply"),
-    ("side_effect=ConnectionRefusedError()",),
-)
-REQUESTS = (
-    ("return_value=<<:http_response>>(<<$0>>, <<$1>>)", "status", "body"),
-    ("side_effect=<<requests:>>.ConnectionError()",),
-    ("side_effect=<<requests:>>.Timeout()",),
-)
-# For each collaborator, its behaviours: a template, and the kind of each of its holes.
-COLLABORATORS: dict[str, tuple[tuple[str, ...], ...]] = {
-    "subprocess.run": ((COMPLETED, "code", "output", "errors"), FAILS, MISSING, TIMES_OUT),
-    "subprocess.check_output": (("return_value=<<$0>>", "output"), FAILS, MISSING),
-    "subprocess.check_call": (("return_value=0",), FAILS, MISSING),
-    "subprocess.call": (("return_value=<<$0>>", "code"), MISSING),
-    "subprocess.getoutput": (("return_value=<<$0>>", "body"),),
-    "subprocess.Popen": (
-        ("return_value=<<:FinishedProcess>>(<<$0>>, <<$1>>)", "code", "output"),
-        MISSING,
-    ),
-    "os.system": (("return_value=<<$0>>", "code"),),
-    "os.popen": (("return_value=<<io:>>.StringIO(<<$0>>)", "body"),),
+
+def _returns(text: str, *holes: str) -> Behaviour:
+    return Behaviour(template(text), holes)
+
+
+def _raises(text: str, *holes: str) -> Behaviour:
+    return Behaviour(template(text), holes, raises=True)
+
+
+FAILS = _raises('subprocess.CalledProcessError(1, "command")')
+MISSING = _raises('FileNotFoundError("command")')
+TIMES_OUT = _raises('subprocess.TimeoutExpired("command", 1)')
+COMPLETED = _returns("subprocess.CompletedProcess([], _0, _1, _2)", "code", "output", "errors")
+SOCKETS = _returns("FakeSocket(_0)", "reply"), _raises("ConnectionRefusedError()")
+COLLABORATORS: dict[str, tuple[Behaviour, ...]] = {
+    "subprocess.run": (COMPLETED, FAILS, MISSING, TIMES_OUT),
+    "subprocess.check_output": (_returns("_0", "output"), FAILS, MISSING),
+    "subprocess.check_call": (_returns("0"), FAILS, MISSING),
+    "subprocess.call": (_returns("_0", "code"), MISSING),
+    "subprocess.getoutput": (_returns("_0", "body"),),
+    "subprocess.Popen": (_returns("FinishedProcess(_0, _1)", "code", "output"), MISSING),
+    "os.system": (_returns("_0", "code"),),
+    "os.popen": (_returns("io.StringIO(_0)", "body"),),
     "urllib.request.urlopen": (
-        ("return_value=<<:url_response>>(<<$0>>, <<$1>>)", "status", "body"),
-        ('side_effect=<<urllib.error:>>.URLError("unreachable")',),
-        ('side_effect=<<urllib.error:>>.HTTPError("", <<$0>>, "", {}, None)', "status"),
+        _returns("url_response(_0, _1)", "status", "body"),
+        _raises('urllib.error.URLError("unreachable")'),
+        _raises('urllib.error.HTTPError("", _0, "", {}, None)', "status"),
     ),
     "socket.create_connection": SOCKETS,
     "socket.socket": SOCKETS,
-    **{
-        f"webbrowser.{verb}": (("return_value=True",),)
-        for verb in ["open", "open_new", "open_new_tab"]
-    },
-    **{
-        f"requests.{verb}": REQUESTS
-        for verb in ["get", "post", "put", "patch", "delete", "head", "request"]
-    },
-    "requests.Session.request": REQUESTS,
+    **{f"webbrowser.{verb}": (_returns("True"),) for verb in ("open", "open_new", "open_new_tab")},
 }
 
 
@@ -102,27 +98,38 @@ class Mocks:
         self._keywords = {keyword.arg for call in calls for keyword in call.keywords}
 
     def standard(self) -> Iterator[Mocked]:
-        for name, behaviours in COLLABORATORS.items():
+        collaborators = dict(COLLABORATORS)
+        for provider in providers.loaded():
+            collaborators |= provider.collaborators()
+            for definition in provider.helpers():
+                self._project.naming.add_helper(definition)
+        for name, behaviours in collaborators.items():
             first, second, *rest = name.split(".")
-            is_loaded = name.rpartition(".")[0].removesuffix(".Session") in sys.modules
+            is_loaded = name.rpartition(".")[0] in sys.modules or providers.of_module(name)
             is_called = not self._called.isdisjoint((second, *rest))
             if is_loaded and is_called and first in self._project.close_words:
                 mocked = self._find(name, "mock")
-                for template, *kinds in behaviours:
-                    self._add_setup(mocked, template, [(kind, self._slot(kind)) for kind in kinds])
+                for answer, kinds, raises in behaviours:
+                    setting = code.keyword("side_effect" if raises else "return_value", answer)
+                    self._add_setup(
+                        mocked, setting, [(kind, self._slot(kind)) for kind in kinds], raises
+                    )
                 yield mocked
 
     def named(self, name: str) -> Mocked:
         mocked = self._find(name, "--mock")
         original = getattr(mocked.owner, mocked.attribute)
-        template, holes = "return_value=<<$0>>", [("returned", self._result_slot(original))]
+        setting = code.keyword("return_value", code.hole(0))
+        holes = [("returned", self._result_slot(original))]
         if isinstance(original, type):
             used = sorted(word for word in self._called if not word.startswith("_"))
             methods = [word for word in used if inspect.isroutine(getattr(original, word, None))]
             holes = [(method, self._result_slot(getattr(original, method))) for method in methods]
-            settings = (f'"return_value.{m}.return_value": <<${i}>>' for i, m in enumerate(methods))
-            template = "**{" + ", ".join(settings) + "}"
-        self._add_setup(mocked, template, holes)
+            answers = {
+                f"return_value.{m}.return_value": code.hole(i) for i, m in enumerate(methods)
+            }
+            setting = Code(Syntax.STARRED, "**", [answers])
+        self._add_setup(mocked, setting, holes, raises=False)
         return mocked
 
     def _find(self, name: str, flag: str) -> Mocked:
@@ -158,11 +165,11 @@ class Mocks:
             refit(body, Fit.LIKELY, 1) + refit(self._shapes.json_replies, Fit.LIKELY, 6)
         )
 
-    def _add_setup(self, mocked: Mocked, behaviour: str, holes: Holes) -> None:
+    def _add_setup(self, mocked: Mocked, setting: Code, holes: Holes, raises: bool) -> None:
         naming, owner = self._project.naming, mocked.owner
         source = naming.of_module(owner) if isinstance(owner, ModuleType) else naming.of(owner)
-        call = f'{mark("!replace")}({source}, "{mocked.attribute}", {marked(behaviour)})'
+        call = template("replace").call(source, mocked.attribute, setting)
         words = snake_case(mocked.attribute)
-        quality = "failing" if behaviour.startswith("side_effect") else "mocked"
+        quality = "failing" if raises else "mocked"
         details = {"name": mocked.name, "words": f"{quality}_{words}", "variable": f"mock_{words}"}
         mocked.setups.append(self._builder.template(call, holes, Role.SETUP, **details))

@@ -4,7 +4,10 @@ import atexit
 import decimal
 from collections.abc import Callable, Iterator
 
-from gen_tests.model.marks import marked, quoted
+from gen_tests.model.code import (
+    Code,
+)
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.support import process_state as state
 
@@ -35,14 +38,11 @@ def restorers(project: Project) -> list[state.Restore]:
     return [save() for home, ways, save in CLUES if home in words and words & set(ways.split())]
 
 
-def fixture_lines(project: Project) -> Iterator[str]:
+def fixture_lines(project: Project) -> Iterator[Code]:
     """Any module that pytest collects may set the precision on import, so the tests set theirs."""
     if "decimal" in project.close_words and {"Decimal", "getcontext"} & project.close_words:
         context = decimal.getcontext()
-        rounding = f", rounding={quoted(context.rounding)}" * (
-            context.rounding != "ROUND_HALF_EVEN"
-        )
-        yield (
-            marked("<<decimal:>>.setcontext(<<decimal:>>.Context(")
-            + f"prec={context.prec}{rounding}))"
-        )
+        settings: dict[str, object] = {"prec": context.prec}
+        if context.rounding != decimal.ROUND_HALF_EVEN:
+            settings["rounding"] = template("decimal").dot(context.rounding)
+        yield template("decimal.setcontext").call(template("decimal.Context").call(**settings))

@@ -4,14 +4,16 @@ A `MagicMock` costs four whole executions and `mock_open` sixty. The last run of
 real pytest, catches any difference.
 """
 
-import contextlib
+import functools
 import io
 import os
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.model.code import Code
+from gen_tests.model.reader import template
+from gen_tests.support import doubles
 
 ABSENT = object()
 
@@ -87,22 +89,11 @@ def _mock_open(read_data: str | bytes) -> Callable[[], Any]:
     )
 
 
-def _write_file(name: str, text: str) -> None:
-    if folder := name.rpartition("/")[0]:
-        os.makedirs(folder, exist_ok=True)
-    with open(name, "wb", buffering=0) as file:
-        file.write(text.encode())
-
-
-def by_mark(patches: Patches) -> dict[str, Any]:
-    """A worker sets each fixture up once. `patches` undoes its effects after each test."""
-    stack = contextlib.nullcontext(SimpleNamespace(enter_context=lambda patch: None))
-    patch = SimpleNamespace(object=patches.setattr)
+def by_reference(patches: Patches, clock: Callable[..., Any]) -> dict[Code, Any]:
+    """`patches` undoes their effects after each test. `clock` is the frozen one."""
     return {
-        ":write_file": _write_file,
-        "!monkeypatch": patches,
-        "!replace": patches.replace,
-        "unittest:mock": SimpleNamespace(patch=patch, mock_open=_mock_open),
-        "pytest:": SimpleNamespace(fixture=lambda function: lambda: next(function())),
-        "contextlib:": SimpleNamespace(**vars(contextlib) | {"ExitStack": lambda: stack}),
+        template("monkeypatch"): patches,
+        template("replace"): patches.replace,
+        template("fake_file"): functools.partial(doubles.serve_file, patches.setattr, _mock_open),
+        template("frozen"): functools.partial(doubles.frozen, clock=clock),
     }

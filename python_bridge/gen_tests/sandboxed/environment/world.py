@@ -1,6 +1,6 @@
 """Gives each test an empty world, and records which parts of it the test touched.
 
-The search learns from `need` hints which set-ups a callable wants. Effect facts become the
+The search learns from `need` hints which set-ups a callable wants. Resets become the
 lines of the written file's autouse fixture.
 """
 
@@ -16,17 +16,25 @@ from pathlib import Path
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.model.marks import mark, marked, quoted
+from gen_tests._native import Fact, FactKind, Relation
+from gen_tests.model import code
+from gen_tests.model.code import (
+    TMP_PATH,
+    Code,
+    named,
+)
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins, streams
 from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
-from gen_tests.sandboxed.environment.helpers import HELPERS
 from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
 from gen_tests.sandboxed.environment.mocks import Mocks
 from gen_tests.sandboxed.environment.setups import add_setups
-from gen_tests.sandboxed.observe.facts import Describer, Fact, FactKind
+from gen_tests.sandboxed.observe.facts import Describer
+from gen_tests.support.doubles import fixed_now
 from gen_tests.support.ownership import STANDARD_LIBRARY, is_importing
 
 KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND", "BROWSER")
@@ -40,11 +48,11 @@ class World:
         self._package, self._made_up = package, made_up
         self.borrowed_values = [os.environ[name] for name in borrowed]
         self.import_reads: list[tuple[str, str]] = []  # each variable, and the file that asked
-        self.fixture_lines: list[str] = []
+        self.fixture_lines: list[Code] = []
         self.generators: list[tuple[object, Callable[[], None]]] = []  # each with its seeding
         self.mocked: list[str] = []
         self._patches = stand_ins.Patches()
-        self._lines = dict[str, list[str]]()  # of the fixture, for each part that a test may touch
+        self._lines = dict[str, list[Code]]()  # of the fixture, for each part that a test may touch
         self._warnings: list[type] = []
         self._variables_read: set[str] = set()
         self._environment: dict[str, str] = {}
@@ -63,8 +71,9 @@ class World:
     def add_setups(self, shapes: Shapes, named: list[str]) -> list[Any]:
         """Returns the originals of the named mocks."""
         self._project, self._sources = shapes.project, shapes.sources
-        shapes.project.naming.helpers.update(HELPERS)
-        shapes.project.naming.stand_ins.update(stand_ins.by_mark(self._patches))
+        shapes.project.naming.stand_ins.update(
+            stand_ins.by_reference(self._patches, self._noting("now", fixed_now))
+        )
         self._setups = add_setups(shapes)
         mocks = Mocks(shapes)
         chosen = [mocks.named(name) for name in named]
@@ -86,26 +95,27 @@ class World:
         self._fixed_paths = project.fixed_paths()
         for mock in self._mocks:
             setattr(mock.owner, mock.attribute, streams.tripwire(mock.setups))
-        naming.stand_ins[":fixed_now"] = self._noting("now", naming.evaluate(mark(":fixed_now")))
         for pin, value in [(pin, naming.evaluate(pin.source)) for pin in clocks.find_pins(project)]:
             noting = value if pin.part == "now" else self._noting(pin.part, value)
             setattr(pin.owner, pin.name, noting)
             self._lines.setdefault(pin.part, []).append(pin.line)
         for generator, line in clocks.seedings(project):
             self.fixture_lines.append(line)
-            self.generators.append((naming.evaluate(generator), naming.function(line, 0, True)))
+            self.generators.append((generator, naming.function(line, 0)))
         self._paths = list(ImportPaths(project, self._sources, guard, self.scratch).pins())
         pins = [*constant_pins(project, self._sources)] if self.import_reads else []
         lines = {(id(pin.owner), pin.name): pin.line for pin in (*pins, *self._paths)}.values()
         private = (self.scratch, *self.borrowed_values)
-        self.fixture_lines += [line for line in lines if not any(p in line for p in private)]
+        self.fixture_lines += [
+            line for line in lines if not any(p in text for p in private for text in line.texts())
+        ]
         self.fixture_lines += process.fixture_lines(project)
 
     def settle(self, index: int) -> bool:
         """Called once for each island, before its workers. True if that changed the project."""
         self.folder = self.guard.folder = tempfile.tempdir = f"{self.scratch}/work{index}"
         naming = self._project.naming
-        naming.stand_ins["!tmp_path"] = Path(self.folder)
+        naming.stand_ins[TMP_PATH] = Path(self.folder)
         for pin in self._paths:
             with contextlib.suppress(AttributeError, TypeError):  # the last runs drop its line
                 setattr(pin.owner, pin.name, naming.evaluate(pin.source))
@@ -203,8 +213,8 @@ class World:
         if not _native.is_recording() or category is ResourceWarning:
             return
         self._warnings.append(category)
-        # numpy's complaints about arithmetic mean that the input was nonsense.
-        (_native.discard if "encountered in" in str(message) else _native.warn)()
+        is_nonsense = any(provider.marks_nonsense(str(message)) for provider in providers.loaded())
+        (_native.discard if is_nonsense else _native.warn)()
 
     def before_call(self) -> None:
         touched = self.guard.touched
@@ -219,30 +229,33 @@ class World:
         has_output = self._out.tell() or self._err.tell()
         if not (self.guard.touched or has_output or self._warnings or self._patches.are_active()):
             return []
-        facts = list(self._changes(describer, setups))
+        return list(self._changes(describer, setups))
+
+    def resets(self) -> list[Code]:
+        """The fixture's statements that the present test needs."""
         lines = [line for part in sorted(self.guard.touched) for line in self._lines.get(part, ())]
-        lines += [
-            marked("<<!monkeypatch>>") + f".delenv({quoted(name)}, raising=False)"
-            for name in sorted(self._variables_read & self._project.close_texts)
-        ]
-        return facts + [Fact(FactKind.EFFECT, line, line) for line in lines]
+        unset = template("monkeypatch.delenv(_0, raising=False)")
+        return lines + list(
+            map(unset.fill, sorted(self._variables_read & self._project.close_texts))
+        )
 
     def _changes(self, describer: Describer, setups: list[Any]) -> Iterator[Fact]:
         if self._warnings:
             category = self._project.naming.of_nearest(self._warnings[0])
-            yield Fact(FactKind.CONTEXT, "warns", marked("<<pytest:>>.warns(") + f"{category})")
-        captured = marked("<<!capsys>>.readouterr()")
+            warns = template("pytest.warns").call(category)
+            yield Fact(FactKind.CONTEXT, named("warns"), Relation.WITHIN, warns)
+        captured = template("capsys.readouterr()")
         # Reading the capture empties it, so one assertion is all there can be.
         if self._out.tell():
-            yield next(describer.describe(f"{captured}.out", self._out.getvalue(), 1))
+            yield next(describer.describe(captured.dot("out"), self._out.getvalue(), 1))
         elif self._err.tell() and "stderr" in self._project.own_words:
-            yield next(describer.describe(f"{captured}.err", self._err.getvalue(), 1))
+            yield next(describer.describe(captured.dot("err"), self._err.getvalue(), 1))
         if "files" in self.guard.touched:
             after = effects.read_files(self.folder)
             yield from effects.file_facts(self._files_before, after, describer)
         if "environment" in self.guard.touched:
             for name, value in sorted(os.environ.items() - self._environment_before.items())[:3]:
-                subject = marked("<<os:>>.environ[") + f"{quoted(name)}]"
+                subject = template("os.environ").at(name)
                 yield from describer.describe(subject, value, 1)
         for index, made in enumerate(setups):
-            yield from effects.mock_facts(mark(f"$s{index}"), made, describer, self._sources)
+            yield from effects.mock_facts(code.earlier(index), made, describer, self._sources)

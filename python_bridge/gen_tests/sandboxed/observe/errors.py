@@ -3,24 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from gen_tests.model.marks import marked, quoted
+from gen_tests.model.code import (
+    Code,
+    Syntax,
+)
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.project import Project, code_of
 
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-#0 +\d.]*[a-zA-Z]|\{[^{}]*\}|\n")
 LONGEST_MATCH = 48
 
 
-def expect_error(error: BaseException, project: Project) -> str:
+def expect_error(error: BaseException, project: Project) -> Code:
     expected = project.naming.of_nearest(type(error))
     text = _literal_part(error, project)
     escaped = re.sub(r"([][\\.^$*+?{}|()])", r"\\\1", text)
     if isinstance(error, SystemExit) and isinstance(error.code, int):
         escaped = f"^{error.code}$"
-    pattern = quoted(escaped)
-    if escaped != text and escaped.isprintable() and escaped.isascii() and '"' not in escaped:
-        pattern = f'r"{escaped}"'
-    match = f", match={pattern}" if escaped else ""
-    return marked("<<pytest:>>.raises(") + f"{expected}{match})"
+    match = {"match": Code(Syntax.PATTERN, escaped)} if escaped else {}
+    return template("pytest.raises").call(expected, **match)
 
 
 def _literal_part(error: BaseException, project: Project) -> str:
@@ -48,8 +49,8 @@ def _literals(error: BaseException, project: Project) -> Iterator[str]:
         raiser = link.tb_frame.f_code
         codes.append(raiser)
         if project.owns_file(raiser.co_filename):
-            named = [link.tb_frame.f_globals.get(name) for name in raiser.co_names]
-            yield from (value for value in named if isinstance(value, str))
-    for code in codes:
-        if code is not None and project.owns_file(code.co_filename):
-            yield from (c for c in code.co_consts if isinstance(c, str) and len(c) < 300)
+            values = [link.tb_frame.f_globals.get(name) for name in raiser.co_names]
+            yield from (value for value in values if isinstance(value, str))
+    for body in codes:
+        if body is not None and project.owns_file(body.co_filename):
+            yield from (c for c in body.co_consts if isinstance(c, str) and len(c) < 300)

@@ -1,55 +1,51 @@
 """Describes a value through assertions: whole if it is small, else by a few telling parts."""
 
-import dis
 import functools
-import inspect
 import io
-import sys
-from collections.abc import Collection, Iterator, Mapping
-from enum import IntEnum
+from collections.abc import Iterator
 from pathlib import PurePath
-from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from types import FunctionType, MethodType, ModuleType
+from typing import Any
 
-from gen_tests.model.marks import marked, quoted
-from gen_tests.sandboxed.analysis.project import Project, code_of
+from gen_tests._native import Fact, FactKind, Relation
+from gen_tests.model import code
+from gen_tests.model.code import TMP_PATH, Code, Syntax
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
+from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.machine import signature_of
+from gen_tests.sandboxed.observe.layouts import Layout, is_public, layout_of
 from gen_tests.sandboxed.observe.sources import Sources
-from gen_tests.sandboxed.observe.tolerances import rounded_array
 
 DEEPEST = 2
 MOST_ITEMS = 3
+MOST_CHARACTERS = 40
 MOST_FIELDS = 24
-LARGEST_ARRAY = 36
 SCALARS = (type(None), bool, int, float, str, bytes)
-NUMPY = marked("<<numpy:>>")
+CONTAINERS = (str, bytes, list, tuple, dict, set, frozenset)
 
 
-class FactKind(IntEnum):
-    MAIN = 0
-    EXTRA = 1
-    CONTEXT = 2
-    EFFECT = 3
+def equal(subject: Code, expected: object, kind: FactKind = FactKind.MAIN) -> Fact:
+    return Fact(kind, subject, Relation.EQUALS, expected)
 
 
-class Fact(NamedTuple):
-    kind: FactKind
-    subject: str
-    text: str
-    fallback: str = ""
+def satisfies(subject: Code, condition: Code, kind: FactKind = FactKind.MAIN) -> Fact:
+    """The condition's hole stands for the subject."""
+    return Fact(kind, subject, Relation.SATISFIES, condition)
 
 
-class Layout(NamedTuple):
-    """What can be read from the instances of one class without changing them."""
-
-    is_own: bool
-    views: list[tuple[Any, str]]
-    readable: list[str]
+def starts_with(subject: Code, start: str | bytes) -> Fact:
+    return satisfies(subject, code.hole(0).dot("startswith").call(start))
 
 
-def equal(subject: str, source: str, kind: FactKind = FactKind.MAIN, fallback: str = "") -> Fact:
-    sign = "is" if source in ("None", "True", "False") else "=="
-    return Fact(kind, subject, f"{subject} {sign} {source}", fallback)
+def ranked(fact: Fact, kind: FactKind) -> Fact:
+    fact.kind = kind
+    return fact
+
+
+def under_tmp_path(rest: str, is_text: bool) -> Code:
+    path = code.binary(TMP_PATH, "/", rest) if rest else TMP_PATH
+    return template("str(_0)").fill(path) if is_text else path
 
 
 class Describer:
@@ -58,142 +54,75 @@ class Describer:
         self._layouts: dict[type, Layout] = {}
         self.folder = "\0"  # where the test runs
 
-    def describe(self, subject: str, value: Any, depth: int = 0) -> Iterator[Fact]:
-        kind = type(value)
-        numpy = sys.modules.get("numpy")
-        if numpy and kind is numpy.bool_:
-            yield equal(f"bool({subject})", str(bool(value)))
-        elif (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
-            yield self._scratch_path(subject, value)
+    def describe(self, subject: Code, value: Any, depth: int = 0) -> Iterator[Fact]:
+        kind: Any = type(value)
+        if (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
+            rest = str(value).removeprefix(self.folder).lstrip("/")
+            yield equal(subject, under_tmp_path(rest, kind is str))
         elif kind is bytes and (signature := signature_of(value)):
-            text = f"{subject}.startswith({self._sources.expectation(signature)})"
-            yield Fact(FactKind.MAIN, subject, text)
-        elif (source := self._sources.expectation(value)) is not None:
+            yield starts_with(subject, signature)
+        elif (source := self._sources.expectation(value)) and (
+            kind is bool or source.kind != Syntax.BOOL
+        ):
             is_dull = isinstance(value, type) or (kind in SCALARS and not value)
-            rank = FactKind.EXTRA if depth and is_dull else FactKind.MAIN
-            yield equal(subject, source, rank, self._fallback(subject, value))
-        elif numpy and hasattr(kind, "__array__") and not hasattr(kind, "columns"):
-            yield from self._array(subject, numpy.asarray(value), numpy)
-        elif kind in (str, bytes, list, tuple, dict, set, frozenset):
+            yield equal(subject, source, FactKind.EXTRA if depth and is_dull else FactKind.MAIN)
+        elif kind in CONTAINERS:
             yield from self._large(subject, value, depth)
+        elif provided := [fact for p in providers.loaded() for fact in p.facts(subject, value)]:
+            yield from provided
         elif kind in (FunctionType, MethodType, functools.partial):
             if depth == 0:
-                yield Fact(FactKind.EXTRA, subject, f"callable({subject})")
+                yield satisfies(subject, template("callable(_0)"), FactKind.EXTRA)
         elif kind in (io.StringIO, io.BytesIO):
             if not value.closed:
-                yield from self.describe(f"{subject}.getvalue()", value.getvalue(), depth + 1)
+                contents = subject.dot("getvalue").call()
+                yield from self.describe(contents, value.getvalue(), depth + 1)
         elif depth <= DEEPEST and kind is not ModuleType:
             yield from self._object(subject, value, depth)
 
-    def _type_check(self, subject: str, value: Any) -> str:
+    def _type_check(self, subject: Code, value: Any) -> Fact:
         name = self._project.naming.of_nearest(type(value))
-        return f"{subject} is not None" if name == "object" else f"isinstance({subject}, {name})"
+        is_nameless = name == code.named("object")
+        condition = template("_0 is not None" if is_nameless else "isinstance(_0, _1)")
+        return satisfies(subject, condition.fill(code.hole(0), name), FactKind.EXTRA)
 
-    def _scratch_path(self, subject: str, value: Any) -> Fact:
-        rest = str(value).removeprefix(self.folder).lstrip("/")
-        path = marked("<<!tmp_path>>") + (f" / {quoted(rest)}" if rest else "")
-        return equal(subject, f"str({path})" if isinstance(value, str) else path)
-
-    def _fallback(self, subject: str, value: Any) -> str:
-        """What to assert if the order of the items proves unstable."""
-        if type(value) in (list, tuple) and value[1:] and all(type(v) is str for v in value):
-            return f"sorted({subject}) == {self._sources.expectation(sorted(value))}"
-        return ""
-
-    def _array(self, subject: str, array: Any, numpy: Any) -> Iterator[Fact]:
-        is_numeric = array.dtype.kind in "biuf" and array.size > 0
-        if is_numeric and array.size <= LARGEST_ARRAY:
-            check, tolerance = "assert_array_equal", ""
-            if array.dtype.kind == "f":
-                array, tolerance = rounded_array(array, numpy)
-                check = "assert_allclose"
-            if rows := self._sources.plain_literal(array.tolist(), 1000):
-                text = f"{NUMPY}.testing.{check}({subject}, {rows}{tolerance})"
-                yield Fact(FactKind.MAIN, subject, text)
-                return
-        yield equal(f"{NUMPY}.shape({subject})", str(array.shape))
-        if is_numeric:
-            total = self._sources.expectation(float(numpy.abs(array).sum()))
-            yield equal(f"{NUMPY}.abs({subject}).sum()", str(total))
-
-    def _large(self, subject: str, value: Any, depth: int) -> Iterator[Fact]:
-        yield equal(f"len({subject})", str(len(value)))
+    def _large(self, subject: Code, value: Any, depth: int) -> Iterator[Fact]:
+        yield equal(template("len(_0)").fill(subject), len(value))
         if isinstance(value, set | frozenset) or depth > DEEPEST:
             return
         if isinstance(value, dict):
             for key in list(value)[: 2 * MOST_ITEMS]:
-                if source := self._sources.plain_literal(key, 40):
-                    yield from self.describe(f"{subject}[{source}]", value[key], depth + 1)
+                if source := self._sources.plain_literal(key, MOST_CHARACTERS):
+                    yield from self.describe(subject.at(source), value[key], depth + 1)
             return
-        count = 40 if isinstance(value, str | bytes) else MOST_ITEMS
+        count = MOST_CHARACTERS if isinstance(value, str | bytes) else MOST_ITEMS
         head, tail = map(self._sources.expectation, (value[:count], value[-count:]))
         if head and tail and len(value) > count:
-            yield equal(f"{subject}[:{count}]", head)
-            yield equal(f"{subject}[-{count}:]", tail)
+            yield equal(template("_0[:_1]").fill(subject, count), head)
+            yield equal(template("_0[_1:]").fill(subject, -count), tail)
         elif not isinstance(value, str | bytes):
             for index, item in enumerate(value[:MOST_ITEMS]):
-                yield from self.describe(f"{subject}[{index}]", item, depth + 1)
+                yield from self.describe(subject.at(index), item, depth + 1)
 
-    def _object(self, subject: str, value: Any, depth: int) -> Iterator[Fact]:
-        is_own, views, readable = self._layout(type(value))
-        for view, text in views:
+    def _object(self, subject: Code, value: Any, depth: int) -> Iterator[Fact]:
+        kind = type(value)
+        if kind not in self._layouts:
+            self._layouts[kind] = layout_of(kind, self._project.owns(kind))
+        is_own, views, readable = self._layouts[kind]
+        for view in views:
             try:
-                seen = view(value)
+                seen = view.read(value)
             except Exception:
                 continue
-            yield from self.describe(text.format(subject), seen, depth + 1)
+            yield from self.describe(view.template.fill(subject), seen, depth + 1)
         if depth == 0 or (is_own and depth < DEEPEST + (not views)):
-            own = [name for name in getattr(value, "__dict__", ()) if _is_public(name)]
+            own = [name for name in getattr(value, "__dict__", ()) if is_public(name)]
             for name in list(dict.fromkeys(own + readable))[:MOST_FIELDS]:
                 try:
                     field = getattr(value, name)
                 except Exception:
                     continue
                 if field is not value:
-                    yield from self.describe(f"{subject}.{name}", field, depth + 1)
+                    yield from self.describe(subject.dot(name), field, depth + 1)
         if depth == 0:
-            yield Fact(FactKind.EXTRA, f"type({subject})", self._type_check(subject, value))
-
-    def _layout(self, kind: type) -> Layout:
-        if kind not in self._layouts:
-            members = {n: inspect.getattr_static(kind, n, None) for n in dir(kind) if _is_public(n)}
-            readable = [
-                name
-                for name, member in members.items()
-                if isinstance(member, MemberDescriptorType)
-                or (isinstance(member, property) and _only_reads(member.fget, kind, 0))
-            ]
-            is_own = self._project.owns(kind)
-            self._layouts[kind] = Layout(is_own, list(_views(kind, is_own)), readable)
-        return self._layouts[kind]
-
-
-def _views(kind: type, is_own: bool) -> Iterator[tuple[Any, str]]:
-    if hasattr(kind, "columns") and hasattr(kind, "to_dict"):
-        yield (lambda frame: frame.to_dict("list")), '{}.to_dict("list")'
-    elif issubclass(kind, Mapping):
-        # Looking items up may reorder or expire them, so only the keys are read.
-        yield (list, "list({})") if is_own else (dict, "dict({})")
-    elif issubclass(kind, Collection) and not issubclass(kind, Iterator) and is_own:
-        yield list, "list({})"
-    elif issubclass(kind, BaseException) or (is_own and code_of(kind.__str__)):
-        yield str, "str({})"
-    elif code_of(kind.__repr__):
-        yield repr, "repr({})"
-
-
-def _is_public(name: object) -> bool:
-    return isinstance(name, str) and name.isidentifier() and not name.startswith("_")
-
-
-def _only_reads(getter: Any, kind: type, depth: int) -> bool:
-    """Fluent interfaces have properties that change the object, and deprecated ones warn."""
-    code = code_of(getter)
-    if code is None or depth > 3:
-        return depth > 0
-    stores = [i.argval for i in dis.get_instructions(code) if i.opname == "STORE_ATTR"]
-    if any(map(_is_public, stores)) or "warn" in code.co_names or hasattr(getter, "__wrapped__"):
-        return False
-    others = [inspect.getattr_static(kind, name, None) for name in code.co_names]
-    getters = [o.fget for o in others if isinstance(o, property) and o.fget is not getter]
-    return all(_only_reads(other, kind, depth + 1) for other in getters)
+            yield self._type_check(subject, value)

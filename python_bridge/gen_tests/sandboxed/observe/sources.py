@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import enum
+import functools
 import sys
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
@@ -12,7 +13,15 @@ from typing import Any
 from uuid import UUID
 
 from gen_tests import _native
-from gen_tests.model.marks import UTC, _nothing, marked
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    literal,
+    named,
+)
+from gen_tests.model.cpython import UTC
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 
 SIZE = 400  # roughly, in characters
@@ -26,14 +35,14 @@ class Sources:
         self._depth = 0
         self._unwritable: set[type] = set()
 
-    def expectation(self, value: Any, size: int = SIZE) -> str | None:
+    def expectation(self, value: Any, size: int = SIZE) -> Code | None:
         """For the right of `==`."""
         return _native.source_of(value, size, self.other, True)
 
-    def plain_literal(self, value: Any, size: int) -> str | None:
-        return _native.source_of(value, size, _nothing, False)
+    def plain_literal(self, value: Any, size: int) -> Code | None:
+        return _native.source_of(value, size, None, False)
 
-    def other(self, value: Any) -> str | None:
+    def other(self, value: Any) -> Code | None:
         kind = type(value)
         if self._depth >= DEEPEST or kind in self._unwritable:
             return None
@@ -47,45 +56,43 @@ class Sources:
             self._unwritable.add(kind)
         return source
 
-    def _call(self, function: str | None, /, *arguments: Any, **keywords: Any) -> str | None:
+    def _call(self, function: Code | None, /, *arguments: Any, **keywords: Any) -> Code | None:
         sources = [self.expectation(argument) for argument in (*arguments, *keywords.values())]
         if function is None or None in sources:
             return None
-        prefixes = [""] * len(arguments) + [f"{name}=" for name in keywords]
-        listed = ", ".join(f"{p}{s}" for p, s in zip(prefixes, sources, strict=True))
-        return f"{function}({listed})"
+        return function.call(*map(code.keyword, [""] * len(arguments) + [*keywords], sources))
 
-    def _standard(self, value: Any) -> str | None:
+    def _standard(self, value: Any) -> Code | None:
         kind = type(value)
         if kind is int:
-            return str(value) if value.bit_length() < 200 else None
+            return literal(value) if value.bit_length() < 200 else None
         if kind is complex:
-            parts = [self.plain_literal(part, SIZE) for part in (value.real, value.imag)]
-            tolerance = ", nan_ok=True" if value != value else ", rel=1e-9, abs=0"
-            return marked("<<pytest:>>.approx(complex({}, {}){})").format(*parts, tolerance)
+            tolerance = {"nan_ok": True} if value != value else {"rel": 1e-9, "abs": 0}
+            number = named("complex").call(value.real, value.imag)
+            return template("pytest.approx").call(number, **tolerance)
         if kind in (date, datetime, time, timedelta, timezone):
             return self._moment(value)
         if kind is Decimal and value.is_finite():
             text = str(value)
             is_whole = text.lstrip("-").isdigit() and text != "-0"
-            return self._call(marked("<<decimal:Decimal>>"), int(text) if is_whole else text)
+            return self._call(template("Decimal"), int(text) if is_whole else text)
         if kind is Fraction:
-            return self._call(marked("<<fractions:Fraction>>"), value.numerator, value.denominator)
+            return self._call(template("Fraction"), value.numerator, value.denominator)
         if kind is UUID:
-            return self._call(marked("<<uuid:>>.UUID"), str(value))
+            return self._call(template("uuid.UUID"), str(value))
         if issubclass(kind, PurePath) and "Windows" not in kind.__name__:
-            return self._call(marked("<<pathlib:Path>>"), str(value))
+            return self._call(template("Path"), str(value))
         if kind in (range, slice):
-            return self._call(kind.__name__, value.start, value.stop, value.step)
+            return self._call(named(kind.__name__), value.start, value.stop, value.step)
         if kind is collections.deque:
-            return self._call(marked("<<collections:>>.deque"), list(value))
+            return self._call(template("collections.deque"), list(value))
         if kind in (collections.OrderedDict, collections.Counter):
             return self.expectation(dict(value))
         return self.expectation(bytes(value)) if kind is bytearray else None
 
-    def _moment(self, value: Any) -> str | None:
+    def _moment(self, value: Any) -> Code | None:
         kind = type(value)
-        name = marked(f"<<datetime:>>.{kind.__name__}")
+        name = template("datetime").dot(kind.__name__)
         if kind is timedelta:
             units = {unit: getattr(value, unit) for unit in ("days", "seconds", "microseconds")}
             return self._call(name, **{unit: count for unit, count in units.items() if count})
@@ -102,7 +109,7 @@ class Sources:
         zone = {} if offset is None else {"tzinfo": timezone(offset)}
         return self._call(name, *day, *clock, **zone)
 
-    def _declared(self, value: Any) -> str | None:
+    def _declared(self, value: Any) -> Code | None:
         kind: Any = type(value)
         if isinstance(value, type):
             return self._naming.of(value)
@@ -113,25 +120,25 @@ class Sources:
             if not names and issubclass(kind, enum.Flag):
                 names = [n for n, member in members.items() if member.value and member in value]
             if name and names:
-                return " | ".join(f"{name}.{member}" for member in names)
+                return functools.reduce(lambda a, b: code.binary(a, "|", b), map(name.dot, names))
             return self._call(name, value.value)
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
             return self._call(self._naming.of(kind), **value._asdict())
         if hasattr(kind, "__dataclass_fields__") and not hasattr(kind, "__post_init__"):
             fields = dataclasses.fields(kind)
-            code = getattr(kind.__eq__, "__code__", None)
-            is_generated = code is not None and code.co_filename.startswith("<")
+            equality = getattr(kind.__eq__, "__code__", None)
+            is_generated = equality is not None and equality.co_filename.startswith("<")
             if is_generated and all(field.init and field.name[0] != "_" for field in fields):
                 values = {field.name: getattr(value, field.name) for field in fields}
                 return self._call(self._naming.of(kind), **values)
         return None
 
-    def _derived(self, value: Any) -> str | None:
+    def _derived(self, value: Any) -> Code | None:
         """Subclasses that compare as their built-in base does."""
         kind: Any = type(value)
-        numpy = sys.modules.get("numpy")
-        if numpy and issubclass(kind, numpy.number | numpy.bool_ | numpy.str_):
-            return self.expectation(value.item())
+        provider = providers.of_module(kind.__module__)
+        if provider and (plain := provider.built_in_value(value)) is not NotImplemented:
+            return self.expectation(plain)
         for base in BASES:
             if issubclass(kind, base) and kind is not base and kind.__eq__ is base.__eq__:
                 return self.expectation(str.__str__(value) if base is str else base(value))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from gen_tests.model.catalog import Form, Parameter, Role
+from gen_tests.model.code import named
 from gen_tests.model.domains import contains
 from gen_tests.sandboxed.analysis.builder import Builder
 
@@ -34,7 +35,9 @@ def aim_at_laws(builder: Builder, laws: list[dict[str, Any]]) -> None:
         record = records[law["function"]]
         slots = {parameter.name: parameter.slot for parameter in record.parameters}
         parameters = [Parameter(name, slots[law["parameters"][name]]) for name in law["givens"]]
-        contract = replace(record, name=law["name"], source=law["name"], parameters=parameters)
+        contract = replace(
+            record, name=law["name"], source=named(law["name"]), parameters=parameters
+        )
         contract.form, contract.role, contract.line = Form.FUNCTION, Role.CONTRACT, number
         contract.has_receiver, contract.result_type = False, -1
         builder.add(contract, _guarded(law, builder))

@@ -4,21 +4,29 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from gen_tests.model import code
+from gen_tests.model.code import Code, named
 from gen_tests.model.domains import Domain
 from gen_tests.model.ladders import Ladders
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.properties.lab import Drained, Lab
 from gen_tests.sandboxed.properties.operations import Operation
 
 DRAWS = 120
 MOST_SAMPLES = 6
+LONGEST_SAMPLE = 70
 
 
-def ordering_line(names: tuple[str, ...]) -> list[str]:
-    return ["{0}, {1} = sorted(({0}, {1}))".format(*names)] if names else []
+def _length(source: Code) -> int:
+    return len(str(source))
+
+
+def ordering_line(names: tuple[str, ...]) -> list[Code]:
+    return [template("_0, _1 = sorted((_0, _1))").fill(*map(named, names))] if names else []
 
 
 def caller(lab: Lab, operation: Operation) -> Callable[..., Any]:
-    lines = [*ordering_line(operation.ordered), f"return {operation.call()}"]
+    lines = [*ordering_line(operation.ordered), code.returning(operation.call())]
     return lab.naming.compile(operation.names, lines)
 
 
@@ -30,10 +38,12 @@ def fit(lab: Lab, ladders: Ladders, operation: Operation) -> None:
     if not accepted:
         return
     if any(isinstance(trial.result, Drained) for trial in trials):
-        operation.template = f"list({operation.template})"
+        operation.template = named("list").call(operation.template)
     rungs = []
     for column, is_hinted in zip(zip(*accepted, strict=True), operation.is_hinted, strict=True):
-        samples = sorted(dict.fromkeys(s for s in column if len(s) < 70), key=len)[:MOST_SAMPLES]
+        samples = sorted(
+            dict.fromkeys(s for s in column if _length(s) < LONGEST_SAMPLE), key=_length
+        )[:MOST_SAMPLES]
         rungs.append(ladders.of(list(map(lab.value, column)), is_hinted))
         rungs[-1] += [["sampled", samples]] * bool(samples)
     if not all(rungs):

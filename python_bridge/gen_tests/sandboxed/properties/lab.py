@@ -1,4 +1,4 @@
-"""Runs calls and laws on inputs that are given as source, each with a time limit."""
+"""Runs calls and laws on inputs that are given as code, each with a time limit."""
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from gen_tests.model.domains import Domain, Sampler
+from gen_tests.model.code import Code, Syntax
+from gen_tests.model.domains import Domain
 from gen_tests.sandboxed.analysis.naming import Naming
+from gen_tests.sandboxed.properties.sampler import Sampler
 
 SECONDS_PER_CALL = 0.05
 LONGEST_ITERATOR = 5000
@@ -19,7 +21,7 @@ class TooSlow(BaseException):
 
 @dataclass
 class Trial:
-    sources: Sequence[str]
+    sources: Sequence[Code]
     result: Any = None
     error: BaseException | None = None
 
@@ -31,20 +33,20 @@ def _interrupt(*_: object) -> None:
 class Lab:
     def __init__(self, naming: Naming, words: Sequence[str]) -> None:
         self.naming, self.sampler = naming, Sampler(words)
-        self._makers: dict[str, Callable[[], Any]] = {}
+        self._makers: dict[Code, Callable[[], Any]] = {}
         signal.signal(signal.SIGPROF, _interrupt)
 
-    def value(self, source: str) -> Any:
+    def value(self, source: Code) -> Any:
         """A new object each time, since calls may change their arguments."""
         if source not in self._makers:
-            self._makers[source] = self.naming.evaluate(f"lambda: {source}")
+            self._makers[source] = self.naming.evaluate(Code(Syntax.LAMBDA, parts=[source]))
         return self._makers[source]()
 
-    def inputs(self, domains: Sequence[Domain], count: int) -> Iterator[list[str]]:
+    def inputs(self, domains: Sequence[Domain], count: int) -> Iterator[list[Code]]:
         for _ in range(count):
             yield list(map(self.sampler.draw, domains))
 
-    def attempt(self, function: Callable[..., Any], sources: Sequence[str]) -> Trial:
+    def attempt(self, function: Callable[..., Any], sources: Sequence[Code]) -> Trial:
         try:
             try:
                 signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL, SECONDS_PER_CALL)

@@ -1,14 +1,20 @@
 """Candidate properties. Names play no part: each is proposed from types, and then tried."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from gen_tests import _native
+from gen_tests.model import code
+from gen_tests.model.code import (
+    Code,
+    Syntax,
+    literal,
+    named,
+)
 from gen_tests.model.domains import Domain, is_open
-from gen_tests.model.marks import marked
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.properties.fitting import ordering_line
 from gen_tests.sandboxed.properties.lab import Lab, Trial
 from gen_tests.sandboxed.properties.operations import Operation
@@ -16,7 +22,12 @@ from gen_tests.sandboxed.properties.operations import Operation
 NUMBERS = ("integers", "floats")
 MUTABLE = ("lists", "sets", "dictionaries", "record")
 SIZED = ("text", "regex", "binary", "variable_tuples", *MUTABLE)
-NEUTRALS = {"integers": ("0", "1"), "floats": ("0", "1"), "text": ('""',), "lists": ("[]",)}
+NEUTRALS: dict[str, tuple[object, ...]] = {
+    "integers": (0, 1),
+    "floats": (0, 1),
+    "text": ("",),
+    "lists": ([],),
+}
 RAISES_ONLY = "raises only these errors"
 # A law of one of these kinds, on the same function and variable, makes those on the right needless.
 IMPLIES = {
@@ -36,10 +47,10 @@ class Law:
     function: str
     name: str
     givens: dict[str, Domain]
-    lines: list[str]
+    lines: list[Code]
     parameters: dict[str, str]  # the parameter that each variable stands for
-    examples: list[list[str]] = field(default_factory=list)
-    counterexample: list[str] | None = None
+    examples: list[list[Code]] = field(default_factory=list)
+    counterexample: list[Code] | None = None
 
 
 def _is_number(value: Any) -> bool:
@@ -59,7 +70,7 @@ class Proposer:
         self._call = operation.call()
         self._results = [trial.result for trial in trials]
 
-    def _law(self, kind: str, words: str, *lines: str, **twins: str) -> Law:
+    def _law(self, kind: str, words: str, *lines: Code, **twins: str) -> Law:
         """`twins` are further variables, each like one of the operation's."""
         op = self._op
         parameters = dict(zip(op.names, op.parameters, strict=True))
@@ -93,7 +104,7 @@ class Proposer:
         is_empty = self._is_always_empty()
         for other in others if altered == open_names and not is_empty else ():
             if other.domains == self._op.domains and other.name > self._op.name:
-                same = other.call(**dict(zip(other.names, self._op.names, strict=True)))
+                same = other.call(**dict(zip(other.names, map(named, self._op.names), strict=True)))
                 yield self._law("agreement", f"agrees_with_{other.words}", _equal(self._call, same))
         for name in open_names:
             if not self._mostly(name, lambda x, result: x == result, share=1):
@@ -110,39 +121,42 @@ class Proposer:
             rest = dict(zip(other.names[1:], other.parameters[1:], strict=True))
             unset = {n: p for n, p in rest.items() if n == name or n not in self._op.names}
             if other.names and set(unset.values()) <= other.defaults.keys():
-                omitted = dict.fromkeys(unset, "\0")
+                omitted, variable = dict.fromkeys(unset), named(name)
                 back, alone = (
-                    re.sub(r"(, )?(\w+=)?\0", "", other.call(**{other.names[0]: given}, **omitted))
-                    for given in (self._call, name)
+                    other.call(**{other.names[0]: given}, **omitted)
+                    for given in (self._call, variable)
                 )
                 # A function that leaves the input as it is undoes nothing.
-                keeps = self._lab.naming.compile(self._op.names, [_equal(alone, name)])
+                keeps = self._lab.naming.compile(self._op.names, [_equal(alone, variable)])
                 kept = sum(not self._lab.attempt(keeps, t.sources).error for t in self._trials)
                 if 2 * kept < len(self._trials):
-                    yield self._law("round trip", f"is_undone_by_{other.words}", _equal(back, name))
+                    yield self._law(
+                        "round trip", f"is_undone_by_{other.words}", _equal(back, variable)
+                    )
 
     def _repetitions(self, name: str) -> Iterator[Law]:
         twice = self._op.call(**{name: self._call})
         if self._mostly(name, lambda x, result: type(x) is type(result)):
-            yield self._law("involution", "undoes_itself", _equal(twice, name))
+            yield self._law("involution", "undoes_itself", _equal(twice, named(name)))
             yield self._law("idempotent", "is_idempotent", _equal(twice, self._call))
 
     def _algebra(self) -> Iterator[Law]:
         op = self._op
         if len(op.names) != 2 or op.domains[0] != op.domains[1] or op.ordered:
             return
-        a, b = op.names
+        first, second = op.names
+        a, b, c = map(named, (first, second, "third"))
 
-        def f(left: str, right: str) -> str:
-            return op.call(**{a: left, b: right})
+        def f(left: Code, right: Code) -> Code:
+            return op.call(**{first: left, second: right})
 
         yield self._law("commutative", "is_commutative", _equal(f(a, b), f(b, a)))
-        if self._mostly(a, lambda x, result: type(x) is type(result)):
-            line = _equal(f(f(a, b), "third"), f(a, f(b, "third")))
-            yield self._law("associative", "is_associative", line, third=a)
+        if self._mostly(first, lambda x, result: type(x) is type(result)):
+            line = _equal(f(f(a, b), c), f(a, f(b, c)))
+            yield self._law("associative", "is_associative", line, third=first)
         for neutral in NEUTRALS.get(op.domains[0][0], ()):
-            law = self._law("identity", "has_an_identity", _equal(f(a, neutral), a))
-            del law.givens[b], law.parameters[b]
+            law = self._law("identity", "has_an_identity", _equal(f(a, literal(neutral)), a))
+            del law.givens[second], law.parameters[second]
             yield law
 
     def _linear(self) -> Iterator[Law]:
@@ -153,94 +167,105 @@ class Proposer:
         if not (factors := _native.fit_linear([xs for xs, _ in rows], [y for _, y in rows])):
             return
         is_whole = all(type(y) is int for _, y in rows)
-        formula = ""
-        for factor, name in zip(factors, [*self._op.names, ""], strict=True):
-            size = f"{abs(factor):.9g}"
-            term = name if name and size == "1" else f"{size} * {name}" if name else size
-            formula += f" {'-+'[factor > 0]} {term}" * (factor != 0)
-        formula = formula.removeprefix(" + ").replace(" - ", "-", formula.startswith(" -"))
-        close = marked("assert <<math:>>.isclose(") + f"{self._call}, {formula}, abs_tol=1e-6)"
-        if formula:
-            yield self._law(
-                "linear", "is_linear", _equal(self._call, formula) if is_whole else close
-            )
+        if formula := _formula(factors, self._op.names):
+            text = "assert _0 == _1" if is_whole else "assert math.isclose(_0, _1, abs_tol=1e-6)"
+            yield self._law("linear", "is_linear", template(text).fill(self._call, formula))
+
+    def _claim(self, kind: str, words: str, text: str, *names: str) -> Law:
+        """In `text`, the first hole is the call, and the others are these variables."""
+        return self._law(
+            kind, words, template(f"assert {text}").fill(self._call, *map(named, names))
+        )
 
     def _bounds(self) -> Iterator[Law]:
         if not all(type(result) in (int, float) for result in self._results):
             return
         if self._op.ordered:
             low, high = self._op.ordered
-            line = f"assert {low} <= {self._call} <= {high}"
-            yield self._law("range", f"stays_between_{low}_and_{high}", line)
-        yield self._law("range", "stays_between_0_and_1", f"assert 0 <= {self._call} <= 1")
+            yield self._claim(
+                "range", f"stays_between_{low}_and_{high}", "_1 <= _0 <= _2", low, high
+            )
+        yield self._claim("range", "stays_between_0_and_1", "0 <= _0 <= 1")
         for name, domain in self._givens.items():
             if domain[0] in NUMBERS:
-                yield self._law("bound", f"is_at_most_{name}", f"assert {self._call} <= {name}")
-                yield self._law("bound", f"is_at_least_{name}", f"assert {self._call} >= {name}")
+                yield self._claim("bound", f"is_at_most_{name}", "_0 <= _1", name)
+                yield self._claim("bound", f"is_at_least_{name}", "_0 >= _1", name)
             elif domain[0] in SIZED:
-                line = f"assert 0 <= {self._call} <= len({name})"
-                yield self._law("range", f"is_at_most_the_length_of_{name}", line)
-        if not self._call.startswith("len("):
-            yield self._law("bound", "is_never_negative", f"assert {self._call} >= 0")
+                yield self._claim(
+                    "range", f"is_at_most_the_length_of_{name}", "0 <= _0 <= len(_1)", name
+                )
+        if self._call.parts[:1] != [named("len")]:
+            yield self._claim("bound", "is_never_negative", "_0 >= 0")
 
     def _contents(self, name: str) -> Iterator[Law]:
         call, kind = self._call, self._givens[name][0]
         if kind in SIZED and not self._mostly(name, lambda x, result: x is result):
-            words = f"keeps_the_items_of_{name}"
-            yield self._law("kept elements", words, _equal(f"sorted({call})", f"sorted({name})"))
-            yield self._law(
-                "kept length", f"keeps_the_length_of_{name}", _equal(f"len({call})", f"len({name})")
+            yield self._claim(
+                "kept elements", f"keeps_the_items_of_{name}", "sorted(_0) == sorted(_1)", name
             )
-            yield self._law(
-                "subset", f"takes_its_items_from_{name}", f"assert set({call}) <= set({name})"
+            yield self._claim(
+                "kept length", f"keeps_the_length_of_{name}", "len(_0) == len(_1)", name
             )
-            yield self._law(
-                "no longer", f"is_no_longer_than_{name}", f"assert len({call}) <= len({name})"
-            )
+            yield self._claim("subset", f"takes_its_items_from_{name}", "set(_0) <= set(_1)", name)
+            yield self._claim("no longer", f"is_no_longer_than_{name}", "len(_0) <= len(_1)", name)
             if kind in MUTABLE:
-                yield self._law("member", f"is_one_of_{name}", f"assert {call} in {name}")
+                yield self._claim("member", f"is_one_of_{name}", "_0 in _1", name)
         if any(isinstance(result, list) and result[2:] for result in self._results):
-            yield self._law(
-                "sorted", "is_sorted", f"result = {call}", "assert result == sorted(result)"
-            )
+            lines = template("result = _0").fill(call), template("assert result == sorted(result)")
+            yield self._law("sorted", "is_sorted", *lines)
         if kind in MUTABLE:
-            before = marked("before = <<copy:>>.deepcopy(") + f"{name})"
-            use = call if call.endswith(")") else f"_ = {call}"
-            yield self._law(
-                "unchanged", f"leaves_{name}_unchanged", before, use, _equal(name, "before")
-            )
+            before = template("before = copy.deepcopy(_0)").fill(named(name))
+            use = call if call.kind == Syntax.CALL else template("_ = _0").fill(call)
+            check = _equal(named(name), named("before"))
+            yield self._law("unchanged", f"leaves_{name}_unchanged", before, use, check)
 
     def _monotonic(self, name: str) -> Iterator[Law]:
         is_numeric = all(type(result) in (int, float) for result in self._results)
         if is_numeric and self._givens[name][0] in NUMBERS and name not in self._op.ordered:
             other = f"larger_{name}"
             for sign, words in (("<=", "rises"), (">=", "falls")):
-                line = f"assert {self._call} {sign} {self._op.call(**{name: other})}"
+                line = code.asserting(
+                    code.binary(self._call, sign, self._op.call(**{name: named(other)}))
+                )
                 lines = *ordering_line((name, other)), line
                 yield self._law("monotonic", f"{words}_with_{name}", *lines, **{other: name})
 
 
-def _equal(left: str, right: str) -> str:
-    def operand(source: str) -> str:
-        is_comparison = any(
-            f" {sign} " in source for sign in ("==", "!=", "<", ">", "<=", ">=", "in")
-        )
-        return f"({source})" if is_comparison else source
+def _equal(left: Code, right: Code) -> Code:
+    return template("assert _0 == _1").fill(left, right)
 
-    return f"assert {operand(left)} == {operand(right)}"
+
+def _formula(factors: Sequence[float], names: Sequence[str]) -> Code | None:
+    """The sum of each variable times its factor, and of the last factor alone."""
+    formula = None
+    for factor, name in zip(factors, [*names, ""], strict=True):
+        size = float(f"{factor if formula is None else abs(factor):.9g}")
+        term = literal(int(size) if size.is_integer() else size)
+        if name and abs(size) == 1:
+            term = named(name) if size > 0 else template("-_0").fill(named(name))
+        elif name:
+            term = code.binary(term, "*", named(name))
+        if factor:
+            formula = term if formula is None else code.binary(formula, "-+"[factor > 0], term)
+    return formula
+
+
+def _suppressing(lab: Lab, errors: list[type], statement: Code) -> Code:
+    names = sorted(map(lab.naming.of_nearest, errors), key=str)
+    return (
+        code.within(template("contextlib.suppress").call(*names), [statement])
+        if names
+        else statement
+    )
 
 
 def errors_law(lab: Lab, op: Operation, errors: list[type], result_type: type) -> Law:
     """On the widest domains, the operation gives its usual type or raises one of `errors`."""
-    names = sorted(map(lab.naming.of_nearest, errors))
-    lines = [f"assert isinstance({op.call()}, {lab.naming.of_nearest(result_type)})"]
-    words = f"returns_{result_type.__name__.lower()}"
-    if names:
-        lines = [
-            marked("with <<contextlib:>>.suppress(") + f"{', '.join(names)}):",
-            f"    {lines[0]}",
-        ]
-        words = "raises_only_expected_errors"
+    check = template("assert isinstance(_0, _1)").fill(
+        op.call(), lab.naming.of_nearest(result_type)
+    )
+    lines = [_suppressing(lab, errors, check)]
+    words = "raises_only_expected_errors" if errors else f"returns_{result_type.__name__.lower()}"
     givens = dict(zip(op.names, op.widest, strict=True))
     parameters = dict(zip(op.names, op.parameters, strict=True))
     return Law(RAISES_ONLY, op.name, f"test_{op.words}_{words}", givens, lines, parameters)
@@ -252,24 +277,29 @@ def invariants(
     """What stays true of an object through any sequence of calls of `methods`."""
     name, title = methods[0].names[0], methods[0].name.rpartition(".")[0]
     steps = [
-        ["tuples", [["sampled", [f'"{m.name.rpartition(".")[2]}"']], ["tuples", m.widest[1:]]]]
+        ["tuples", [["sampled", [literal(m.name.rpartition(".")[2])]], ["tuples", m.widest[1:]]]]
         for m in methods
     ]
     givens: dict[str, Domain] = {
         name: made,
         "calls": ["lists", ["one_of", steps] if steps[1:] else steps[0], 0],
     }
-    step = [f"    getattr({name}, method)(*arguments)"]
-    if names := sorted(map(lab.naming.of_nearest, errors)):
-        step = [
-            marked("    with <<contextlib:>>.suppress(") + f"{', '.join(names)}):",
-            f"    {step[0]}",
-        ]
-    loop = ["for method, arguments in calls:", *step]
+    subject = named(name)
+    step = _suppressing(lab, errors, template("getattr(_0, method)(*arguments)").fill(subject))
     rows = list(lab.inputs(list(givens.values()), 40))
 
-    def is_ever(claim: str, before: str = "None") -> bool:
-        lines = [f"before = {before}", *loop, f"return bool({claim})"]
+    def loop(*checks: Code) -> Code:
+        return Code(
+            Syntax.FOR,
+            parts=[template("method, arguments"), named("calls"), code.block([step, *checks])],
+        )
+
+    def ever_changes(measure: Code, claim: str) -> bool:
+        lines = [
+            template("before = _0").fill(measure),
+            loop(),
+            template(f"return bool({claim})").fill(measure),
+        ]
         function = lab.naming.compile(list(givens), lines)
         return any(lab.attempt(function, row).result for row in rows)
 
@@ -277,13 +307,14 @@ def invariants(
     sample = lab.attempt(lambda value: value, rows[0][:1]).result
     fields = {n: lab.attempt(partial(getattr, sample, n), []) for n in dir(sample) if n[0] != "_"}
     numbers = [n for n, trial in fields.items() if type(trial.result) in (int, float)]
-    numbers = [n for n in numbers[:8] if is_ever(f"{name}.{n} != before", f"{name}.{n}")]
-    claims = {f"{n}_is_never_negative": f"{name}.{n} >= 0" for n in numbers}
-    if is_ever(f"len({name}) > before + 1", f"len({name})"):
-        claims["stays_sorted"] = f"list({name}) == sorted({name})"
-        claims["length_counts_its_items"] = f"len({name}) == len(list({name}))"
+    numbers = [n for n in numbers[:8] if ever_changes(subject.dot(n), "_0 != before")]
+    claims = {f"{n}_is_never_negative": code.binary(subject.dot(n), ">=", 0) for n in numbers}
+    if ever_changes(named("len").call(subject), "_0 > before + 1"):
+        claims["stays_sorted"] = template("list(_0) == sorted(_0)").fill(subject)
+        claims["length_counts_its_items"] = template("len(_0) == len(list(_0))").fill(subject)
     for n, m in ((n, m) for n in numbers[:4] for m in numbers[:4] if n != m):
-        claims[f"{n}_is_at_most_{m}"] = f"{name}.{n} <= {name}.{m}"
+        claims[f"{n}_is_at_most_{m}"] = code.binary(subject.dot(n), "<=", subject.dot(m))
     for words, claim in claims.items():
-        lines = [*loop, f"    assert {claim}"]
-        yield Law("invariant", title, f"test_{name}_{words}", givens, lines, {})
+        yield Law(
+            "invariant", title, f"test_{name}_{words}", givens, [loop(code.asserting(claim))], {}
+        )

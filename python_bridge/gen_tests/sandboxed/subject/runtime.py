@@ -4,26 +4,22 @@ import ast
 import dis
 import io
 from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
-from enum import IntEnum
 from types import CodeType
 from typing import Any
 
-from gen_tests.model.marks import mark
+from gen_tests._native import Wrap
+from gen_tests.model.code import (
+    Code,
+)
 from gen_tests.sandboxed.analysis.catalog import Analysis
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.observer import Observer
 from gen_tests.sandboxed.subject.mutants import MutantSwapper
 from gen_tests.sandboxed.subject.patterns import PatternSpy
 from gen_tests.sandboxed.subject.state import ModuleState
+from gen_tests.support.doubles import first_items
 from gen_tests.syntax.nodes import Function, does_nothing, first_line
 from gen_tests.syntax.trees import nodes_of
-
-
-class Wrap(IntEnum):
-    NONE = 0
-    LIST = 1
-    AWAIT = 3
-    ASYNC_LIST = 4
 
 
 class Runtime:
@@ -87,11 +83,11 @@ class Runtime:
             self._loop = None if asyncio.all_tasks(loop) else loop
 
     def run_async_generator(self, generator: AsyncIterator[Any]) -> Any:
-        return self.run_coroutine(self._project.naming.evaluate(mark(":first_items"))(generator))
+        return self.run_coroutine(first_items(generator))
 
     def blame(
         self, kind: type[BaseException], code: CodeType | None, instruction: int, called: int
-    ) -> tuple[bool, str]:
+    ) -> tuple[bool, Code]:
         """Whether an exception was raised on purpose, and the source of its class."""
         name = self._project.naming.of_nearest(kind)
         if issubclass(kind, SystemExit):

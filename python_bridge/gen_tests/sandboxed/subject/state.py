@@ -7,7 +7,12 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.model.marks import marked
+from gen_tests.model import code
+from gen_tests.model.code import (
+    MONKEYPATCH,
+    Code,
+)
+from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.observe.sources import Sources
 from gen_tests.support.process_state import find_caches
@@ -21,27 +26,27 @@ WIDEST = 64
 class Attribute:
     """Where a written test can reach a piece of state. With no name, it cannot."""
 
-    owner_source: str
+    owner_source: Code
     name: str
     value: Any
     is_descriptor: bool = False
 
     @property
-    def source(self) -> str:
-        return f"{self.owner_source}.{self.name}"
+    def source(self) -> Code:
+        return code.dotted(self.owner_source, self.name)
 
-    def reset_line(self, initial: str | None, is_copied: bool) -> str:
-        present, options = self.source, ""
+    def reset_line(self, initial: Code | None, is_copied: bool) -> Code:
+        present, options = self.source, {}
         if self.is_descriptor:  # reading it through its class would run it
-            present, options = f'vars({self.owner_source})["{self.name}"]', ", raising=False"
-        value = initial or (marked("<<copy:>>.deepcopy(") + present + ")" if is_copied else present)
-        return (
-            marked("<<!monkeypatch>>.")
-            + f'setattr({self.owner_source}, "{self.name}", {value}{options})'
-        )
+            present, options = (
+                template("vars(_0)[_1]").fill(self.owner_source, self.name),
+                {"raising": False},
+            )
+        value = initial or (template("copy.deepcopy").call(present) if is_copied else present)
+        return MONKEYPATCH.dot("setattr").call(self.owner_source, self.name, value, **options)
 
 
-Change = tuple[Attribute, str]  # as it is now, and the fixture statement that resets it
+Change = tuple[Attribute, Code]  # as it is now, and the fixture statement that resets it
 
 
 def _is_descriptor(owner: object, value: object) -> bool:
@@ -69,7 +74,7 @@ class ModuleState:
         self._holders.append(holder)
         self._changes.append(changes)
 
-    def _add_namespace(self, owner: Any, source: str, holder: Any, depth: int) -> None:
+    def _add_namespace(self, owner: Any, source: Code, holder: Any, depth: int) -> None:
         initial = dict(vars(owner))
 
         def changes() -> Iterator[Change]:
@@ -78,8 +83,8 @@ class ModuleState:
                     now = Attribute(
                         source, name, vars(owner).get(name), _is_descriptor(owner, value)
                     )
-                    literal = self._sources.plain_literal(value, 60)
-                    yield now, now.reset_line(literal, is_copied=False)
+                    initial_value = self._sources.plain_literal(value, 60)
+                    yield now, now.reset_line(initial_value, is_copied=False)
 
         self._hold(holder, changes)
         for name, value in initial.items():
@@ -122,8 +127,8 @@ class ModuleState:
 
     def _visit_container(self, container: Any, root: Attribute, depth: int) -> None:
         if not isinstance(container, tuple):
-            literal = self._sources.plain_literal(root.value, 60)
-            changes = [(root, root.reset_line(literal, is_copied=True))] if root.name else []
+            initial_value = self._sources.plain_literal(root.value, 60)
+            changes = [(root, root.reset_line(initial_value, is_copied=True))] if root.name else []
             self._hold(container, lambda: changes)
         if isinstance(container, CellType):
             try:

@@ -1,6 +1,5 @@
 """Runs work in forks of a collected suite, so that each piece starts from the same state."""
 
-import json
 import os
 import select
 import shutil
@@ -9,6 +8,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from gen_tests.model.messages import dumps, loads
 from gen_tests.model.stages import follow
 
 Key = TypeVar("Key")
@@ -17,7 +17,7 @@ Send = Callable[[Any], None]
 
 def write_line(descriptor: int, message: Any) -> None:
     with open(descriptor, "w", closefd=False) as pipe:
-        pipe.write(json.dumps(message) + "\n")
+        pipe.write(dumps(message) + "\n")
 
 
 def _start(work: Callable[[Key, Send], None], key: Key) -> tuple[int, int, str]:
@@ -56,4 +56,4 @@ def in_forks(
             os.close(pipe)
             os.waitpid(process, 0)
             shutil.rmtree(folder, ignore_errors=True)
-            yield done, [json.loads(line) for line in b"".join(chunks).split(b"\n")[:-1]]
+            yield done, [loads(line) for line in b"".join(chunks).split(b"\n")[:-1]]

@@ -1,6 +1,6 @@
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "asynchronous.py"
-# 3ea824 e14147 15a54d 94b3a7 a3e7b1
+# 707a2c 15a54d 94b3a7 a3e7b1
 """Regression tests for `asynchronous`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -16,18 +16,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.append(str(Path(__file__).resolve().parents[0]))
 
 import gen_tests_support
+from gen_tests_support import first_items
 
 with gen_tests_support.guard("asynchronous") as guarded:
     from asynchronous import countdown, double
-
-
-async def first_items(source, limit=12):
-    items = []
-    async for item in source:
-        items.append(item)
-        if len(items) == limit:
-            break
-    return items
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,13 @@
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "files.py"
-# 15a85a 583800 2329ff 724cdb 074fac 782330 909d6a
+# a2c696 1b22e4 2329ff 724cdb 074fac 782330 909d6a
 """Regression tests for `files`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
 """
 
-import builtins
-import contextlib
-import errno
-import io
-import os
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -27,42 +21,7 @@ with gen_tests_support.guard("files") as guarded:
     from files import motto, note, width
 
 
-@pytest.fixture
-def fake_file():
-    """Serve a fixed path from memory, and collect what is written to it."""
-    with contextlib.ExitStack() as stack:
-
-        def patch(owner, name, path, fake):
-            real = getattr(owner, name)
-
-            def either(file, *args, **kwargs):
-                return (fake if str(file) == path else real)(file, *args, **kwargs)
-
-            stack.enter_context(mock.patch.object(owner, name, either))
-
-        def serve(path, text="", error=None):
-            written = []
-
-            def fake_open(file, mode="r", *args, **kwargs):
-                if error:
-                    raise error(path)
-                data = text.encode() if "b" in mode else text
-                handle = mock.mock_open(read_data=data)()
-                handle.write, handle.writelines = written.append, written.extend
-                return handle
-
-            def fake_stat(file, **kwargs):
-                if error is FileNotFoundError:
-                    raise error(errno.ENOENT, "No such file", path)
-                return os.stat_result((0o100644, 0, 0, 1, 0, 0, len(text), 0, 0, 0))
-
-            for owner in (builtins, io, Path):
-                patch(owner, "open", path, fake_open)
-            for owner in (os, Path):
-                patch(owner, "stat", path, fake_stat)
-            return written
-
-        yield serve
+fake_file = gen_tests_support.fake_file
 
 
 @pytest.fixture(autouse=True)

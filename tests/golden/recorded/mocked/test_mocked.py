@@ -1,16 +1,13 @@
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "mocked.py"
-# 1801c7 e1835c 68bca0
+# 73fe1a 67fd93 68bca0
 """Regression tests for `mocked`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
 """
 
-import contextlib
-import functools
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -24,19 +21,7 @@ with gen_tests_support.guard("mocked") as guarded:
     from mocked import is_overdrawn
 
 
-@pytest.fixture
-def replace():
-    """Put an autospecced mock in place of a collaborator, for one test."""
-    with contextlib.ExitStack() as stack:
-
-        def patch(owner, name, **behaviour):
-            made = stack.enter_context(mock.patch.object(owner, name, autospec=True))
-            for path, value in behaviour.items():
-                *parents, last = path.split(".")
-                setattr(functools.reduce(getattr, parents, made), last, value)
-            return made
-
-        yield patch
+replace = gen_tests_support.replace
 
 
 @pytest.mark.parametrize(

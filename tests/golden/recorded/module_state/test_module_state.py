@@ -1,6 +1,6 @@
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "module_state.py"
-# 47435e 092031 554c01 9d4874 61c366
+# 47435e 1da243 554c01 9d4874 61c366
 """Regression tests for `module_state`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -24,9 +24,9 @@ with gen_tests_support.guard("module_state") as guarded:
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch):
     """Keep each test apart from the machine and from the other tests."""
+    monkeypatch.setattr(Ids, "last", 0)
     monkeypatch.setattr(module_state, "LANGUAGE", "en")
     monkeypatch.setattr(module_state, "NAMES", [])
-    monkeypatch.setattr(Ids, "last", 0)
 
 
 def test_register_when_names_length_is_below_2():

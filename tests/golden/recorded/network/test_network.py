@@ -1,22 +1,16 @@
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "network.py"
-# 5833c7 e1835c f40a9e d8e9fe 604f7d 14a3f9 82d824
+# 5e27d1 67fd93 604f7d 14a3f9 82d824
 """Regression tests for `network`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
 """
 
-import contextlib
-import email.message
-import functools
-import io
 import json
 import socket
 import sys
 import urllib.request
-import urllib.response
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -24,43 +18,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.append(str(Path(__file__).resolve().parents[0]))
 
 import gen_tests_support
+from gen_tests_support import FakeSocket, url_response
 
 with gen_tests_support.guard("network") as guarded:
     from network import is_popular, ping
 
 
-@pytest.fixture
-def replace():
-    """Put an autospecced mock in place of a collaborator, for one test."""
-    with contextlib.ExitStack() as stack:
-
-        def patch(owner, name, **behaviour):
-            made = stack.enter_context(mock.patch.object(owner, name, autospec=True))
-            for path, value in behaviour.items():
-                *parents, last = path.split(".")
-                setattr(functools.reduce(getattr, parents, made), last, value)
-            return made
-
-        yield patch
-
-
-def url_response(status, text):
-    body, headers = io.BytesIO(text.encode()), email.message.Message()
-    return urllib.response.addinfourl(body, headers, "", status)
-
-
-class FakeSocket(contextlib.AbstractContextManager):
-    def __init__(self, reply):
-        self.sent, self.recv = [], io.BytesIO(reply).read
-        self.sendall = self.sent.append
-        self.connect = self.settimeout = self.close = lambda *args: None
-
-    def send(self, data):
-        self.sent.append(data)
-        return len(data)
-
-    def __exit__(self, *error):
-        return None
+replace = gen_tests_support.replace
 
 
 def test_is_popular_when_stars_is_at_most_100(replace):

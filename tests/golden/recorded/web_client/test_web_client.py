@@ -1,17 +1,14 @@
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "web_client.py"
-# ffd69c e1835c 33d172 3368ad 3eb0b4
+# 16c95c 67fd93 bc2726 3368ad 3eb0b4
 """Regression tests for `web_client`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
 """
 
-import contextlib
-import functools
 import io
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 import requests
@@ -25,24 +22,13 @@ with gen_tests_support.guard("web_client") as guarded:
     from web_client import title
 
 
-@pytest.fixture
-def replace():
-    """Put an autospecced mock in place of a collaborator, for one test."""
-    with contextlib.ExitStack() as stack:
-
-        def patch(owner, name, **behaviour):
-            made = stack.enter_context(mock.patch.object(owner, name, autospec=True))
-            for path, value in behaviour.items():
-                *parents, last = path.split(".")
-                setattr(functools.reduce(getattr, parents, made), last, value)
-            return made
-
-        yield patch
+replace = gen_tests_support.replace
 
 
 def http_response(status, text):
     response = requests.Response()
-    response.status_code, response.raw = status, io.BytesIO(text.encode())
+    response.status_code = status
+    response.raw = io.BytesIO(text.encode())
     response.encoding = "utf-8"
     return response
 

@@ -1,0 +1,66 @@
+"""What can be read from the instances of a class without changing them."""
+
+import dis
+import inspect
+from collections.abc import Collection, Iterator, Mapping
+from types import MemberDescriptorType
+from typing import Any, NamedTuple
+
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
+from gen_tests.sandboxed.analysis.project import code_of
+from gen_tests.sandboxed.providers.provider import View
+
+
+class Layout(NamedTuple):
+    is_own: bool
+    views: list[View]
+    readable: list[str]
+
+
+def layout_of(kind: type, is_own: bool) -> Layout:
+    members = {
+        name: inspect.getattr_static(kind, name, None) for name in dir(kind) if is_public(name)
+    }
+    readable = [
+        name
+        for name, member in members.items()
+        if isinstance(member, MemberDescriptorType)
+        or (isinstance(member, property) and _only_reads(member.fget, kind, 0))
+    ]
+    return Layout(is_own, list(_views(kind, is_own)), readable)
+
+
+def _through(function: Any) -> View:
+    return View(function, template(f"{function.__name__}(_0)"))
+
+
+def _views(kind: type, is_own: bool) -> Iterator[View]:
+    if provided := [view for p in providers.loaded() if (view := p.view_of(kind))]:
+        yield from provided
+    elif issubclass(kind, Mapping):
+        # Looking items up may reorder or expire them, so only the keys are read.
+        yield _through(list if is_own else dict)
+    elif issubclass(kind, Collection) and not issubclass(kind, Iterator) and is_own:
+        yield _through(list)
+    elif issubclass(kind, BaseException) or (is_own and code_of(kind.__str__)):
+        yield _through(str)
+    elif code_of(kind.__repr__):
+        yield _through(repr)
+
+
+def is_public(name: object) -> bool:
+    return isinstance(name, str) and name.isidentifier() and not name.startswith("_")
+
+
+def _only_reads(getter: Any, kind: type, depth: int) -> bool:
+    """Fluent interfaces have properties that change the object, and deprecated ones warn."""
+    code = code_of(getter)
+    if code is None or depth > 3:
+        return depth > 0
+    stores = [i.argval for i in dis.get_instructions(code) if i.opname == "STORE_ATTR"]
+    if any(map(is_public, stores)) or "warn" in code.co_names or hasattr(getter, "__wrapped__"):
+        return False
+    others = [inspect.getattr_static(kind, name, None) for name in code.co_names]
+    getters = [o.fget for o in others if isinstance(o, property) and o.fget is not getter]
+    return all(_only_reads(other, kind, depth + 1) for other in getters)

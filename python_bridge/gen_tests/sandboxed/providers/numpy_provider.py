@@ -1,0 +1,94 @@
+"""numpy: arrays as arguments and as results."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy
+
+from gen_tests import _native
+from gen_tests._native import Code, Fact, FactKind, Relation
+from gen_tests.model import code
+from gen_tests.model.catalog import Shape, ShapeKind
+from gen_tests.model.reader import template
+from gen_tests.sandboxed.providers.provider import Maker, Provider
+
+NUMPY = code.module("numpy")
+LARGEST_ARRAY = 36
+LARGE = 1e6  # the fraction of a timestamp is no rounding error
+# Beside the largest member, those between these shares are what is left when numbers cancel.
+RESIDUES = 1e-18, 1e-13
+
+
+def rounded(array: Any) -> tuple[Any, dict[str, float]]:
+    """The values to write, and their tolerances. `writing/literal.cpp` does single floats."""
+    values = array.ravel().tolist()
+    sizes = [abs(value) for value in values if math.isfinite(value)]
+    largest = max(sizes, default=0)
+    digits, relative = (15, 1e-13) if LARGE <= largest < 2**53 else (11, 1e-9)
+    if array.dtype.itemsize < 8:
+        digits, relative = 7, 1e-5
+    low, high = (share * largest for share in RESIDUES)
+    tidy = [0.0 if low < abs(v) < high else float(f"{v:.{digits}g}") for v in values]
+    tolerances = {"rtol": relative}
+    if 0 in tidy and largest and not any(0 < size <= low for size in sizes):
+        tolerances["atol"] = float(f"1e{math.floor(math.log10(largest)) - 12}")
+    return numpy.reshape(tidy, array.shape), tolerances
+
+
+def _equal(subject: Code, value: Any) -> Fact:
+    return Fact(FactKind.MAIN, subject, Relation.EQUALS, _native.source_of(value, 400, None, True))
+
+
+def _whole(subject: Code, array: Any) -> Fact | None:
+    check, tolerances = "assert_array_equal", dict[str, float]()
+    if array.dtype.kind == "f":
+        check, (array, tolerances) = "assert_allclose", rounded(array)
+    if not (rows := _native.source_of(array.tolist(), 1000, None, False)):
+        return None
+    call = NUMPY.dot("testing").dot(check).call(code.hole(0), rows, **tolerances)
+    return Fact(FactKind.MAIN, subject, Relation.PASSES, call)
+
+
+class Numpy(Provider):
+    library, alias, array_class = "numpy", "np", numpy.ndarray
+    is_pure = opens_files_through_python = True
+
+    def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
+        if kind is numpy.ndarray:
+            array = template("numpy.array(_0)", numpy=NUMPY)
+            return [maker.recipe(array, maker.slot([m]), weight=m.weight) for m in maker.matrices]
+        if issubclass(kind, numpy.number):
+            return [Shape(ShapeKind.INT if issubclass(kind, numpy.integer) else ShapeKind.FLOAT)]
+        if kind.__name__ == "Generator":
+            return [maker.recipe(template("numpy.random.default_rng(0)", numpy=NUMPY))]
+        return []
+
+    def built_in_value(self, value: Any) -> Any:
+        is_scalar = isinstance(value, numpy.number | numpy.bool_ | numpy.str_)
+        return value.item() if is_scalar and type(value) is not numpy.longdouble else NotImplemented
+
+    def facts(self, subject: Code, value: Any) -> list[Fact]:
+        if type(value) is numpy.bool_:  # which is not `True`
+            return [_equal(code.named("bool").call(subject), bool(value))]
+        if not hasattr(type(value), "__array__") or hasattr(type(value), "columns"):
+            return []
+        array = numpy.asarray(value)
+        is_numeric = array.dtype.kind in "biuf" and array.size > 0
+        if is_numeric and array.size <= LARGEST_ARRAY and (whole := _whole(subject, array)):
+            return [whole]
+        facts = [_equal(NUMPY.dot("shape").call(subject), array.shape)]
+        if is_numeric:
+            total = template("numpy.abs(_0).sum()", numpy=NUMPY).fill(subject)
+            facts.append(_equal(total, float(numpy.abs(array).sum())))
+        return facts
+
+    def seedings(self) -> Iterator[tuple[object, Code]]:
+        state = vars(numpy.random.mtrand)["_rand"]._bit_generator
+        yield state, template("numpy.random.seed(0)", numpy=NUMPY)
+
+    def marks_nonsense(self, warning: str) -> bool:
+        return "encountered in" in warning  # an overflow, or a division by zero
+
+
+PROVIDER = Numpy()

@@ -1,0 +1,70 @@
+"""What the core may ask about a library. Each answer defaults to knowing nothing."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+from gen_tests._native import Code, Fact
+from gen_tests.model.catalog import Shape
+
+
+class Behaviour(NamedTuple):
+    """One way for a mocked collaborator to answer."""
+
+    answer: Code  # a template
+    holes: tuple[str, ...] = ()  # the kind of value in each; see `Mocks`
+    raises: bool = False
+
+
+class View(NamedTuple):
+    """A way to read an object as built-in data."""
+
+    read: Callable[[Any], Any]
+    template: Code
+
+
+class Maker(Protocol):
+    """The part of `Recipes` with which a provider builds shapes."""
+
+    texts: int
+    matrices: list[Shape]
+
+    def slot(self, shapes: list[Shape]) -> int: ...
+    def recipe(self, template: Code, *slots: int, weight: float = 1) -> Shape: ...
+
+
+class Provider:
+    library = ""
+    alias = ""  # the name that it is usually imported under
+    array_class: type | None = None  # for parameters that are used as arrays
+    is_pure = False  # so its calls may be copied from examples, and appear in properties
+    opens_files_through_python = False  # so audit hooks see what its native code writes
+
+    def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
+        return []
+
+    def built_in_value(self, value: Any) -> Any:
+        """What a scalar of the library compares equal to, or `NotImplemented`."""
+        return NotImplemented
+
+    def facts(self, subject: Code, value: Any) -> list[Fact]:
+        """About a value that has no literal."""
+        return []
+
+    def view_of(self, kind: type) -> View | None:
+        return None
+
+    def seedings(self) -> Iterator[tuple[object, Code]]:
+        """The state of each global random generator, and the statement that seeds it."""
+        yield from ()
+
+    def collaborators(self) -> dict[str, tuple[Behaviour, ...]]:
+        """The calls that reach outside, by their dotted names."""
+        return {}
+
+    def helpers(self) -> list[Code]:
+        """Definitions that its templates use."""
+        return []
+
+    def marks_nonsense(self, warning: str) -> bool:
+        """Whether a warning means that the input was not worth a test."""
+        return False

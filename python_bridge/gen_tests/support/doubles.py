@@ -1,0 +1,121 @@
+"""Helpers for tests: files, clocks, and stand-ins for processes and sockets."""
+
+import builtins
+import contextlib
+import datetime
+import errno
+import io
+import os
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from typing import Any
+
+
+async def first_items(source: AsyncIterator[Any], limit: int = 12) -> list[Any]:
+    items = []
+    async for item in source:
+        items.append(item)
+        if len(items) == limit:
+            break
+    return items
+
+
+def write_file(name: str, text: str) -> None:
+    if folder := os.path.dirname(name):
+        os.makedirs(folder, exist_ok=True)
+    with open(name, "wb", buffering=0) as file:
+        file.write(text.encode())
+
+
+def serve_file(
+    patch: Callable[[Any, str, Any], object],
+    mock_open: Callable[..., Any],
+    path: str,
+    text: str = "",
+    error: type[OSError] | None = None,
+) -> list[Any]:
+    """Serve a fixed path from memory. The list collects what is written to it."""
+    written: list[Any] = []
+
+    def fake_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+        if error:
+            raise error(path)
+        handle = mock_open(read_data=text.encode() if "b" in mode else text)()
+        handle.write, handle.writelines = written.append, written.extend
+        return handle
+
+    def fake_stat(file: Any, **kwargs: Any) -> os.stat_result:
+        if error is FileNotFoundError:
+            raise FileNotFoundError(errno.ENOENT, "No such file", path)
+        return os.stat_result((0o100644, 0, 0, 1, 0, 0, len(text), 0, 0, 0))
+
+    def divert(owner: Any, name: str, fake: Callable[..., Any]) -> None:
+        real = getattr(owner, name)
+
+        def either(file: Any, *args: Any, **kwargs: Any) -> Any:
+            return (fake if str(file) == path else real)(file, *args, **kwargs)
+
+        patch(owner, name, either)
+
+    for opener in (builtins, io, Path):
+        divert(opener, "open", fake_open)
+    for owner in (os, Path):
+        divert(owner, "stat", fake_stat)
+    return written
+
+
+class FinishedProcess(contextlib.AbstractContextManager[Any]):
+    def __init__(self, returncode: int, output: Any) -> None:
+        stream: Any = io.StringIO if isinstance(output, str) else io.BytesIO
+        self.returncode, self.stdout, self.stderr = returncode, stream(output), stream()
+        self.wait = self.poll = lambda timeout=None: returncode
+        self.communicate = lambda *args, **kwargs: (output, output[:0])
+
+    def __exit__(self, *error: object) -> None:
+        return None
+
+
+class FakeSocket(contextlib.AbstractContextManager[Any]):
+    def __init__(self, reply: bytes) -> None:
+        self.sent: list[bytes] = []
+        self.recv, self.sendall = io.BytesIO(reply).read, self.sent.append
+        self.connect = self.settimeout = self.close = lambda *args: None
+
+    def send(self, data: bytes) -> int:
+        self.sent.append(data)
+        return len(data)
+
+    def __exit__(self, *error: object) -> None:
+        return None
+
+
+def url_response(status: int, text: str) -> Any:
+    from email.message import Message
+    from urllib.response import addinfourl
+
+    return addinfourl(io.BytesIO(text.encode()), Message(), "", status)
+
+
+def fixed_now(tz: datetime.tzinfo | None = None) -> datetime.datetime:
+    now = datetime.datetime(2024, 3, 15, 12, 0, tzinfo=datetime.timezone.utc)
+    return now.astimezone(tz) if tz else now.replace(tzinfo=None)
+
+
+def frozen(real: Any, clock: Callable[..., Any] = fixed_now) -> type:
+    """Stand in for `date` or `datetime`, whose clocks cannot be patched."""
+
+    class LikeReal(type):
+        def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+            return real(*args, **kwargs)
+
+        def __instancecheck__(cls, value: object) -> bool:
+            return isinstance(value, real)
+
+    class Frozen(real, metaclass=LikeReal):  # type: ignore[misc]
+        now = utcnow = staticmethod(clock)
+
+        @classmethod
+        def today(cls) -> Any:
+            return clock() if hasattr(real, "now") else clock().date()
+
+    return Frozen
