@@ -4,6 +4,8 @@
 #include <cctype>
 #include <cmath>
 
+#include "engine/inputs/weights.h"
+
 namespace gen_tests {
 namespace {
 
@@ -18,6 +20,20 @@ std::size_t find_folded(const std::string& text, const std::string& part, std::s
       text.begin() + static_cast<std::ptrdiff_t>(from), text.end(), part.begin(), part.end(),
       [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
   return found == text.end() ? std::string::npos : static_cast<std::size_t>(found - text.begin());
+}
+
+double scaled(double gap, Scalars scalars, Random& random) {
+  switch (gap_scalings.draw(random)) {
+    case GapScaling::DivideByConstant:
+      return gap / scalars.factor();
+    case GapScaling::MultiplyByConstant:
+      return gap * scalars.factor();
+    case GapScaling::Fraction:
+      return gap * std::pow(2, -6 * random.unit());
+    case GapScaling::Whole:
+      break;
+  }
+  return gap;
 }
 
 }  // namespace
@@ -67,7 +83,7 @@ bool HintFollower::follow(Test& test, const Hint& hint) {
 
 bool HintFollower::replace_equal(Test& test, const Value& seen, Value wanted) {
   Value* found = pick(test, [&](const Value& v) { return same_contents(v, seen); });
-  if (found == nullptr || random_.chance(0.1)) {
+  if (found == nullptr || random_.chance(chance_to::suspect_hidden_operand)) {
     // The operand may be a default, or an object that a hint cannot show.
     found = pick(test, [&](const Value& v) {
       return v.slot != no_index && (v.kind == Kind::Omitted || seen.kind == Kind::Omitted);
@@ -85,19 +101,20 @@ bool HintFollower::replace_text(Test& test, const Value& seen, const Value& want
     return v.is_text() &&
            (seen.text.empty() ? v.text.empty() : find_folded(v.text, seen.text, 0) < v.text.size());
   });
-  if (holder != nullptr && random_.chance(0.9)) {
+  if (holder != nullptr && random_.chance(chance_to::replace_within_text)) {
     std::string& text = holder->text;
     std::size_t at = find_folded(text, seen.text, random_.below(text.size() + 1));
     if (at == std::string::npos) at = text.empty() ? 0 : find_folded(text, seen.text, 0);
     text.replace(at, seen.text.size(), wanted.text);
   } else {
-    if (random_.chance(0.3) && replace_equal(test, seen, wanted)) return true;
+    if (random_.chance(chance_to::replace_whole_value) && replace_equal(test, seen, wanted))
+      return true;
     holder = pick(test, [](const Value& v) { return v.is_text(); });
     if (holder == nullptr) return replace_equal(test, seen, wanted);
     std::string& text = holder->text;
     const std::size_t line_end = std::min(text.rfind('\n'), text.size());
     const std::array places{std::size_t{0}, text.size(), line_end};
-    if (random_.chance(0.4)) text.clear();
+    if (random_.chance(chance_to::clear_text_first)) text.clear();
     text.insert(std::min(random_.pick(places), text.size()), wanted.text);
   }
   holder->text.resize(std::min(holder->text.size(), longest_text));
@@ -122,38 +139,32 @@ bool HintFollower::replace_digits(Test& test, double seen, double wanted) {
 
 bool HintFollower::replace_number(Test& test, const Value& seen, const Value& wanted) {
   const double from = seen.number();
-  const double to = wanted.number() + (random_.chance(0.4) ? random_.sign() : 0);
-  if (random_.chance(0.6)) {
+  const double to =
+      wanted.number() + (random_.chance(chance_to::step_off_wanted_number) ? random_.sign() : 0);
+  if (random_.chance(chance_to::match_number)) {
     if (Value* same =
             pick(test, [&](const Value& v) { return v.is_number() && v.number() == from; })) {
       set_number(*same, to);
       return true;
     }
   }
-  if (random_.chance(0.6)) {
+  if (random_.chance(chance_to::match_length)) {
     Value* sized = pick(test, [&](const Value& v) {
       return (v.is_text() || v.is_collection()) && static_cast<double>(v.length()) == from;
     });
     if (sized != nullptr && resize(test, *sized, to)) return true;
   }
-  if (random_.chance(0.6) && replace_digits(test, from, to)) return true;
+  if (random_.chance(chance_to::match_digits) && replace_digits(test, from, to)) return true;
 
   Value* number = pick(test, [](const Value& v) { return v.is_number(); });
-  if (number == nullptr || random_.chance(0.1)) {
+  if (number == nullptr || random_.chance(chance_to::skip_moving_by_gap)) {
     Value target = wanted;
     set_number(target, to);
     return replace_equal(test, seen, target);
   }
   // The operand was computed from something, so move by the gap, at a guessed scale.
-  double gap = to - from;
-  const double roll = random_.unit();
-  if (roll < 0.45) {
-    const double factor = values_.scalars(number->slot, anywhere(test)).factor();
-    gap = roll < 0.3 ? gap / factor : gap * factor;
-  } else if (roll < 0.7) {
-    gap *= std::pow(2, -6 * random_.unit());
-  }
-  set_number(*number, number->number() + (random_.chance(0.7) ? gap : -gap));
+  const double gap = scaled(to - from, values_.scalars(number->slot, anywhere(test)), random_);
+  set_number(*number, number->number() + (random_.chance(chance_to::move_with_gap) ? gap : -gap));
   return true;
 }
 
@@ -182,7 +193,8 @@ bool HintFollower::resize(Test& test, Value& sized, double length) {
 }
 
 bool HintFollower::add_member(Test& test, const Hint& hint) {
-  const bool match_size = hint.seen.kind == Kind::Int && random_.chance(0.8);
+  const bool match_size =
+      hint.seen.kind == Kind::Int && random_.chance(chance_to::match_collection_size);
   const bool needs_dict = hint.seen.kind != Kind::Int || random_.chance(0.5);
   const auto can_hold = [&](const Value& v, bool strictly) {
     return v.is_collection() &&

@@ -140,7 +140,7 @@ void Knowledge::learn_cost(const Test& test, const Trace& trace) {
   known.microseconds += 0.05 * (microseconds - known.microseconds);
   if (trace.outcome != Outcome::Timeout && trace.outcome != Outcome::Crashed) return;
 
-  wasters_ += known.wasted_microseconds == 0 ? 1 : 0;
+  callables_that_wasted_ += known.wasted_microseconds == 0 ? 1 : 0;
   known.wasted_microseconds += microseconds;
   wasted_microseconds_ += microseconds;
   const Value* largest = nullptr;
@@ -162,7 +162,7 @@ bool Knowledge::is_resting(int callable) const {
   constexpr double allowance_microseconds = 30'000;
   const double allowed = timeout_share_ * spent_microseconds_ + allowance_microseconds;
   return wasted_microseconds_ > allowed &&
-         callables_[callable].wasted_microseconds * wasters_ > allowed;
+         callables_[callable].wasted_microseconds * callables_that_wasted_ > allowed;
 }
 
 void Knowledge::clamp(Value& value) const {

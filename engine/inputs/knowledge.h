@@ -83,7 +83,7 @@ class Knowledge {
   double usual_microseconds_ = 50;
   double spent_microseconds_ = 0;
   double wasted_microseconds_ = 0;
-  int wasters_ = 0;
+  int callables_that_wasted_ = 0;
 };
 
 }  // namespace gen_tests

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/inputs/weights.h"
 #include "engine/model/edits.h"
 
 namespace gen_tests {
@@ -10,7 +11,10 @@ namespace {
 constexpr std::size_t most_nodes = 300;
 constexpr std::size_t most_elements = 16;
 constexpr int deepest_nesting = 14;
+constexpr int mutation_attempts = 8;
+constexpr int attempts_to_avoid_resting = 4;  // every callable may be resting
 
+// An argument, or a part of one, that may be changed.
 struct Site {
   Value* value;
   bool is_optional;
@@ -38,6 +42,15 @@ int nesting(const Value& value) {
   return deepest + 1;
 }
 
+// The mutation that was drawn, or the nearest that this collection allows.
+CollectionMutation applicable(CollectionMutation drawn, const Value& collection) {
+  if (collection.length() == 0) return CollectionMutation::Add;
+  if (collection.length() >= most_elements) return CollectionMutation::Erase;
+  const bool repeats_a_key =
+      drawn == CollectionMutation::Duplicate && collection.kind == Kind::Dict;
+  return repeats_a_key ? CollectionMutation::Rotate : drawn;
+}
+
 }  // namespace
 
 Mutator::Mutator(const Catalog& catalog, const Options& options, const Knowledge& knowledge,
@@ -53,13 +66,23 @@ Mutator::Mutator(const Catalog& catalog, const Options& options, const Knowledge
 void Mutator::mutate(Test& test, std::span<const Hint> hints, int goal) {
   if (test.empty() || follow_a_hint(test, hints, goal)) return;
   if (random_.chance(options_.value_mutation)) {
-    do {
-      change_statement(test, random_.chance(0.5) ? test.size() - 1 : random_.below(test.size()));
-    } while (random_.chance(0.25));
-    return;
+    mutate_values(test);
+  } else {
+    mutate_statements(test);
   }
+}
+
+void Mutator::mutate_values(Test& test) {
+  do {
+    const bool takes_last = random_.chance(chance_to::change_last_statement);
+    change_statement(test, takes_last ? test.size() - 1 : random_.below(test.size()));
+  } while (random_.chance(chance_to::change_another_value));
+}
+
+// Fraser and Arcuri's three operators, each applied independently.
+void Mutator::mutate_statements(Test& test) {
   bool changed = false;
-  for (int attempt = 0; !changed && attempt < 8; ++attempt) {
+  for (int attempt = 0; !changed && attempt < mutation_attempts; ++attempt) {
     if (random_.chance(options_.delete_rate)) changed |= delete_statements(test);
     if (random_.chance(options_.change_rate)) changed |= change_statements(test);
     if (random_.chance(options_.insert_rate)) changed |= insert_statements(test);
@@ -67,9 +90,10 @@ void Mutator::mutate(Test& test, std::span<const Hint> hints, int goal) {
 }
 
 bool Mutator::follow_a_hint(Test& test, std::span<const Hint> hints, int goal) {
-  if (hints.empty() || !random_.chance(0.3)) return false;
+  if (hints.empty() || !random_.chance(chance_to::follow_hint)) return false;
   const auto about_goal = std::ranges::find(hints, goal, &Hint::goal);
-  const bool focus = goal != no_index && about_goal != hints.end() && random_.chance(0.6);
+  const bool focus = goal != no_index && about_goal != hints.end() &&
+                     random_.chance(chance_to::prefer_hint_about_goal);
   const Hint& hint = focus ? *about_goal : random_.pick(hints);
   return (options_.operand_hints || hint.kind == HintKind::Need) && follower_.follow(test, hint);
 }
@@ -97,13 +121,16 @@ bool Mutator::insert_statements(Test& test) {
   for (double chance = options_.statement_insertion;
        std::ssize(test) < options_.max_test_length && random_.chance(chance);
        chance *= options_.statement_insertion) {
-    if (!test.empty() && random_.chance(0.2)) {
+    if (!test.empty() && random_.chance(chance_to::repeat_call)) {
       // Repeating a call builds state: a fuller queue, a higher count.
       const std::size_t position = random_.below(test.size());
       insert_statement(test, position + 1, test[position]);
-      if (random_.chance(0.6)) change_statement(test, position + random_.below(2));
+      if (random_.chance(chance_to::vary_repeated_call))
+        change_statement(test, position + random_.below(2));
     } else {
-      tests_.insert_call(test, random_.chance(0.4) ? test.size() : random_.below(test.size() + 1));
+      tests_.insert_call(test, random_.chance(chance_to::insert_at_end)
+                                   ? test.size()
+                                   : random_.below(test.size() + 1));
     }
   }
   return test.size() != size;
@@ -116,15 +143,18 @@ void Mutator::change_statement(Test& test, std::size_t position) {
   std::vector<Site> given;
   std::vector<Site> omitted;
   collect_sites(catalog_, statement, test.back().callable(), 0, given, omitted);
+  const bool has_sites = !given.empty() || !omitted.empty();
   if (type != no_index && role != Role::Setup &&
-      random_.chance(given.empty() && omitted.empty() ? 0.5 : 0.04)) {
+      random_.chance(has_sites ? chance_to::replace_call
+                               : chance_to::replace_call_without_arguments)) {
     if (auto other = values_.make_instance(type, {test, position, statement.callable()})) {
       statement = std::move(*other);
       return;
     }
   }
-  if (given.empty() && omitted.empty()) return;
-  const bool fill = given.empty() || (!omitted.empty() && random_.chance(0.25));
+  if (!has_sites) return;
+  const bool fill =
+      given.empty() || (!omitted.empty() && random_.chance(chance_to::fill_omitted_argument));
   const Site site = random_.pick(fill ? omitted : given);
   // The factory may copy from the test, so the test stays whole until the new value is ready.
   Value changed = *site.value;
@@ -135,7 +165,7 @@ void Mutator::change_statement(Test& test, std::size_t position) {
 void Mutator::change_value(Value& value, bool is_optional, const Place& place) {
   const int slot = value.slot;
   const Shape* shape = catalog_.shape_of(value);
-  if (is_optional && value.kind != Kind::Omitted && random_.chance(0.1)) {
+  if (is_optional && value.kind != Kind::Omitted && random_.chance(chance_to::omit_argument)) {
     value = Value();
     value.slot = slot;
     return;
@@ -143,7 +173,7 @@ void Mutator::change_value(Value& value, bool is_optional, const Place& place) {
   const bool is_editable =
       (value.is_number() || value.is_text() || value.is_collection() || value.kind == Kind::Bool) &&
       (shape == nullptr || shape->kind != ShapeKind::Choice);
-  if (slot != no_index && (!is_editable || random_.chance(0.2))) {
+  if (slot != no_index && (!is_editable || random_.chance(chance_to::regenerate_value))) {
     value = values_.make(slot, place);
   } else if (value.kind == Kind::Bool) {
     value.integer = 1 - value.integer;
@@ -160,21 +190,22 @@ void Mutator::change_collection(Value& collection, const Place& place) {
   const Shape* shape = catalog_.shape_of(collection);
   auto& items = collection.items;
   if (shape != nullptr && shape->kind >= ShapeKind::Row && shape->kind <= ShapeKind::Matrix &&
-      (shape->kind == ShapeKind::Row || collection.fit == Fit::Declared || random_.chance(0.5))) {
+      (shape->kind == ShapeKind::Row || collection.fit == Fit::Declared ||
+       random_.chance(chance_to::regenerate_guessed_structure))) {
     collection = values_.make_shape(collection.slot, collection.shape, place);
     return;
   }
   const std::size_t size = collection.length();
-  const double roll = random_.unit();
-  if (size == 0 || (roll < 0.55 && size < most_elements)) {
+  const CollectionMutation mutation = applicable(collection_mutations.draw(random_), collection);
+  if (mutation == CollectionMutation::Add) {
     values_.add_element(collection, place);
     return;
   }
   const auto stride = static_cast<std::ptrdiff_t>(collection.stride());
   const auto element = items.begin() + static_cast<std::ptrdiff_t>(random_.below(size)) * stride;
-  if (roll < 0.8 || size >= most_elements) {
+  if (mutation == CollectionMutation::Erase) {
     items.erase(element, element + stride);
-  } else if (roll < 0.9 && stride == 1) {
+  } else if (mutation == CollectionMutation::Duplicate) {
     items.insert(element, Value(*element));
   } else {
     std::rotate(items.begin(), element, items.end());
@@ -195,18 +226,28 @@ std::pair<Test, Test> Mutator::cross(const Test& first, const Test& second) {
   return {child(first, second), child(second, first)};
 }
 
+// The limits loosen with each attempt, since some modules have no small test.
+std::size_t Mutator::runnable_length(const Test& test, int attempt) const {
+  // A receiver and its set-up may push a test a little past the limit.
+  const auto longest = static_cast<std::size_t>(options_.max_test_length + 2);
+  const std::size_t node_limit = most_nodes * (1 + attempt);
+  const int nesting_limit = deepest_nesting * (attempt == 0 ? 1 : 3);
+  const bool avoids_resting = attempt < attempts_to_avoid_resting;
+  std::size_t nodes = 0;
+  std::size_t length = 0;
+  for (const Value& statement : test) {
+    nodes += node_count(statement);
+    if (length == longest || nodes > node_limit || nesting(statement) > nesting_limit) break;
+    if (avoids_resting && knowledge_.is_resting(statement.callable())) break;
+    ++length;
+    if (catalog_.callable_of(statement).role == Role::Contract) break;
+  }
+  return length;
+}
+
 void Mutator::repair(Test& test) {
   for (int attempt = 0;; ++attempt) {
-    std::size_t nodes = 0;
-    std::size_t fitting = 0;
-    // A receiver and its set-up may push a test a little past the limit.
-    while (fitting < test.size() && std::cmp_less(fitting, options_.max_test_length + 2) &&
-           (nodes += node_count(test[fitting])) <= most_nodes * (1 + attempt) &&
-           nesting(test[fitting]) <= deepest_nesting * (attempt == 0 ? 1 : 3) &&
-           (attempt > 3 || !knowledge_.is_resting(test[fitting].callable()))) {
-      if (catalog_.callable_of(test[fitting++]).role == Role::Contract) break;
-    }
-    test.resize(fitting);
+    test.resize(runnable_length(test, attempt));
     while (!test.empty() && catalog_.callable_of(test.back()).role == Role::Setup) test.pop_back();
     if (!test.empty()) break;
     test = tests_.random_test();

@@ -19,12 +19,15 @@ class Mutator {
 
  private:
   bool follow_a_hint(Test& test, std::span<const Hint> hints, int goal);
+  void mutate_values(Test& test);
+  void mutate_statements(Test& test);
   bool delete_statements(Test& test);
   bool change_statements(Test& test);
   bool insert_statements(Test& test);
   void change_statement(Test& test, std::size_t position);
   void change_value(Value& value, bool is_optional, const Place& place);
   void change_collection(Value& collection, const Place& place);
+  std::size_t runnable_length(const Test& test, int attempt) const;
 
   const Catalog& catalog_;
   const Options& options_;

@@ -30,9 +30,13 @@ class Scalars {
   double factor();
 
  private:
-  const Value* pooled(bool want_text);
+  // Null if a few draws from the pools find none.
+  const Value* pooled(bool (Value::*is_wanted)() const);
+  const Value* pooled_number() { return pooled(&Value::is_number); }
+  const Value* pooled_text() { return pooled(&Value::is_text); }
+  double mutated(const Value& number, std::int64_t step);
   std::string token();
-  std::string splice();
+  std::string joined_tokens();
   void edit_digits(std::string& text);
   void edit_lines(std::string& text);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/inputs/weights.h"
 #include "engine/model/edits.h"
 
 namespace gen_tests {
@@ -78,7 +79,9 @@ Test TestFactory::random_test() {
     const bool has_object = std::ranges::any_of(test, [&](const Value& statement) {
       return statement.type != no_index && !members_[statement.type].empty();
     });
-    if (random_.chance(has_object ? 0.5 : 0.1)) insert_call(test, test.size());
+    if (random_.chance(has_object ? chance_to::extend_test_with_object
+                                  : chance_to::extend_test_without_object))
+      insert_call(test, test.size());
   }
   return test;
 }
@@ -88,12 +91,13 @@ void TestFactory::insert_call(Test& test, std::size_t position) {
   for (std::size_t i = 0; i < position; ++i) {
     const int result = test[i].type;
     if (result != no_index && !members_[result].empty() &&
-        (type == no_index || random_.chance(0.6))) {
+        (type == no_index || random_.chance(chance_to::prefer_later_receiver))) {
       type = result;
     }
   }
   insert_call(test, position,
-              type != no_index && random_.chance(0.8) ? pick_member(type) : pick_target());
+              type != no_index && random_.chance(chance_to::call_member) ? pick_member(type)
+                                                                         : pick_target());
 }
 
 void TestFactory::insert_call(Test& test, std::size_t position, int callable) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/inputs/weights.h"
+
 namespace gen_tests {
 namespace {
 
@@ -139,7 +141,7 @@ void ValueFactory::nudge(Value& value, const Place& place) {
     set_number(*chosen, chosen->number() + random_.sign());
   } else if (chosen->is_collection()) {
     add_element(*chosen, place.deeper());
-  } else if (!chosen->text.empty() && random_.chance(0.4)) {
+  } else if (!chosen->text.empty() && random_.chance(chance_to::nudge_by_case)) {
     swap_case(random_.pick(chosen->text));
   } else {
     scalars(chosen->slot, place).edit_text(chosen->text);
@@ -154,14 +156,21 @@ Value ValueFactory::make(int slot, const Place& place) {
     adopt(none, slot);
     return none;
   }
-  const double roll = random_.unit();
-  if (roll < 0.15) {
-    if (!known.accepted.empty()) return random_.pick(known.accepted);
-  } else if (roll < 0.3) {
-    if (auto copy = copy_from_test(slot, place)) return std::move(*copy);
-  } else if (roll < 0.45 && options_.constants && !described.constants.empty()) {
-    Value constant = random_.pick(described.constants);
-    if (adopt(constant, slot)) return constant;
+  switch (value_sources.draw(random_)) {
+    case ValueSource::Accepted:
+      if (!known.accepted.empty()) return random_.pick(known.accepted);
+      break;
+    case ValueSource::SameTest:
+      if (auto copy = copy_from_test(slot, place)) return std::move(*copy);
+      break;
+    case ValueSource::Constant:
+      if (options_.constants && !described.constants.empty()) {
+        Value constant = random_.pick(described.constants);
+        if (adopt(constant, slot)) return constant;
+      }
+      break;
+    case ValueSource::Shape:
+      break;
   }
   weights_.clear();
   for (std::size_t i = 0; i < described.shapes.size(); ++i) {
@@ -219,12 +228,12 @@ Value ValueFactory::make_contents(const Shape& shape, int slot, const Place& pla
       return random_.pick(shape.values);
     case ShapeKind::Object:
       if (const auto earlier = find_instance(shape.target, place);
-          earlier && random_.chance(0.55)) {
+          earlier && random_.chance(chance_to::reuse_object)) {
         Value copy = place.test[*earlier];
-        if (random_.chance(0.5) || catalog_.callable_of(copy).has_receiver) {
+        if (random_.chance(chance_to::refer_to_object) || catalog_.callable_of(copy).has_receiver) {
           return Value::ref(*earlier);
         }
-        if (random_.chance(0.7)) nudge(copy, place);
+        if (random_.chance(chance_to::nudge_copied_object)) nudge(copy, place);
         return copy;
       }
       if (auto call = make_instance(shape.target, place.deeper())) return std::move(*call);
@@ -240,7 +249,9 @@ Value ValueFactory::make_collection(Kind kind, const Shape& shape, const Place& 
   if (shape.kind == ShapeKind::Row || shape.kind == ShapeKind::Record) {
     for (std::size_t i = 0; i < shape.children.size(); ++i) {
       if (shape.kind == ShapeKind::Record) {
-        if (static_cast<std::int64_t>(i) >= shape.low && random_.chance(0.3)) continue;
+        if (static_cast<std::int64_t>(i) >= shape.low &&
+            random_.chance(chance_to::omit_optional_key))
+          continue;
         collection.items.push_back(shape.values[i]);
         collection.items.back().pinned = true;
       }
@@ -251,7 +262,7 @@ Value ValueFactory::make_collection(Kind kind, const Shape& shape, const Place& 
   constexpr std::array sizes{0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6};
   const int size = std::min(random_.pick(sizes), place.depth > 1 ? 2 : 6);
   // Real collections are mostly of one type, so later elements follow the first.
-  const bool is_uniform = random_.chance(0.9);
+  const bool is_uniform = random_.chance(chance_to::make_uniform_collection);
   for (int element = 0; element < size; ++element) {
     for (std::size_t i = 0; i < shape.children.size(); ++i) {
       const int first = element > 0 && is_uniform ? collection.items[i].shape : no_index;
@@ -269,7 +280,7 @@ Value ValueFactory::make_matrix(const Shape& shape) {
   const std::int64_t columns = shape.high < 0 ? random_.between(0, 5) : shape.high;
   const auto structure = rows == columns ? random_.between(Identity, Dense) : +Dense;
   const bool is_whole = random_.chance(0.5);
-  const bool is_zero = random_.chance(0.04);
+  const bool is_zero = random_.chance(chance_to::make_zero_matrix);
   constexpr std::array scales{1.0, 1.0, 2.0, 10.0};
   const double divisor = random_.pick(scales);
   Value matrix = Value::of(Kind::List);
@@ -302,9 +313,11 @@ void ValueFactory::add_element(Value& collection, const Place& place) {
   for (std::size_t i = 0; i < collection.stride(); ++i) {
     const Value* like = size == 0 ? nullptr : &collection.items[model + i];
     Value element;
-    if (like != nullptr && like->shape != no_index && random_.chance(0.7)) {
+    if (like != nullptr && like->shape != no_index &&
+        random_.chance(chance_to::add_element_of_same_shape)) {
       element = make_shape(like->slot, like->shape, place.deeper());
-    } else if (like != nullptr && (!knows_elements || random_.chance(0.5))) {
+    } else if (like != nullptr &&
+               (!knows_elements || random_.chance(chance_to::add_copy_of_element))) {
       element = *like;
       if (element.is_number()) scalars(no_index, place).edit_number(element, 2);
     } else {
@@ -318,7 +331,9 @@ std::optional<std::size_t> ValueFactory::find_instance(int type, const Place& pl
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < place.position; ++i) {
     // Later results are likelier, which makes chains of calls.
-    if (catalog_.is_a(place.test[i].type, type) && (!found || random_.chance(0.6))) found = i;
+    if (catalog_.is_a(place.test[i].type, type) &&
+        (!found || random_.chance(chance_to::prefer_later_argument)))
+      found = i;
   }
   return found;
 }
@@ -337,7 +352,8 @@ std::optional<Value> ValueFactory::make_instance(int type, const Place& place) {
   }
   const int producer = producers[random_.weighted(weights_)];
   const std::vector<Value>& accepted = knowledge_.callable(producer).accepted;
-  if (accepted.empty() || random_.chance(0.4)) return make_call(producer, place);
+  if (accepted.empty() || random_.chance(chance_to::construct_anew))
+    return make_call(producer, place);
   Value call = random_.pick(accepted);
   call.slot = call.shape = no_index;
   call.fit = catalog_.callables[producer].role == Role::Private ? Fit::Odd : Fit::Declared;
@@ -350,7 +366,7 @@ Value ValueFactory::make_call(int callable, const Place& place) {
   const Place inside{place.test, place.position, has_own_constants ? callable : place.owner,
                      place.depth};
   const auto optional = std::ranges::count_if(described.parameters, &Parameter::optional);
-  const double given = random_.chance(0.15)
+  const double given = random_.chance(chance_to::give_most_optional_arguments)
                            ? 0.7
                            : std::min(0.45, 1.5 / static_cast<double>(std::max(optional, 1L)));
   Value call = Value::call(callable);
@@ -362,11 +378,12 @@ Value ValueFactory::make_call(int callable, const Place& place) {
     argument.slot = parameter.slot;
     if (!parameter.optional || random_.chance(given)) {
       // Now and then two arguments are alike, which chance alone would seldom give.
-      if (!call.items.empty() && random_.chance(0.1)) argument = random_.pick(call.items);
+      if (!call.items.empty() && random_.chance(chance_to::repeat_argument))
+        argument = random_.pick(call.items);
       const bool is_alike = argument.kind > Kind::Bool && adopt(argument, parameter.slot) &&
                             worst_fit(argument) != Fit::Odd;
       if (!is_alike) argument = make(parameter.slot, inside);
-      if (is_alike && random_.chance(0.6)) nudge(argument, inside);
+      if (is_alike && random_.chance(chance_to::nudge_repeated_argument)) nudge(argument, inside);
     }
     if (parameter.passing == Passing::Star && !argument.items.empty()) {
       for (Value& earlier : call.items) {
