@@ -15,10 +15,17 @@
 namespace gen_tests {
 namespace {
 
-constexpr std::size_t heirs_to_try = 10;
+constexpr std::size_t substitutes_to_try = 10;
+constexpr double share_for_findings = 0.25;  // of the time
 
-// A test, with the goals and the mutants that the suite relies on it for.
-struct Keeper {
+// When each step must stop, as a share of the time for tests.
+constexpr double first_reduction_deadline = 0.3;
+constexpr double shrinking_deadline = 0.75;
+constexpr double splitting_deadline = 0.85;
+constexpr double last_reduction_deadline = 0.9;
+
+// A test, with its requirements: the goals and the mutants that the suite relies on it for.
+struct KeptTest {
   Candidate observed;
   std::vector<int> goals;
   std::vector<int> mutants;
@@ -30,22 +37,22 @@ class Finisher {
   Finisher(const Catalog& catalog, Runner& runner) : catalog_(catalog), runner_(runner) {}
 
   Suite run(const Harvest& harvest) {
-    assign_duties(harvest);
-    drop_redundant(0.3);
+    assign_requirements(harvest);
+    drop_redundant(first_reduction_deadline);
     // The most tangled tests gain the most, so they go first in case time runs out.
-    for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) simplify(*keeper);
-    const bool was_cut_short = runner_.is_past(0.75);
-    for (std::size_t i = 0; i < keepers_.size(); ++i) {
+    for (auto kept = suite_.rbegin(); kept != suite_.rend(); ++kept) simplify(*kept);
+    const bool was_cut_short = runner_.is_past(shrinking_deadline);
+    for (std::size_t i = 0; i < suite_.size(); ++i) {
       while (split(i)) {
       }
     }
-    drop_redundant(0.9);
+    drop_redundant(last_reduction_deadline);
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     std::vector<Case> cases;
-    for (const Keeper& keeper : keepers_) {
-      Case& test = cases.emplace_back(Case{keeper.observed->test, keeper.observed->trace});
-      test.is_odd = keeper.observed->grade() == Grade::Odd;
-      test.kills = keeper.mutants;
+    for (const KeptTest& kept : suite_) {
+      Case& test = cases.emplace_back(Case{kept.observed->test, kept.observed->trace});
+      test.is_odd = kept.observed->grade() == Grade::Odd;
+      test.kills = kept.mutants;
     }
     Suite suite = write_up(catalog_, std::move(cases), runner_);
     suite.was_cut_short = was_cut_short;
@@ -53,7 +60,7 @@ class Finisher {
   }
 
  private:
-  void assign_duties(const Harvest& harvest) {
+  void assign_requirements(const Harvest& harvest) {
     Random unused(0);
     Archive archive(catalog_, unused);
     for (const Candidate& test : harvest.tests) archive.offer(test);
@@ -61,24 +68,24 @@ class Finisher {
       if (test) archive.offer(test);
     }
     std::unordered_map<std::uint64_t, std::size_t> index_of;
-    const auto keeper_of = [&](const Candidate& candidate) -> Keeper& {
-      const auto [entry, is_new] = index_of.emplace(digest(candidate->test), keepers_.size());
-      if (is_new) keepers_.push_back({runner_.observe(candidate->test)});
-      return keepers_[entry->second];
+    const auto kept_for = [&](const Candidate& candidate) -> KeptTest& {
+      const auto [entry, is_new] = index_of.emplace(digest(candidate->test), suite_.size());
+      if (is_new) suite_.push_back({runner_.observe(candidate->test)});
+      return suite_[entry->second];
     };
     for (const int goal : archive.covered_goals()) {
       if (catalog_.goals[goal].kind == GoalKind::Boundary || catalog_.goals[goal].is_settled)
         continue;
-      Keeper& keeper = keeper_of(archive.best(goal));
-      if (keeper.observed->closes(goal)) keeper.goals.push_back(goal);
+      KeptTest& kept = kept_for(archive.best(goal));
+      if (kept.observed->closes(goal)) kept.goals.push_back(goal);
     }
     for (int mutant = 0; mutant < std::ssize(harvest.killers); ++mutant) {
-      if (harvest.killers[mutant]) keeper_of(harvest.killers[mutant]).mutants.push_back(mutant);
+      if (harvest.killers[mutant]) kept_for(harvest.killers[mutant]).mutants.push_back(mutant);
     }
-    std::erase_if(keepers_, [](const Keeper& k) { return k.observed->grade() == Grade::Junk; });
+    std::erase_if(suite_, [](const KeptTest& k) { return k.observed->grade() == Grade::Junk; });
   }
 
-  // An earlier revision is hunted from each statement, but any call that shows it will do.
+  // An earlier revision is sought from each statement, but any call that shows it will do.
   int goal_of(int mutant) const {
     const Mutant& described = catalog_.mutants[mutant];
     return described.is_revision ? catalog_.goals[described.goal].entry : described.goal;
@@ -89,128 +96,143 @@ class Finisher {
            kills(test.trace, runner_.run({&test.test, mutant, true}));
   }
 
-  template <class CanDo>
-  Keeper* find_heir(const Keeper& leaving, int goal, const CanDo& can_do) {
+  template <class Predicate>
+  KeptTest* find_substitute(const KeptTest& leaving, int goal, const Predicate& meets) {
     std::size_t tried = 0;
     // Tests of the same callable come first: they are the likeliest to see the same fault.
     for (const bool wants_same : {true, false}) {
-      for (Keeper* other : closing_[goal]) {
+      for (KeptTest* other : closing_[goal]) {
         if (other == &leaving || other->observed == nullptr) continue;
         const Evaluated& test = *other->observed;
         const bool is_same =
             test.test.back().callable() == leaving.observed->test.back().callable();
         if (is_same != wants_same || test.grade() > leaving.observed->grade()) continue;
-        if (can_do(test)) return other;
-        if (++tried == heirs_to_try) return nullptr;
+        if (meets(test)) return other;
+        if (++tried == substitutes_to_try) return nullptr;
       }
     }
     return nullptr;
   }
 
-  // Hands duties to other tests that can do them. True if none is left.
-  bool hand_over(Keeper& leaving, double time_share) {
+  // Hands requirements to other tests that meet them. True if none is left.
+  bool hand_over(KeptTest& leaving, double deadline) {
     const Callable& subject = catalog_.callable_of(leaving.observed->test.back());
     std::vector<std::pair<std::vector<int>*, int>> moves;
     for (const int goal : leaving.goals) {
       // Each callable keeps a test of its own, even if others pass through it.
-      Keeper* heir = find_heir(leaving, goal, [&](const Evaluated& test) {
+      KeptTest* substitute = find_substitute(leaving, goal, [&](const Evaluated& test) {
         return goal != subject.entry_goal || &catalog_.callable_of(test.test.back()) == &subject;
       });
-      if (heir == nullptr) return false;
-      moves.emplace_back(&heir->goals, goal);
+      if (substitute == nullptr) return false;
+      moves.emplace_back(&substitute->goals, goal);
     }
     for (const int mutant : leaving.mutants) {
-      if (runner_.is_past(time_share)) return false;
-      Keeper* heir = find_heir(leaving, goal_of(mutant),
-                               [&](const Evaluated& test) { return is_killed_by(test, mutant); });
-      if (heir == nullptr) return false;
-      moves.emplace_back(&heir->mutants, mutant);
+      if (runner_.is_past(deadline)) return false;
+      KeptTest* substitute = find_substitute(leaving, goal_of(mutant), [&](const Evaluated& test) {
+        return is_killed_by(test, mutant);
+      });
+      if (substitute == nullptr) return false;
+      moves.emplace_back(&substitute->mutants, mutant);
     }
-    for (const auto& [duties, duty] : moves) duties->push_back(duty);
+    for (const auto& [requirements, requirement] : moves) requirements->push_back(requirement);
     return true;
   }
 
-  void drop_redundant(double time_share) {
-    std::ranges::stable_sort(keepers_, [](const Keeper& a, const Keeper& b) {
+  void drop_redundant(double deadline) {
+    std::ranges::stable_sort(suite_, [](const KeptTest& a, const KeptTest& b) {
       return is_better(*a.observed, *b.observed);
     });
     closing_.assign(catalog_.goals.size(), {});
-    for (Keeper& keeper : keepers_) {
-      for (const Reach& reach : keeper.observed->trace.reached) {
-        if (keeper.observed->closes(reach)) closing_[reach.goal].push_back(&keeper);
+    for (KeptTest& kept : suite_) {
+      for (const Reach& reach : kept.observed->trace.reached) {
+        if (kept.observed->closes(reach)) closing_[reach.goal].push_back(&kept);
       }
     }
-    for (auto keeper = keepers_.rbegin(); keeper != keepers_.rend(); ++keeper) {
-      if (hand_over(*keeper, time_share)) keeper->observed = nullptr;
+    for (auto kept = suite_.rbegin(); kept != suite_.rend(); ++kept) {
+      if (hand_over(*kept, deadline)) kept->observed = nullptr;
     }
-    std::erase_if(keepers_, [](const Keeper& keeper) { return keeper.observed == nullptr; });
+    std::erase_if(suite_, [](const KeptTest& kept) { return kept.observed == nullptr; });
   }
 
-  bool does_duties(Keeper& keeper, const Test& test, Trace trace) {
+  bool meets_requirements(KeptTest& kept, const Test& test, Trace trace) {
     const Evaluated quick(test, std::move(trace));
     const auto closes = [&](int goal) { return quick.closes(goal); };
     const auto reaches = [&](int mutant) { return closes(goal_of(mutant)); };
-    if (quick.test.size() < test.size() || quick.grade() > keeper.observed->grade() ||
-        !std::ranges::all_of(keeper.goals, closes) ||
-        !std::ranges::all_of(keeper.mutants, reaches)) {
+    if (quick.test.size() < test.size() || quick.grade() > kept.observed->grade() ||
+        !std::ranges::all_of(kept.goals, closes) || !std::ranges::all_of(kept.mutants, reaches)) {
       return false;
     }
-    if (keeper.path && (!takes(catalog_, quick, *keeper.path) || is_kept(test))) return false;
+    if (kept.path && (!takes(catalog_, quick, *kept.path) || is_kept(test))) return false;
     const Candidate observed = runner_.observe(test);
     if (observed->grade() != quick.grade()) return false;
-    for (int& mutant : keeper.mutants) {
+    for (int& mutant : kept.mutants) {
       if (is_killed_by(*observed, mutant)) continue;
-      std::swap(mutant, keeper.mutants.front());  // it will likely reject the next version too
+      std::swap(mutant, kept.mutants.front());  // it will likely reject the next version too
       return false;
     }
-    keeper.observed = observed;
+    kept.observed = observed;
     return true;
   }
 
-  void simplify(Keeper& keeper) {
-    if (runner_.is_past(0.75)) return;
-    shrink(catalog_, keeper.observed->test, [&](const std::vector<Test>& versions) {
-      if (runner_.is_past(0.75)) return versions.size();
+  void simplify(KeptTest& kept) {
+    if (runner_.is_past(shrinking_deadline)) return;
+    shrink(catalog_, kept.observed->test, [&](const std::vector<Test>& versions) {
+      if (runner_.is_past(shrinking_deadline)) return versions.size();
       std::vector<Trace> traces = runner_.run_all(versions);
-      for (std::size_t i = 0; i < versions.size() && !runner_.is_past(0.75); ++i) {
-        if (does_duties(keeper, versions[i], std::move(traces[i]))) return i;
+      for (std::size_t i = 0; i < versions.size() && !runner_.is_past(shrinking_deadline); ++i) {
+        if (meets_requirements(kept, versions[i], std::move(traces[i]))) return i;
       }
       return versions.size();
     });
   }
 
+  // The test without one of its statements, and the test as far as that statement.
+  using Parts = std::array<KeptTest, 2>;
+
+  // Nothing if the statement is a set-up, or if later ones need its result.
+  std::optional<Parts> parts_at(const Test& test, std::size_t position) {
+    if (catalog_.callable_of(test[position]).role == Role::Setup) return std::nullopt;
+    Test rest = test;
+    remove_statement(rest, position);
+    if (rest.size() + 1 != test.size()) return std::nullopt;
+    const Test prefix(test.begin(), test.begin() + static_cast<std::ptrdiff_t>(position) + 1);
+    return Parts{KeptTest{runner_.observe(rest)}, KeptTest{runner_.observe(prefix)}};
+  }
+
+  // Gives each requirement of `whole` to the first part that meets it. False if one is left over.
+  bool divide_requirements(const KeptTest& whole, Parts& parts) {
+    const auto first_part_that = [&](const auto& meets) {
+      return std::ranges::find_if(parts, [&](const KeptTest& part) {
+        return part.observed->grade() <= whole.observed->grade() && meets(*part.observed);
+      });
+    };
+    for (const int goal : whole.goals) {
+      const auto part = first_part_that([&](const Evaluated& test) { return test.closes(goal); });
+      if (part == parts.end()) return false;
+      part->goals.push_back(goal);
+    }
+    for (const int mutant : whole.mutants) {
+      const auto part =
+          first_part_that([&](const Evaluated& test) { return is_killed_by(test, mutant); });
+      if (part == parts.end()) return false;
+      part->mutants.push_back(mutant);
+    }
+    return true;
+  }
+
   // A test may have come to serve two purposes, one in an earlier call that nothing checks. That
   // call then gets a test of its own.
   bool split(std::size_t index) {
-    const Keeper whole = keepers_[index];
+    const KeptTest whole = suite_[index];
     const Test& test = whole.observed->test;
-    for (std::size_t at = test.size() - 1; at-- > 0 && !runner_.is_past(0.85);) {
-      Test rest = test;
-      remove_statement(rest, at);
-      if (rest.size() + 1 != test.size() || catalog_.callable_of(test[at]).role == Role::Setup)
-        continue;
-      std::array parts{Keeper{runner_.observe(rest)},
-                       Keeper{runner_.observe(
-                           {test.begin(), test.begin() + static_cast<std::ptrdiff_t>(at) + 1})}};
-      const auto share = [&](std::vector<int> Keeper::* duties, const auto& can_do) {
-        return std::ranges::all_of(whole.*duties, [&](int duty) {
-          const auto part = std::ranges::find_if(parts, [&](const Keeper& keeper) {
-            return keeper.observed->grade() <= whole.observed->grade() &&
-                   can_do(*keeper.observed, duty);
-          });
-          if (part != parts.end()) ((*part).*duties).push_back(duty);
-          return part != parts.end();
-        });
-      };
-      if (!share(&Keeper::goals,
-                 [](const Evaluated& part, int goal) { return part.closes(goal); }) ||
-          !share(&Keeper::mutants,
-                 [&](const Evaluated& part, int mutant) { return is_killed_by(part, mutant); })) {
-        continue;
-      }
-      for (Keeper& part : parts) simplify(part);
-      keepers_[index] = std::move(parts[0]);
-      keepers_.push_back(std::move(parts[1]));
+    for (std::size_t at = test.size() - 1; at-- > 0 && !runner_.is_past(splitting_deadline);) {
+      std::optional<Parts> parts = parts_at(test, at);
+      if (!parts || !divide_requirements(whole, *parts)) continue;
+      auto& [rest, prefix] = *parts;
+      simplify(rest);
+      simplify(prefix);
+      suite_[index] = std::move(rest);
+      suite_.push_back(std::move(prefix));
       return true;
     }
     return false;
@@ -218,31 +240,31 @@ class Finisher {
 
   bool is_kept(const Test& test) const {
     const std::uint64_t wanted = digest(test);
-    return std::ranges::any_of(keepers_,
-                               [&](const Keeper& k) { return digest(k.observed->test) == wanted; });
+    return std::ranges::any_of(
+        suite_, [&](const KeptTest& k) { return digest(k.observed->test) == wanted; });
   }
 
   void fill_path(const Path& path, const PathTests& found) {
     auto count = std::ranges::count_if(
-        keepers_, [&](const Keeper& keeper) { return takes(catalog_, *keeper.observed, path); });
+        suite_, [&](const KeptTest& kept) { return takes(catalog_, *kept.observed, path); });
     for (const Candidate& test : found.tests) {
       if (count >= found.quota || runner_.is_past(1) || is_kept(test->test)) continue;
-      Keeper keeper{.observed = runner_.observe(test->test), .path = path};
-      if (!takes(catalog_, *keeper.observed, path)) continue;
-      simplify(keeper);
-      keepers_.push_back(std::move(keeper));
+      KeptTest kept{.observed = runner_.observe(test->test), .path = path};
+      if (!takes(catalog_, *kept.observed, path)) continue;
+      simplify(kept);
+      suite_.push_back(std::move(kept));
       ++count;
     }
   }
 
   const Catalog& catalog_;
   Runner& runner_;
-  std::vector<Keeper> keepers_;                // best first
-  std::vector<std::vector<Keeper*>> closing_;  // by goal, while redundant tests are dropped
+  std::vector<KeptTest> suite_;                  // best first
+  std::vector<std::vector<KeptTest*>> closing_;  // by goal, while redundant tests are dropped
 };
 
-std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,
-                            const std::vector<Case>& cases, Runner& runner) {
+std::vector<int> find_never_infected(const Catalog& catalog, const Harvest& harvest,
+                                     const std::vector<Case>& cases, Runner& runner) {
   std::vector<int> inert;
   const auto count = static_cast<int>(catalog.mutants.size());
   for (int mutant = 0; mutant < count && !runner.is_past(1); ++mutant) {
@@ -262,11 +284,11 @@ std::vector<int> find_inert(const Catalog& catalog, const Harvest& harvest,
 
 Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds) {
   executor.want(std::vector<std::uint8_t>(catalog.goals.size()));
-  Runner for_tests(executor, 0.75 * seconds);
+  Runner for_tests(executor, (1 - share_for_findings) * seconds);
   Suite suite = Finisher(catalog, for_tests).run(harvest);
-  Runner for_findings(executor, 0.25 * seconds);
+  Runner for_findings(executor, share_for_findings * seconds);
   suite.findings = distil_findings(catalog, harvest.failures, for_findings);
-  suite.inert_mutants = find_inert(catalog, harvest, suite.cases, for_findings);
+  suite.inert_mutants = find_never_infected(catalog, harvest, suite.cases, for_findings);
   return suite;
 }
 

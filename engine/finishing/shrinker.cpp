@@ -10,6 +10,7 @@ namespace gen_tests {
 namespace {
 
 constexpr int most_passes = 4;
+constexpr std::size_t most_shorter_texts = 48;
 
 struct Node {
   Value* value = nullptr;
@@ -50,8 +51,9 @@ void simpler_texts(const Value& value, std::vector<Value>& into) {
     into.push_back(Value::of_text(std::move(other), value.kind));
   };
   for (const char* plain : {"a", "b", "1", "ab", ""}) add(plain);
-  for (std::size_t span = text.size() / 2; span > 0 && into.size() < 48; span /= 2) {
-    for (std::size_t at = 0; at < text.size() && into.size() < 48; at += span) {
+  for (std::size_t span = text.size() / 2; span > 0 && into.size() < most_shorter_texts;
+       span /= 2) {
+    for (std::size_t at = 0; at < text.size() && into.size() < most_shorter_texts; at += span) {
       add(std::string(text).erase(at, span));
     }
   }
