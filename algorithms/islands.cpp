@@ -6,14 +6,14 @@
 
 #include "algorithms/algorithm.h"
 #include "engine/search/local_search.h"
-#include "engine/search/mutant_hunt.h"
+#include "engine/search/mutant_search.h"
 
 namespace gen_tests {
 namespace {
 
 constexpr std::size_t most_threads = 520;  // modules times islands, for the largest --jobs
 // Once every branch is covered, boundaries and faults get this many more executions.
-constexpr std::int64_t afterthought = 6000;
+constexpr std::int64_t executions_after_coverage = 6000;
 // A module with few possible calls can leave an algorithm with nothing new to run.
 constexpr int most_idle_steps = 2000;
 
@@ -25,7 +25,7 @@ class Island {
                 static_cast<std::uint64_t>(options.seed) + index * 0x9e3779b97f4a7c15ULL, shared),
         algorithm_(make_algorithm(search_)),
         local_search_(search_),
-        hunt_(search_, index, count) {}
+        mutant_search_(search_, index, count) {}
 
   Harvest run() {
     Harvest harvest;
@@ -46,9 +46,9 @@ class Island {
         harvest.accepted.push_back(call);
       }
     }
-    harvest.killers = hunt_.killers();
+    harvest.killers = mutant_search_.killers();
     for (std::size_t mutant = 0; mutant < harvest.killers.size(); ++mutant) {
-      harvest.was_tried.push_back(hunt_.was_tried(mutant));
+      harvest.was_tried.push_back(mutant_search_.was_tried(mutant));
     }
     for (const int goal : search_.archive.active_goals()) {
       harvest.near_misses.emplace(goal, search_.archive.nearest(goal));
@@ -88,7 +88,7 @@ class Island {
       const std::int64_t stalled = search_.executions_since_gain();
       const bool is_exhausted = idle > most_idle_steps;
       if (archive.covered_count() == archive.goal_count() &&
-          (stalled > afterthought || is_exhausted) && holds_all_goals()) {
+          (stalled > executions_after_coverage || is_exhausted) && holds_all_goals()) {
         return "covered";
       }
       const std::int64_t plateau = search_.budget.plateau();
@@ -108,13 +108,13 @@ class Island {
   void kill() {
     // Callables that were resting have mutants too.
     search_.knowledge.allow_timeouts(3 * Knowledge::usual_timeout_share);
-    hunt_.enlist(found_tests(true));
-    for (std::size_t known = search_.archive.covered_goals().size(); hunt_.step();) {
+    mutant_search_.add_tests(found_tests(true));
+    for (std::size_t known = search_.archive.covered_goals().size(); mutant_search_.step();) {
       const std::vector<int>& covered = search_.archive.covered_goals();
       if (covered.size() == known) continue;
       std::vector<Candidate> found;
       while (known < covered.size()) found.push_back(search_.archive.best(covered[known++]));
-      hunt_.enlist(algorithm_->has_archive() ? found : algorithm_->suite());
+      mutant_search_.add_tests(algorithm_->has_archive() ? found : algorithm_->suite());
     }
     search_.knowledge.allow_timeouts(Knowledge::usual_timeout_share);
   }
@@ -133,7 +133,7 @@ class Island {
   Search search_;
   std::unique_ptr<Algorithm> algorithm_;
   LocalSearch local_search_;
-  MutantHunt hunt_;
+  MutantSearch mutant_search_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "engine/search/mutant_hunt.h"
+#include "engine/search/mutant_search.h"
 
 #include <algorithm>
 
@@ -7,9 +7,9 @@
 namespace gen_tests {
 namespace {
 
-constexpr std::size_t witnesses_per_goal = 16;
-constexpr std::size_t infected_per_mutant = 8;
-constexpr int looks_per_attack = 4;  // at the facts of tests that may kill a mutant
+constexpr std::size_t reaching_per_goal = 16;
+constexpr std::size_t infecting_per_mutant = 8;
+constexpr int observations_per_try = 4;  // of the facts of tests that may kill a mutant
 constexpr std::size_t most_originals = 2000;
 constexpr int children_per_round = 24;
 constexpr int rounds_per_mutant = 120;
@@ -17,11 +17,11 @@ constexpr std::size_t neighbours_per_round = 3;
 
 }  // namespace
 
-MutantHunt::MutantHunt(Search& search, std::size_t island, std::size_t islands)
+MutantSearch::MutantSearch(Search& search, std::size_t island, std::size_t islands)
     : search_(search),
       killers_(search.catalog.mutants.size()),
-      witnesses_(search.catalog.goals.size()),
-      infected_(search.catalog.mutants.size()),
+      reaching_(search.catalog.goals.size()),
+      infecting_(search.catalog.mutants.size()),
       has_mutants_(search.catalog.goals.size()),
       tried_(search.catalog.mutants.size()) {
   for (std::size_t mutant = island; mutant < killers_.size(); mutant += islands) {
@@ -34,33 +34,33 @@ MutantHunt::MutantHunt(Search& search, std::size_t island, std::size_t islands)
   search.random.shuffle(survivors_);
 }
 
-void MutantHunt::enlist(const std::vector<Candidate>& tests) {
+void MutantSearch::add_tests(const std::vector<Candidate>& tests) {
   std::vector<Test> unseen;
   for (const Candidate& candidate : tests) {
-    if (enlisted_.insert(digest(candidate->test)).second) unseen.push_back(candidate->test);
+    if (added_.insert(digest(candidate->test)).second) unseen.push_back(candidate->test);
   }
   for (const Candidate& test : search_.evaluate_as_given(std::move(unseen), Detail::Sketch)) {
-    add_witness(test);
+    note_reached(test);
   }
 }
 
-void MutantHunt::add_witness(const Candidate& test) {
+void MutantSearch::note_reached(const Candidate& test) {
   if (test->grade() == Grade::Junk) return;
   for (const Reach& reach : test->trace.reached) {
     if (!has_mutants_[reach.goal] || reach.distance != 0) continue;
     const Candidate& best = search_.archive.best(static_cast<int>(reach.goal));
     if (test->grade() == Grade::Odd && best && best->grade() != Grade::Odd) continue;
     // A fault shows best in the call that runs it, so other tests only fill empty places.
-    std::vector<Candidate>& witnesses = witnesses_[reach.goal];
+    std::vector<Candidate>& reaching = reaching_[reach.goal];
     const bool is_direct = reach.statement + 1U == test->test.size();
-    if (witnesses.size() < witnesses_per_goal || search_.random.chance(is_direct ? 0.3 : 0.05)) {
-      search_.random.keep(witnesses, test, witnesses_per_goal);
+    if (reaching.size() < reaching_per_goal || search_.random.chance(is_direct ? 0.3 : 0.05)) {
+      search_.random.keep(reaching, test, reaching_per_goal);
     }
   }
 }
 
 // `mutated` is the trace of a sketched run, if there was one.
-bool MutantHunt::is_killed_by(const Test& test, int mutant, const Trace* mutated) {
+bool MutantSearch::is_killed_by(const Test& test, int mutant, const Trace* mutated) {
   const auto observe = [&](int version) {
     const Job job{&test, version, true};
     return std::move(search_.run({&job, 1})[0]);
@@ -79,9 +79,10 @@ bool MutantHunt::is_killed_by(const Test& test, int mutant, const Trace* mutated
 }
 
 // Facts are costly, so they are gathered only where the sketches differ or are unknown.
-void MutantHunt::attack(std::span<const int> mutants, std::span<const Candidate> tests) {
+void MutantSearch::try_to_kill(std::span<const int> mutants, std::span<const Candidate> tests) {
   const bool is_first = tried_[mutants[0]] == 0;
-  std::vector<int> looks(mutants.size(), is_first ? 2 * looks_per_attack : looks_per_attack);
+  std::vector<int> observations(mutants.size(),
+                                is_first ? 2 * observations_per_try : observations_per_try);
   // Most mutants die at once, and one that hangs is costly, so batches start small.
   for (std::size_t size = is_first ? 1 : 4; !tests.empty(); size *= 5) {
     const auto batch = tests.first(std::min(size, tests.size()));
@@ -107,18 +108,19 @@ void MutantHunt::attack(std::span<const int> mutants, std::span<const Candidate>
       const bool is_certain = ends_differently((*test)->trace, traces[job]);
       if (killers_[mutant] || (!is_certain && (*test)->trace.sketch == traces[job].sketch))
         continue;
-      if ((is_certain || looks[i]-- > 0) && is_killed_by((*test)->test, mutant, &traces[job])) {
+      if ((is_certain || observations[i]-- > 0) &&
+          is_killed_by((*test)->test, mutant, &traces[job])) {
         killers_[mutant] = *test;
       }
-      search_.random.keep(infected_[mutant], *test, infected_per_mutant);
+      search_.random.keep(infecting_[mutant], *test, infecting_per_mutant);
     }
   }
 }
 
-const Evaluated& MutantHunt::pick_parent(int mutant) {
-  const std::vector<Candidate>& witnesses = witnesses_[search_.catalog.mutants[mutant].goal];
-  const bool spreads = !infected_[mutant].empty() && search_.random.chance(0.5);
-  const std::vector<Candidate>& pool = spreads ? infected_[mutant] : witnesses;
+const Evaluated& MutantSearch::pick_parent(int mutant) {
+  const std::vector<Candidate>& reaching = reaching_[search_.catalog.mutants[mutant].goal];
+  const bool spreads = !infecting_[mutant].empty() && search_.random.chance(0.5);
+  const std::vector<Candidate>& pool = spreads ? infecting_[mutant] : reaching;
   const Evaluated* parent = search_.random.pick(pool).get();
   for (int draw = 1; draw < 3 && !search_.can_afford(*parent); ++draw) {
     parent = search_.random.pick(pool).get();
@@ -126,7 +128,7 @@ const Evaluated& MutantHunt::pick_parent(int mutant) {
   return *parent;
 }
 
-void MutantHunt::breed_against(int mutant) {
+void MutantSearch::breed_against(int mutant) {
   const Catalog& catalog = search_.catalog;
   const int goal = catalog.mutants[mutant].goal;
   std::vector<Test> children;
@@ -142,7 +144,7 @@ void MutantHunt::breed_against(int mutant) {
     search_.avoid_repeat(children.back());
   }
   std::vector<Candidate> results = search_.evaluate(std::move(children), Detail::Sketch);
-  const bool allows_odd = witnesses_[goal][0]->grade() == Grade::Odd;
+  const bool allows_odd = reaching_[goal][0]->grade() == Grade::Odd;
   std::erase_if(results, [&](const Candidate& result) {
     return result->grade() > (allows_odd ? Grade::Odd : Grade::Raises) ||
            catalog.callable_of(result->test.back()).role == Role::Contract;
@@ -156,18 +158,18 @@ void MutantHunt::breed_against(int mutant) {
     const int other = search_.random.pick(neighbours);
     if (std::ranges::count(targets, other) == 0) targets.push_back(other);
   }
-  attack(targets, results);
-  for (const Candidate& result : results) add_witness(result);
+  try_to_kill(targets, results);
+  for (const Candidate& result : results) note_reached(result);
 }
 
 // Each pass takes the survivors in reach that have had the fewest rounds.
-int MutantHunt::next_mutant() {
+int MutantSearch::next_mutant() {
   while (!pass_.empty() && killers_[pass_.back()]) pass_.pop_back();
   if (pass_.empty()) {
     std::erase_if(survivors_, [&](int mutant) { return killers_[mutant] != nullptr; });
     int fewest = rounds_per_mutant - 1;
     for (const int mutant : survivors_) {
-      if (witnesses_[search_.catalog.mutants[mutant].goal].empty()) continue;
+      if (reaching_[search_.catalog.mutants[mutant].goal].empty()) continue;
       if (tried_[mutant] < fewest) pass_.clear();
       fewest = std::min(fewest, tried_[mutant]);
       if (tried_[mutant] == fewest) pass_.push_back(mutant);
@@ -179,13 +181,13 @@ int MutantHunt::next_mutant() {
   return next;
 }
 
-bool MutantHunt::step() {
+bool MutantSearch::step() {
   const int next = next_mutant();
   if (next == no_index) return false;
   if (tried_[next] == 0) {
-    std::vector<Candidate> witnesses = witnesses_[search_.catalog.mutants[next].goal];
-    std::ranges::stable_sort(witnesses, [](auto& a, auto& b) { return is_better(*a, *b); });
-    attack({&next, 1}, witnesses);
+    std::vector<Candidate> reaching = reaching_[search_.catalog.mutants[next].goal];
+    std::ranges::stable_sort(reaching, [](auto& a, auto& b) { return is_better(*a, *b); });
+    try_to_kill({&next, 1}, reaching);
   } else {
     breed_against(next);
   }

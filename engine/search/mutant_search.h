@@ -9,13 +9,13 @@
 namespace gen_tests {
 
 // Tries the known tests on each mutant that they reach, then breeds tests for the survivors.
-class MutantHunt {
+class MutantSearch {
  public:
-  // This hunt takes every `islands`-th mutant, from `island` on.
-  MutantHunt(Search& search, std::size_t island, std::size_t islands);
+  // It takes every `islands`-th mutant, from `island` on.
+  MutantSearch(Search& search, std::size_t island, std::size_t islands);
 
   // Takes in tests that have been found since the last call.
-  void enlist(const std::vector<Candidate>& tests);
+  void add_tests(const std::vector<Candidate>& tests);
   // False once every mutant in reach is dead or has long resisted.
   bool step();
 
@@ -29,9 +29,9 @@ class MutantHunt {
     std::optional<bool> is_stable;
   };
 
-  void add_witness(const Candidate& test);
+  void note_reached(const Candidate& test);
   bool is_killed_by(const Test& test, int mutant, const Trace* mutated);
-  void attack(std::span<const int> mutants, std::span<const Candidate> tests);
+  void try_to_kill(std::span<const int> mutants, std::span<const Candidate> tests);
   const Evaluated& pick_parent(int mutant);
   void breed_against(int mutant);
   int next_mutant();
@@ -41,11 +41,11 @@ class MutantHunt {
   std::vector<int> pass_;                                  // those still to have their round
   std::unordered_map<int, std::vector<int>> of_function_;  // survivors, by entry goal
   std::vector<Candidate> killers_;
-  std::vector<std::vector<Candidate>> witnesses_;  // by goal: sketched tests that reach it
-  std::vector<std::vector<Candidate>> infected_;   // by mutant: tests whose state it changes
+  std::vector<std::vector<Candidate>> reaching_;   // by goal: sketched tests that reach it
+  std::vector<std::vector<Candidate>> infecting_;  // by mutant: tests whose state it changes
   std::vector<bool> has_mutants_;                  // by goal
   std::vector<int> tried_;                         // by mutant: rounds so far
-  std::unordered_set<std::uint64_t> enlisted_;
+  std::unordered_set<std::uint64_t> added_;
   std::unordered_map<std::uint64_t, Original> originals_;  // by the digest of the test
 };
 
