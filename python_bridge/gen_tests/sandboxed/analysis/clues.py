@@ -49,6 +49,7 @@ TRAITS_BY_CALLEE = _by_word(
         "function": "callable partial wraps",
     }
 )
+TRAITS_OF_ALL_ARGUMENTS = {"iterable", "text", "integer"}  # the others hold for the first only
 QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,40})"|'([^'\n]{1,40})'|`([^`\s]{1,24})`)""")
 
 
@@ -57,6 +58,20 @@ def trait_of_name(name: str) -> str | None:
     if words[0] in ("is", "has", "use", "allow", "with", "should", "include") and words[1:]:
         return "flag"
     return TRAITS_BY_WORD.get(words[-1]) or TRAITS_BY_WORD.get(words[0])
+
+
+def trait_of_argument(callee: str, position: int) -> str | None:
+    """What a function of the standard library, known by name, takes in this position."""
+    trait = TRAITS_BY_CALLEE.get(callee)
+    if position == 0:
+        return trait
+    if callee == "islice":
+        return "integer"
+    return trait if trait in TRAITS_OF_ALL_ARGUMENTS else None
+
+
+def takes_function(callee: str, place: int | str) -> bool:
+    return place in ("key", "default_factory") or (callee in ("map", "filter") and place == 0)
 
 
 def documented_type(docstring: str, name: str) -> list[str]:

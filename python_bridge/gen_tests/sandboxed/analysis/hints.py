@@ -40,6 +40,7 @@ MAPPINGS: dict[Any, Any] = {
 }
 REALS = (float, numbers.Real, numbers.Number, typing.SupportsFloat)
 INTEGERS = (numbers.Integral, typing.SupportsInt, typing.SupportsIndex)
+STREAMS = (typing.IO, typing.TextIO, typing.BinaryIO)
 CHECKED = (bool, int, float, str, bytes, list, tuple, dict, set)
 WRAPPERS = {"Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly"}
 
@@ -107,6 +108,11 @@ def stub_annotations(project: Project) -> dict[tuple[str, str], Any]:
     return found
 
 
+def _is_typed_dict(kind: type) -> bool:
+    # `typing.is_typeddict` misses those of `typing_extensions`.
+    return issubclass(kind, dict) and hasattr(kind, "__required_keys__")
+
+
 class Hints:
     def __init__(self, shapes: "Shapes", namespace: dict[str, Any], owner: type | None) -> None:
         self._shapes, self._namespace, self._owner = shapes, namespace, owner
@@ -161,40 +167,61 @@ class Hints:
         return shapes + [self._builder.constant(source) for source in sources if source]
 
     def _generic(self, kind: Any, arguments: tuple[Any, ...], depth: int) -> list[Shape]:
-        recipes = self._recipes
+        """The shapes of a class, with or without type arguments."""
         first, second = (*arguments, Any, Any)[:2]
         if kind in SEQUENCES:
-            element = self.slot_of(first, depth)
-            return [
-                shape
-                for made, weight in SEQUENCES[kind].items()
-                for shape in refit(recipes.collection(made, element), Fit.DECLARED, weight)
-            ]
+            return self._sequence(kind, first, depth)
         if kind in MAPPINGS:
-            keys = self.shapes_of(first, depth + 1)
-            key = self._builder.slot(keys) if keys else self._shapes.untyped_key()
-            values = self.slot_of(int if kind is collections.Counter else second, depth)
-            return recipes.collection(MAPPINGS[kind], key, values)
-        if kind is tuple and (not arguments or second is ...):
-            return recipes.collection(tuple, self.slot_of(first, depth))
+            return self._mapping(kind, first, second, depth)
         if kind is tuple:
-            return [Shape(ShapeKind.ROW, children=[self.slot_of(a, depth) for a in arguments])]
+            return self._tuple(arguments, depth)
         if kind is abc.Callable:
-            returns = self.shapes_of(second, depth + 1)
-            arity = len(first) if isinstance(first, list) else None
-            return recipes.functions(arity, self._builder.slot(returns) if returns else None)
-        if kind is type and first is not Any:
-            wanted = resolve(first, self._namespace)
-            if isinstance(wanted, type) and (source := self._builder.naming.of(wanted)):
-                return [self._builder.constant(source)]
-        if kind in REALS or kind in INTEGERS:
-            return [Shape(ShapeKind.FLOAT if kind in REALS else ShapeKind.INT)]
-        if kind in (typing.IO, typing.TextIO, typing.BinaryIO):
+            return self._callable(first, second, depth)
+        if kind is type and (shapes := self._class_itself(first)):
+            return shapes
+        if kind in REALS:
+            return [Shape(ShapeKind.FLOAT)]
+        if kind in INTEGERS:
+            return [Shape(ShapeKind.INT)]
+        if kind in STREAMS:
             is_binary = kind is typing.BinaryIO or first is bytes
-            return recipes.of(io.BytesIO if is_binary else io.StringIO)
-        if issubclass(kind, dict) and hasattr(kind, "__required_keys__"):
+            return self._recipes.of(io.BytesIO if is_binary else io.StringIO)
+        if _is_typed_dict(kind):
             return [self._record(kind, depth)]
         return self._shapes.of_class(kind)
+
+    def _sequence(self, kind: Any, element_hint: Any, depth: int) -> list[Shape]:
+        element = self.slot_of(element_hint, depth)
+        shapes = []
+        for concrete, weight in SEQUENCES[kind].items():
+            shapes += refit(self._recipes.collection(concrete, element), Fit.DECLARED, weight)
+        return shapes
+
+    def _mapping(self, kind: Any, key_hint: Any, value_hint: Any, depth: int) -> list[Shape]:
+        key_shapes = self.shapes_of(key_hint, depth + 1)
+        key = self._builder.slot(key_shapes) if key_shapes else self._shapes.untyped_key()
+        value = self.slot_of(int if kind is collections.Counter else value_hint, depth)
+        return self._recipes.collection(MAPPINGS[kind], key, value)
+
+    def _tuple(self, arguments: tuple[Any, ...], depth: int) -> list[Shape]:
+        element_hint, second = (*arguments, Any, Any)[:2]
+        has_any_length = not arguments or second is ...
+        if has_any_length:
+            return self._recipes.collection(tuple, self.slot_of(element_hint, depth))
+        return [Shape(ShapeKind.ROW, children=[self.slot_of(hint, depth) for hint in arguments])]
+
+    def _callable(self, parameter_hints: Any, result_hint: Any, depth: int) -> list[Shape]:
+        arity = len(parameter_hints) if isinstance(parameter_hints, list) else None
+        results = self.shapes_of(result_hint, depth + 1)
+        return self._recipes.functions(arity, self._builder.slot(results) if results else None)
+
+    def _class_itself(self, hint: Any) -> list[Shape]:
+        """For `type[hint]`. No shapes if a test could not name the class."""
+        if hint is Any:
+            return []
+        wanted = resolve(hint, self._namespace)
+        source = self._builder.naming.of(wanted) if isinstance(wanted, type) else None
+        return [self._builder.constant(source)] if source else []
 
     def _record(self, kind: Any, depth: int) -> Shape:
         hints: dict[str, Any] = {}

@@ -15,6 +15,12 @@ from gen_tests.syntax.trees import nodes_of
 
 DEEPEST_CALL = 3
 MOST_STEPS = 600
+MOST_POSITIONS = 12
+MOST_MEMBERS = 24
+# What the code does with the result of one of these also describes the input.
+ARRAY_CONVERSIONS = {"array", "asarray", "multiply"}
+SEQUENCE_CONVERSIONS = {"iter", "list", "tuple", "sorted", "reversed"}
+TYPE_PRESERVING_METHODS = {"strip", "lstrip", "rstrip", "lower", "upper", "copy", "replace"}
 
 
 @dataclass
@@ -128,10 +134,10 @@ class Usage:
                 evidence.arity = None if is_open else len(call.args)
                 self._use(call, scope, evidence.part("result"))
             case ast.Call(args=arguments) as call if isinstance(node, ast.expr):
-                self._pass(call, arguments.index(node), scope, evidence)
+                self._use_argument(call, arguments.index(node), scope, evidence)
             case ast.keyword(arg=str(name)) as keyword:
                 if isinstance(outer := self._parents[keyword], ast.Call):
-                    self._pass(outer, name, scope, evidence)
+                    self._use_argument(outer, name, scope, evidence)
             case ast.keyword():
                 traits["mapping"] += 1
             case ast.For(target, source) | ast.comprehension(target, source) if source is node:
@@ -167,7 +173,7 @@ class Usage:
         literals = [a.value for a in call.args if isinstance(a, ast.Constant)]
         if name in ("get", "pop") and literals and isinstance(literals[0], str):
             self._use(call, scope, into.keys.setdefault(literals[0], Evidence()))
-        elif name in ("strip", "lstrip", "rstrip", "lower", "upper", "copy", "replace"):
+        elif name in TYPE_PRESERVING_METHODS:
             self._use(call, scope, into)
         elif name in ("values", "items"):
             view = Evidence()
@@ -181,7 +187,7 @@ class Usage:
         match node.slice:
             case ast.Constant(value=str(key)):
                 inner = evidence.keys.setdefault(key, Evidence())
-            case ast.Constant(value=int(position)) if position < 12:
+            case ast.Constant(value=int(position)) if position < MOST_POSITIONS:
                 inner = evidence.positions.setdefault(position, Evidence())
             case ast.Slice():
                 evidence.traits["sequence"] += 1
@@ -210,33 +216,50 @@ class Usage:
             elif isinstance(comparison.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
                 evidence.traits["ordered"] += 1
 
-    def _pass(self, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence) -> None:
+    def _use_argument(
+        self, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence
+    ) -> None:
+        """`place` is the argument's position, or its keyword."""
         callee = self._look_up(call.func, scope)
-        name = _callee_name(call)
-        home = str(getattr(callee, "__module__", None) or type(callee).__module__).partition(".")[0]
+        name, package = _callee_name(call), _package_of(callee)
         if name == "isinstance" and place == 0 and len(call.args) == 2:
             evidence.classes += self._classes(call.args[1], scope)
         elif name in ("hasattr", "getattr") and place == 0 and len(call.args) > 1:
-            wanted = self._value_of(call.args[1], scope)
-            if isinstance(wanted, str) and wanted.isidentifier():
-                evidence.attributes.setdefault(wanted, Evidence())
-        elif name == "loads" and home == "json":
+            self._use_attribute_name(call.args[1], scope, evidence)
+        elif (package, name) == ("json", "loads"):
             self._use(call, scope, evidence.part("decoded"))
-        elif home == "numpy":
-            evidence.traits["array"] += 2 if place in (0, 1) else 0
-            if name in ("array", "asarray", "multiply"):
-                self._use(call, scope, evidence)
+        elif package == "numpy":
+            self._use_in_numpy(call, place, scope, evidence)
         elif callee is not None and self._project.owns(callee):
             self._enter(callee, call, place, scope, evidence)
-        elif place in ("key", "default_factory") or (name in ("map", "filter") and place == 0):
+        elif clues.takes_function(name, place):
             evidence.traits["function"] += 2
             evidence.arity = 1
-        elif name in clues.TRAITS_BY_CALLEE and isinstance(place, int):
-            trait = "integer" if name == "islice" and place else clues.TRAITS_BY_CALLEE[name]
-            if place == 0 or trait in ("iterable", "text", "integer"):
-                evidence.traits[trait] += 3 if trait == "path" else 1
-            if name in ("iter", "list", "tuple", "sorted", "reversed") and place == 0:
-                self._use(call, scope, evidence)
+        elif isinstance(place, int):
+            self._use_in_standard_library(call, place, scope, evidence)
+
+    def _use_attribute_name(self, node: ast.expr, scope: Scope, evidence: Evidence) -> None:
+        name = self._value_of(node, scope)
+        if isinstance(name, str) and name.isidentifier():
+            evidence.attributes.setdefault(name, Evidence())
+
+    def _use_in_numpy(
+        self, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence
+    ) -> None:
+        is_operand = place in (0, 1)  # later arguments are axes and options
+        evidence.traits["array"] += 2 if is_operand else 0
+        if _callee_name(call) in ARRAY_CONVERSIONS:
+            self._use(call, scope, evidence)
+
+    def _use_in_standard_library(
+        self, call: ast.Call, position: int, scope: Scope, evidence: Evidence
+    ) -> None:
+        name = _callee_name(call)
+        if trait := clues.trait_of_argument(name, position):
+            # A path is also a text, so it must outweigh the evidence for one.
+            evidence.traits[trait] += 3 if trait == "path" else 1
+        if name in SEQUENCE_CONVERSIONS and position == 0:
+            self._use(call, scope, evidence)
 
     def _enter(
         self, callee: Any, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence
@@ -277,7 +300,7 @@ class Usage:
         table = self._value_of(node, scope)
         if isinstance(table, set | frozenset):
             table = sorted(table, key=repr)
-        return list(table)[:24] if isinstance(table, tuple | list | dict) else []
+        return list(table)[:MOST_MEMBERS] if isinstance(table, tuple | list | dict) else []
 
     def _classes(self, node: ast.expr, scope: Scope) -> list[Any]:
         if isinstance(node, ast.Tuple):
@@ -290,6 +313,11 @@ class Usage:
 
 def _callee_name(call: ast.Call) -> str:
     return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
+
+
+def _package_of(callee: Any) -> str:
+    module = getattr(callee, "__module__", None) or type(callee).__module__
+    return str(module).partition(".")[0]
 
 
 def _variable(node: ast.AST) -> str | None:
