@@ -12,23 +12,24 @@ def _by_word(table: dict[str, str]) -> dict[str, str]:
     return {word: trait for trait, words in table.items() for word in words.split()}
 
 
+# Only words that mean the same in most code. What one library means by a name is learned from use.
 TRAITS_BY_WORD = _by_word(
     {
         "path": "path filename filepath fname file dir directory folder",
         "stream": "stream fp fileobj",
         "text": "text s string str name word prefix suffix sep separator delimiter title message "
-        "msg label url pattern fmt format line char token unit encoding",
+        "msg label url pattern fmt format line char token encoding",
         "integer": "n k i count size index idx pos length width height limit start stop step "
-        "depth maxsize integer int num year years month months day days hours minutes seconds",
-        "number": "x y amount price rate ratio factor scale tol tolerance eps ttl timeout "
+        "depth integer int num year years month months day days hours minutes seconds",
+        "number": "x y amount price rate ratio factor scale tol tolerance eps timeout "
         "float number weight",
-        "iterable": "items values seq seqs sequence iterable iterables list elements array",
-        "mapping": "mapping options config settings params dict dictionary table obj doc",
-        "function": "func function fn callback predicate pred binop callable timer getter",
+        "iterable": "items values seq sequence iterable iterables list elements array",
+        "mapping": "mapping options config settings params dict dictionary table",
+        "function": "func function fn callback predicate pred callable",
         "flag": "flag bool boolean",
         "tuple": "tuple pair",
-        "array": "matrix vector cell ndarray positions",
-        "datetime": "datetime dt when now moment timestamp",
+        "array": "matrix vector ndarray",
+        "datetime": "datetime dt now timestamp",
         "date": "date",
         "timedelta": "timedelta delta duration",
     }

@@ -18,7 +18,7 @@ MOST_STEPS = 600
 MOST_POSITIONS = 12
 MOST_MEMBERS = 24
 # What the code does with the result of one of these also describes the input.
-ARRAY_CONVERSIONS = {"array", "asarray", "multiply"}
+ARRAY_CONVERSIONS = {"array", "asarray"}
 SEQUENCE_CONVERSIONS = {"iter", "list", "tuple", "sorted", "reversed"}
 TYPE_PRESERVING_METHODS = {"strip", "lstrip", "rstrip", "lower", "upper", "copy", "replace"}
 
