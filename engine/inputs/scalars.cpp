@@ -14,7 +14,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::array words{"a"sv,     "b"sv,     "c"sv,    "abc"sv, "A"sv,   "name"sv,
-                           "hello"sv, "World"sv, "text"sv, "key"sv, "box"sv, "city"sv};
+                           "hello"sv, "World"sv, "text"sv, "key"sv, "foo"sv, "item"sv};
 constexpr std::array phrases{""sv,
                              " "sv,
                              "hello world"sv,
