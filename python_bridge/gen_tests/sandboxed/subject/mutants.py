@@ -52,6 +52,7 @@ class MutantSwapper:
             shell.body = [definition]
             definition = shell
         site = mutant.site
+        replacement = _with_dead_original(replacement, site.node)
         _replace_child(site.parent, site.node, replacement)
         try:
             module = compile(ast.Module([definition], []), self._path, "exec", self._flags, True)
@@ -65,6 +66,19 @@ class MutantSwapper:
             for function in self._functions.get(identity(code), [])
             if code.co_name != "<lambda>"
         ]
+
+
+def _with_dead_original(replacement: Any, original: Any) -> ast.AST:
+    """Code that never runs still decides a function's cells, and whether it is a generator.
+
+    A function accepts only code with the same free variables, which a mutant may no longer use.
+    """
+    if isinstance(replacement, ast.If):
+        return replacement  # it drops nothing, and a `global` in its body must not come twice
+    always = ast.copy_location(ast.Constant(True), original)
+    if isinstance(original, ast.stmt):
+        return ast.copy_location(ast.If(always, [replacement], [original]), original)
+    return ast.copy_location(ast.IfExp(always, replacement, original), original)
 
 
 def _replace_child(parent: ast.AST, old: ast.AST, new: ast.AST) -> None:
