@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from gen_tests.syntax.goals import Goals
-from gen_tests.syntax.mutation import operators
+from gen_tests.syntax.mutation import bodies, data_flow, operators
+from gen_tests.syntax.mutation.messages import message_nodes
 from gen_tests.syntax.mutation.sites import Operator, Site
 from gen_tests.syntax.mutation.watches import watch_for
-from gen_tests.syntax.nodes import Function
+from gen_tests.syntax.nodes import Function, first_line
 
-OPERATORS: tuple[Operator, ...] = (
+CLASSIC_OPERATORS: tuple[Operator, ...] = (
     operators.boundary_shift,
     operators.relational_operator_replacement,
     operators.arithmetic_operator_replacement,
@@ -20,6 +21,17 @@ OPERATORS: tuple[Operator, ...] = (
     operators.conditional_operator_insertion,
     operators.statement_deletion,
     operators.last_keyword_deletion,
+)
+# These ask for inputs that show what the code computes, so they leave messages alone.
+INPUT_OPERATORS: tuple[Operator, ...] = (
+    bodies.empty_body,
+    bodies.argument_return,
+    bodies.empty_return,
+    data_flow.call_removal,
+    data_flow.earlier_keyword_deletion,
+    data_flow.slice_bound_shift,
+    data_flow.argument_swap,
+    data_flow.element_swap,
 )
 NEVER_RUN = {"annotation", "returns", "type_params", "decorator_list", "pattern"}
 LONGEST_DESCRIPTION = 60  # of each side of a change
@@ -43,9 +55,10 @@ class Mutant:
         return watch_for(self.operator, self.site.node)
 
     def describe(self) -> str:
-        before = ast.unparse(_shown(self.site.node))[:LONGEST_DESCRIPTION]
-        after = ast.unparse(_shown(self.replacement))[:LONGEST_DESCRIPTION]
-        return f"{before}  ->  {after}"
+        before, after = self._sides()
+        if self._returns_early():
+            return f"body of {getattr(self.site.parent, 'name', '')}  ->  {after}"
+        return f"{ast.unparse(before)[:LONGEST_DESCRIPTION]}  ->  {after[:LONGEST_DESCRIPTION]}"
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -58,22 +71,52 @@ class Mutant:
         }
 
     def diff(self, source: list[str]) -> str:
-        node = _shown(self.site.node)
+        node, after = self._sides()
         lines = source[node.lineno - 1 : node.end_lineno]
         head = lines[0].encode()[: node.col_offset].decode()
         tail = lines[-1].encode()[node.end_col_offset :].decode()
-        after = ast.unparse(_shown(self.replacement))
+        if self._returns_early() and head.isspace():
+            return f"+{head}{after}\n {lines[0]}"
+        if self._loses_its_brackets():
+            after = f"({after})"
         return "\n".join([*(f"-{line}" for line in lines), f"+{head}{after}{tail}"])
+
+    def _sides(self) -> tuple[Any, str]:
+        """The node that changes, and the source that it becomes."""
+        before, after = self.site.node, self.replacement
+        if isinstance(before, ast.If) and isinstance(after, ast.If):
+            before, after = before.test, after.test
+        return before, ast.unparse(after)
+
+    def _returns_early(self) -> bool:
+        return self.operator in (bodies.empty_body, bodies.argument_return, bodies.empty_return)
+
+    def _loses_its_brackets(self) -> bool:
+        """As in `abs(a - b) * 2`, when the call is removed."""
+        is_compound = not isinstance(
+            self.replacement, ast.Name | ast.Attribute | ast.Call | ast.Subscript
+        )
+        is_operand = isinstance(self.site.parent, ast.expr)
+        return self.operator is data_flow.call_removal and is_compound and is_operand
 
 
 def find_mutants(tree: ast.Module, goals: Goals) -> list[Mutant]:
     return [
-        Mutant(goal, classes, function, site, operator, replacement)
+        mutant
         for classes, function in _outermost_functions(tree, ())
-        for goal, site in _sites_in(function, goals, NO_GOAL)
-        for operator in OPERATORS
-        for replacement in operator(site)
+        for mutant in _mutants_in(function, classes, goals)
     ]
+
+
+def _mutants_in(function: Function, classes: tuple[str, ...], goals: Goals) -> Iterator[Mutant]:
+    messages = message_nodes(function)
+    # No test asserts the value of a hash.
+    has_visible_result = function.name != "__hash__"
+    for goal, site in _sites_in(function, goals, NO_GOAL):
+        is_visible = has_visible_result and site.node not in messages
+        for operator in CLASSIC_OPERATORS + (INPUT_OPERATORS if is_visible else ()):
+            for replacement in operator(site):
+                yield Mutant(goal, classes, function, site, operator, replacement)
 
 
 def _outermost_functions(
@@ -96,8 +139,14 @@ def _sites_in(parent: ast.AST, goals: Goals, goal: int) -> Iterator[tuple[int, S
         else:
             own_goal = goal
         if own_goal != NO_GOAL and isinstance(node, ast.stmt | ast.expr):
-            yield own_goal, Site(node, parent)
+            yield own_goal, Site(node, parent, _function_started_by(own_goal, parent, goals))
         yield from _sites_in(node, goals, own_goal)
+
+
+def _function_started_by(goal: int, parent: ast.AST, goals: Goals) -> Function | None:
+    if isinstance(parent, Function) and goals.entry_of_function.get(first_line(parent)) == goal:
+        return parent
+    return None
 
 
 def _running_children(node: ast.AST) -> Iterator[ast.AST]:
@@ -105,7 +154,3 @@ def _running_children(node: ast.AST) -> Iterator[ast.AST]:
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and name not in NEVER_RUN:
                 yield child
-
-
-def _shown(node: ast.AST) -> Any:
-    return node.test if isinstance(node, ast.If) else node

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from gen_tests.syntax.nodes import Function
+
 
 @dataclass(frozen=True)
 class Site:
@@ -13,6 +15,7 @@ class Site:
 
     node: ast.AST
     parent: ast.AST
+    function_that_starts_here: Function | None = None  # if the node is its first live statement
 
 
 # Yields the nodes that may stand in place of the site's, one for each mutant.
