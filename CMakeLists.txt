@@ -42,7 +42,7 @@ if(TARGET yaml-cpp::yaml-cpp)
   set(YAML_CPP yaml-cpp::yaml-cpp)
 endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS engine/*.cpp algorithms/*.cpp experiments/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS engine/*.cpp algorithms/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PRIVATE Eigen3::Eigen TBB::tbb ${YAML_CPP} Boost::headers

@@ -1,4 +1,4 @@
-"""A campaign's results, and the tables over them. The statistics are in `experiments/`."""
+"""A campaign's results, and the tables over them. The statistics are in `engine/statistics/`."""
 
 import bisect
 import contextlib

@@ -3,8 +3,8 @@
 
 #include "engine/finishing/linear_fit.h"
 #include "engine/options/outline.h"
+#include "engine/statistics/statistics.h"
 #include "engine/writing/document.h"
-#include "experiments/statistics.h"
 #include "python_bridge/native/bindings/bindings.h"
 
 namespace py = pybind11;

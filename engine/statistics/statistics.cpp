@@ -1,4 +1,4 @@
-#include "experiments/statistics.h"
+#include "engine/statistics/statistics.h"
 
 #include <Eigen/Core>
 #include <algorithm>
