@@ -14,8 +14,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from gen_tests import _native
 from gen_tests.campaign.folder import slug
+from gen_tests.reports.document import Document
 
 HERE = Path(__file__).resolve().parent
 OURS, PEER = "gen-tests 8 s", "Pynguin 8 s"
@@ -80,7 +80,7 @@ def main() -> None:
     summaries = {name: summary_of(rows) for name, rows in runs.items()}
     draw(summaries, folder / "bench.svg")
 
-    document = _native.Document("Benchmark")
+    document = Document("Benchmark")
     cells = [[name, *(f"{x:,.1f}" for x in s.values())] for name, s in summaries.items()]
     document.table([["Tool and budget", *summaries[OURS]], *cells])
     rates = {

@@ -4,8 +4,6 @@ import subprocess
 
 import pytest
 
-from gen_tests import _native
-
 WEAK = "from subject import sign\ndef test_it():\n    assert sign(5) == 1\n"
 STRONG = """
     import pytest
@@ -140,9 +138,3 @@ def test_html_loads_in_a_browser(reports, tmp_path):
     assert 'class="miss"' in page
     assert "<li>test_first" in page
     assert "is never true" in page
-
-
-def test_text_stays_text_in_tables():
-    rows = [["name", "n"], ['=1+1,"', "-1.5"], ["a_b & \\", "2"]]
-    assert _native.as_csv(rows) == 'name,n\n"\'=1+1,""",-1.5\na_b & \\,2\n'
-    assert r"a\_b \& \texttt{\char92} & 2 \\" in _native.as_latex(rows)

@@ -8,10 +8,11 @@ import sys
 import warnings
 from pathlib import Path
 
-from gen_tests import _native
 from gen_tests.campaign.folder import Folder, slug
 from gen_tests.campaign.results import COMPARED, METRICS, Results, Rows
 from gen_tests.host.files import write_atomically
+from gen_tests.reports.document import Document
+from gen_tests.reports.tables import as_columns, as_csv, as_latex
 
 MOST_DRAWN = 20  # subjects that get figures, unless all are asked for
 MOST_DRAWN_IF_LARGE = 5
@@ -55,13 +56,13 @@ def progress_line(done: int, failed: int, missing: int) -> str:
 class _Report:
     def __init__(self, folder: Folder, files: _Files) -> None:
         self._folder, self._files, self.results = folder, files, Results(folder)
-        self.document = _native.Document("Campaign report")
+        self.document = Document("Campaign report")
 
     def _table(self, title: str, name: str, rows: Rows, note: str = "") -> None:
         if not rows[1:]:
             return
         document, is_long = self.document, len(rows) > MOST_OPEN_ROWS
-        self._files.write(f"tables/{name.replace('_', '-')}.tex", _native.as_latex(rows))
+        self._files.write(f"tables/{name.replace('_', '-')}.tex", as_latex(rows))
         document.open_fold(title) if is_long else document.heading(title, 3)
         note += f" These are the first {MOST_ROWS:,} rows." * (len(rows) > MOST_ROWS + 1)
         if note:
@@ -156,8 +157,8 @@ def write_report(folder: Folder, draws_all: bool = False) -> None:
         report.summarise()
         report.compare()
         report.detail(draws_all)
-        files.write("runs.csv", _native.as_csv(report.results.csv))
+        files.write("runs.csv", as_csv(report.results.csv))
         files.write("report.md", report.document.markdown())
         files.write("report.html", report.document.html())
-    print(_native.as_columns(report.results.overview()), end="")
+    print(as_columns(report.results.overview()), end="")
     print(f"Wrote {folder.path / 'report.html'}")

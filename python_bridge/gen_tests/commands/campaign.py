@@ -13,7 +13,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from gen_tests import _native
 from gen_tests.campaign import slurm
 from gen_tests.campaign.folder import (
     Folder,
@@ -32,6 +31,7 @@ from gen_tests.host.flags import Parser
 from gen_tests.host.settings import usable_cores
 from gen_tests.host.targets import CAMPAIGN_FILE
 from gen_tests.model.wording import count
+from gen_tests.reports.tables import as_columns
 
 
 def run(words: list[str]) -> ExitStatus:
@@ -78,7 +78,7 @@ def _show_status(folder: Folder) -> None:
     rows = [["Algorithm", "Done", "Failed", "Missing"]]
     for index, entry in enumerate(folder.plan.entries):
         rows.append([entry.name, *(f"{counts[index, s]:,}" for s in ("done", "failed", "missing"))])
-    print(_native.as_columns(rows) + _progress(states))
+    print(as_columns(rows) + _progress(states))
     if holder := lock_holder(folder.path):
         print("It is running on {}, as process {}.".format(*holder))
     with contextlib.suppress(UserError):  # the folder may have been copied from the cluster

@@ -10,7 +10,6 @@ import tokenize
 from pathlib import Path
 from typing import Any
 
-from gen_tests import _native
 from gen_tests.errors import ExitStatus, UserError, require_extra
 from gen_tests.host.confinement import Confinement
 from gen_tests.host.evolving.candidates import Plan, find_plans
@@ -24,6 +23,7 @@ from gen_tests.model.code import (
 )
 from gen_tests.model.wording import count
 from gen_tests.reports import common
+from gen_tests.reports.tables import as_columns
 from gen_tests.syntax.nodes import names_in
 from gen_tests.syntax.trees import nodes_of
 
@@ -45,7 +45,7 @@ def run(words: list[str]) -> ExitStatus:
         ranked = [plan for plan in plans if not plan.reason and not plan.inversion]
         ranked.sort(key=lambda plan: plan.rank)
         rows = [[p.name, p.source + ", with an expected value" * p.has_relation] for p in ranked]
-        print(_native.as_columns([["Test", "Inputs"], *rows]), end="")
+        print(as_columns([["Test", "Inputs"], *rows]), end="")
         print(f"{len(ranked)} of {count(len(plans), 'test')} may evolve.")
         return ExitStatus.SUCCESS
     require_extra("evolve", "hypothesis", "hypothesis", "libcst")

@@ -21,6 +21,8 @@ from gen_tests.host.upkeep.revisions import Commit
 from gen_tests.model.coverage import percent
 from gen_tests.model.wording import count
 from gen_tests.reports import common
+from gen_tests.reports.document import Document
+from gen_tests.reports.tables import as_columns
 
 OPTIONS = (
     "report markdown html fail_under fail_under_mutation mutation include exclude jobs sandbox"
@@ -154,13 +156,13 @@ def _show(scores: list[list[Score]], options: _native.Options) -> None:
     if diffs[MOST_DIFFS:]:
         print(f"And {len(diffs) - MOST_DIFFS} more; --html and --report list them all.\n")
     print(
-        _native.as_columns(rows),
+        as_columns(rows),
         *(f"{remark}\n" for remark in dict.fromkeys(remarks)),
         sep="",
         end="",
     )
 
-    brief, full = _native.Document("gen-tests score"), _native.Document("gen-tests score")
+    brief, full = Document("gen-tests score"), Document("gen-tests score")
     for document, shown in ((brief, diffs[:MOST_DIFFS]), (full, diffs)):
         document.table(rows)
         for remark in dict.fromkeys(remarks):
@@ -196,7 +198,7 @@ def _judge_fault(
             bench.target, commit.root, commit.export(bench.confinement.new_scratch())
         )
         copies.append(replace(bench, target=target, stands_for=str(bench.target.path)))
-    verdicts, document = [], _native.Document("gen-tests score")
+    verdicts, document = [], Document("gen-tests score")
     for tests in suites:
         on_faulty, on_fixed = (copy.results(tests) for copy in copies)
         if problem := next(iter(on_faulty.errors + on_fixed.errors), None):

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from gen_tests import _native
 from gen_tests.host.files import stamped, write_atomically
 from gen_tests.model.coverage import Coverage, percent
+from gen_tests.reports.document import Document
 from gen_tests.syntax.trees import read_source
 
 SCHEMA = 1
@@ -26,9 +27,7 @@ def write_report(options: _native.Options, data: dict[str, Any], indent: int | N
     write_json(options.report, {"schema": SCHEMA, "tool": "gen-tests", **data}, indent)
 
 
-def write_documents(
-    options: _native.Options, brief: _native.Document, full: _native.Document
-) -> None:
+def write_documents(options: _native.Options, brief: Document, full: Document) -> None:
     if options.markdown:
         write_atomically(Path(options.markdown), stamped(brief.markdown()))
     if options.html:
@@ -83,7 +82,7 @@ def source_lines(path: Path) -> list[str]:
 
 
 def add_coverage_listing(
-    document: _native.Document,
+    document: Document,
     path: Path,
     coverage: Coverage,
     tests: Mapping[int, set[str]],
@@ -108,7 +107,7 @@ def add_coverage_listing(
     document.listing([(n, text, shades.get(n, ""), 0.4, notes.get(n, [])) for n, text in lines])
 
 
-def add_table(document: _native.Document, title: str, header: str, rows: list[list[Any]]) -> None:
+def add_table(document: Document, title: str, header: str, rows: list[list[Any]]) -> None:
     """A folded table, if it has rows. `header` is separated by commas."""
     if rows:
         document.open_fold(f"{title} ({len(rows)})")

@@ -10,6 +10,7 @@ from gen_tests.host.pipeline import ModuleRun
 from gen_tests.model.stages import Layer
 from gen_tests.model.wording import advice
 from gen_tests.reports import common
+from gen_tests.reports.document import Document
 
 MOST_ROWS = 50  # in a pull request, whose comments are limited in size
 
@@ -53,8 +54,8 @@ def _finding_text(finding: dict[str, Any]) -> str:
 
 def _summary(
     entries: list[dict[str, Any]], errors: list[dict[str, str]], most: int | None
-) -> _native.Document:
-    document = _native.Document("gen-tests")
+) -> Document:
+    document = Document("gen-tests")
 
     def section(title: str, header: str, rows: list[list[Any]]) -> None:
         if rows:
@@ -87,7 +88,7 @@ def _summary(
     return document
 
 
-def _add_module(document: _native.Document, run: ModuleRun, entry: dict[str, Any]) -> None:
+def _add_module(document: Document, run: ModuleRun, entry: dict[str, Any]) -> None:
     document.heading(entry["module"], 2)
     points = [(p["seconds"], 100 * p["goals_covered"] / entry["goals"]) for p in entry["timeline"]]
     document.progress_chart(points, entry["search_seconds"])

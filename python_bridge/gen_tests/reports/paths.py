@@ -8,6 +8,7 @@ from gen_tests import _native
 from gen_tests.host.suites.watch import Function, Watch
 from gen_tests.model.wording import count
 from gen_tests.reports import common
+from gen_tests.reports.document import Document
 from gen_tests.syntax.exclusions import Exclusions
 
 MOST_FUNCTIONS = 10
@@ -100,8 +101,8 @@ def _details(path: dict[str, Any], most: int) -> list[str]:
     return [*lines, f"{count(len(path['tests']), 'test')}: {'; '.join(path['tests'][:most])}"]
 
 
-def _document(seen: Watch, entries: list[dict[str, Any]], summary: str) -> _native.Document:
-    document = _native.Document("Tested paths")
+def _document(seen: Watch, entries: list[dict[str, Any]], summary: str) -> Document:
+    document = Document("Tested paths")
     document.paragraph(summary)
     document.paragraph("The deeper a line's colour, the more of its function's calls run it.")
     target, source = None, [""]

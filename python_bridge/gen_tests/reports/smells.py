@@ -10,6 +10,7 @@ from gen_tests import _native
 from gen_tests.host.suites.watch import Function, Watch
 from gen_tests.model.wording import count
 from gen_tests.reports import common
+from gen_tests.reports.document import Document
 from gen_tests.syntax.steps import Source, Step, source_of_test
 
 RULES = {
@@ -35,21 +36,23 @@ def report(seen: Watch, options: _native.Options, eager: int, shows_all: bool) -
     common.write_sarif(options.sarif, RULES, results)
     counts = ", ".join(f"{len({s['test'] for s in smells if s['kind'] == k})} {k}" for k in RULES)
     summary = f"Tests: {seen.outcomes()}. Smells: {counts}. Set apart: {len(set_apart)}."
-    document = _native.Document("Test smells")
-    document.paragraph(summary)
-    document.table(
-        [
-            ["Test", "Kind", "Why"],
-            *([s["test"], s["kind"], "; ".join(_describe(s))] for s in smells),
-        ]
-    )
-    common.write_documents(options, document, document)
+    if options.html or options.markdown:
+        document = _document(smells, summary)
+        common.write_documents(options, document, document)
     for smell in smells + set_apart if shows_all else smells[:MOST_SHOWN]:
         print(f"{smell['file']}:{smell['line']}: {smell['test']}", *_describe(smell), sep="\n    ")
     if smells[MOST_SHOWN:] and not shows_all:
         print(f"And {len(smells) - MOST_SHOWN} more; --all shows them.")
     print(summary)
     return bool(smells)
+
+
+def _document(smells: list[dict[str, Any]], summary: str) -> Document:
+    document = Document("Test smells")
+    document.paragraph(summary)
+    rows = [[smell["test"], smell["kind"], "; ".join(_describe(smell))] for smell in smells]
+    document.table([["Test", "Kind", "Why"], *rows])
+    return document
 
 
 def _rank(smell: dict[str, Any]) -> tuple[object, ...]:

@@ -1,10 +1,9 @@
-// Documents, tables and statistics.
+// What campaigns and properties call: outlines of YAML, statistics and linear fits.
 #include <pybind11/stl.h>
 
 #include "engine/finishing/linear_fit.h"
 #include "engine/options/outline.h"
 #include "engine/statistics/statistics.h"
-#include "engine/writing/document.h"
 #include "python_bridge/native/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -12,21 +11,6 @@ namespace py = pybind11;
 namespace gen_tests {
 
 void bind_reports(py::module_& module) {
-  py::class_<Document>(module, "Document")
-      .def(py::init<const std::string&>())
-      .def("heading", &Document::heading)
-      .def("paragraph", &Document::paragraph)
-      .def("code", &Document::code)
-      .def("table", &Document::table)
-      .def("open_fold", &Document::open_fold)
-      .def("close_fold", &Document::close_fold)
-      .def("figure", &Document::figure)
-      .def("listing", &Document::listing)
-      .def("progress_chart", &Document::progress_chart)
-      .def("html", &Document::html)
-      .def("markdown", &Document::markdown);
-  module.def("as_csv", as_csv).def("as_latex", as_latex).def("as_columns", as_columns);
-
   py::class_<Outline>(module, "Outline")
       .def(py::init(&read_outline))
       .def_property_readonly("kind",
