@@ -42,11 +42,18 @@ if(TARGET yaml-cpp::yaml-cpp)
   set(YAML_CPP yaml-cpp::yaml-cpp)
 endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS engine/*.cpp algorithms/*.cpp)
-add_library(core STATIC ${core_sources})
+include(tools/batches.cmake)
+
+add_library(core STATIC)
 target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PRIVATE Eigen3::Eigen TBB::tbb ${YAML_CPP} Boost::headers
                            PUBLIC Threads::Threads)
+file(GLOB_RECURSE core_folders CONFIGURE_DEPENDS engine/*.cpp algorithms/*.cpp)
+list(TRANSFORM core_folders REPLACE "/[^/]+$" "")
+list(REMOVE_DUPLICATES core_folders)
+foreach(folder IN LISTS core_folders)
+  add_folder(core ${folder})
+endforeach()
 
 if(GEN_TESTS_EXTENSION)
   add_subdirectory(python_bridge)

@@ -1,10 +1,13 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-file(GLOB bridge_sources CONFIGURE_DEPENDS native/bindings/*.cpp native/platform/*.cpp
-     native/pool/*.cpp native/probes/*.cpp native/worker/*.cpp)
-pybind11_add_module(_native MODULE NO_EXTRAS ${bridge_sources})
+# These stay out of batches, where one file's private name could hide a system call from the next.
+file(GLOB platform_sources CONFIGURE_DEPENDS native/platform/*.cpp)
+pybind11_add_module(_native MODULE NO_EXTRAS ${platform_sources})
 target_link_libraries(_native PRIVATE core)
+foreach(folder bindings pool probes worker)
+  add_folder(_native native/${folder})
+endforeach()
 # An RPATH, unlike a RUNPATH, is searched before LD_LIBRARY_PATH, which clusters often set.
 target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(_native PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
