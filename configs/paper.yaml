@@ -10,6 +10,7 @@ mutation: false
 boundary_goals: false
 local_search: false
 thrift: false
+keep_all: true
 value_mutation: 0
 
 max_test_length: 80

@@ -10,7 +10,4 @@ namespace gen_tests {
 // ones besides. A case with nothing to assert is dropped.
 void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on_mutants);
 
-// Finds the conditions that tell each case from the others.
-void label(const Catalog& catalog, std::vector<Case>& cases);
-
 }  // namespace gen_tests

@@ -6,6 +6,9 @@
 #include <unordered_map>
 
 #include "engine/finishing/findings.h"
+#include "engine/finishing/main_tests.h"
+#include "engine/finishing/naturalizer.h"
+#include "engine/finishing/selection.h"
 #include "engine/finishing/shrinker.h"
 #include "engine/finishing/write_up.h"
 #include "engine/model/edits.h"
@@ -16,13 +19,18 @@ namespace gen_tests {
 namespace {
 
 constexpr std::size_t substitutes_to_try = 10;
-constexpr double share_for_findings = 0.25;  // of the time
+constexpr double share_for_findings = 0.15;  // of the time
 
 // When each step must stop, as a share of the time for tests.
-constexpr double first_reduction_deadline = 0.3;
-constexpr double shrinking_deadline = 0.75;
-constexpr double splitting_deadline = 0.85;
-constexpr double last_reduction_deadline = 0.9;
+constexpr double first_reduction_deadline = 0.25;
+constexpr double shrinking_deadline = 0.58;
+constexpr double splitting_deadline = 0.63;
+constexpr double main_tests_deadline = 0.72;
+constexpr double last_reduction_deadline = 0.76;
+constexpr double naturalizing_deadline = 1;
+
+// A test that there was no time to shrink is written only if it is simple as it is.
+constexpr std::uint32_t most_unshrunk_complexity = 90;
 
 // A test, with its requirements: the goals and the mutants that the suite relies on it for.
 struct KeptTest {
@@ -30,31 +38,45 @@ struct KeptTest {
   std::vector<int> goals;
   std::vector<int> mutants;
   std::optional<Path> path;
+  bool is_main = false;  // it shows the ordinary use of its last callable
+  bool is_shrunk = false;
 };
 
 class Finisher {
  public:
-  Finisher(const Catalog& catalog, Runner& runner) : catalog_(catalog), runner_(runner) {}
+  Finisher(const Catalog& catalog, Runner& runner, bool keeps_all)
+      : catalog_(catalog), runner_(runner), keeps_all_(keeps_all) {}
 
   Suite run(const Harvest& harvest) {
     assign_requirements(harvest);
     drop_redundant(first_reduction_deadline);
     // The most tangled tests gain the most, so they go first in case time runs out.
     for (auto kept = suite_.rbegin(); kept != suite_.rend(); ++kept) simplify(*kept);
-    const bool was_cut_short = runner_.is_past(shrinking_deadline);
+    bool was_cut_short = runner_.is_past(shrinking_deadline);
     for (std::size_t i = 0; i < suite_.size(); ++i) {
       while (split(i)) {
       }
     }
+    choose_main_tests(harvest);
     drop_redundant(last_reduction_deadline);
+    int left_out = keeps_all_ ? 0 : static_cast<int>(std::erase_if(suite_, is_not_worth_reading));
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
+    is_naturalizing_ = true;
+    for (KeptTest& kept : suite_) make_natural(kept);
+    std::erase_if(suite_, [](const KeptTest& kept) {
+      return !kept.is_main && !kept.path && kept.goals.empty() && kept.mutants.empty();
+    });
+    was_cut_short |= runner_.is_past(naturalizing_deadline);
     std::vector<Case> cases;
     for (const KeptTest& kept : suite_) {
       Case& test = cases.emplace_back(Case{kept.observed->test, kept.observed->trace});
       test.is_odd = kept.observed->grade() == Grade::Odd;
+      test.is_main = kept.is_main;
       test.kills = kept.mutants;
     }
     Suite suite = write_up(catalog_, std::move(cases), runner_);
+    left_out += keeps_all_ ? 0 : leave_out_empty_promises(catalog_, suite.cases);
+    suite.left_out = left_out;
     suite.was_cut_short = was_cut_short;
     return suite;
   }
@@ -83,6 +105,44 @@ class Finisher {
       if (harvest.killers[mutant]) kept_for(harvest.killers[mutant]).mutants.push_back(mutant);
     }
     std::erase_if(suite_, [](const KeptTest& k) { return k.observed->grade() == Grade::Junk; });
+  }
+
+  // A private name or an odd type is a last resort: for a goal, but not for one more mutant.
+  static bool is_not_worth_reading(const KeptTest& kept) {
+    return (kept.observed->grade() == Grade::Odd && kept.goals.empty()) ||
+           (!kept.is_shrunk && kept.observed->cost() > most_unshrunk_complexity);
+  }
+
+  // The test that kills the most, of those that show something. Else a new one that does.
+  void choose_main_tests(const Harvest& harvest) {
+    for (const auto& [callable, candidates] : main_test_candidates(catalog_, harvest)) {
+      const int entry = catalog_.callables[callable].entry_goal;
+      if (catalog_.goals[entry].is_settled) continue;
+      const auto merit = [&, index = callable](const KeptTest& kept) {
+        const Evaluated& test = *kept.observed;
+        const bool is_own = test.test.back().callable() == index && test.grade() == Grade::Returns;
+        return std::tuple(is_own, is_own && shows_something(test), kept.mutants.size());
+      };
+      const auto best = std::ranges::max_element(suite_, {}, merit);
+      if (best == suite_.end()) return;
+      const auto [is_own, is_telling, kills] = merit(*best);
+      if (is_telling || !add_main_test(candidates, entry, !is_own)) best->is_main |= is_own;
+    }
+  }
+
+  bool add_main_test(const std::vector<Test>& candidates, int entry, bool takes_any) {
+    Candidate chosen;
+    for (const Test& test : candidates) {
+      if (runner_.is_past(main_tests_deadline)) return false;
+      const Candidate observed = runner_.observe(test);
+      if (observed->grade() != Grade::Returns || !observed->closes(entry)) continue;
+      if (shows_something(*observed) || (takes_any && !chosen)) chosen = observed;
+      if (shows_something(*observed)) break;
+    }
+    if (!chosen) return false;
+    simplify(suite_.emplace_back(KeptTest{.observed = chosen, .goals = {entry}, .is_main = true}),
+             last_reduction_deadline);
+    return true;
   }
 
   // An earlier revision is sought from each statement, but any call that shows it will do.
@@ -119,9 +179,11 @@ class Finisher {
     const Callable& subject = catalog_.callable_of(leaving.observed->test.back());
     std::vector<std::pair<std::vector<int>*, int>> moves;
     for (const int goal : leaving.goals) {
-      // Each callable keeps a test of its own, even if others pass through it.
+      // Each callable keeps a test of its own, even if others pass through it. A constructor is
+      // shown by the use of what it builds.
       KeptTest* substitute = find_substitute(leaving, goal, [&](const Evaluated& test) {
-        return goal != subject.entry_goal || &catalog_.callable_of(test.test.back()) == &subject;
+        return goal != subject.entry_goal || catalog_.is_constructor(subject) ||
+               &catalog_.callable_of(test.test.back()) == &subject;
       });
       if (substitute == nullptr) return false;
       moves.emplace_back(&substitute->goals, goal);
@@ -149,7 +211,7 @@ class Finisher {
       }
     }
     for (auto kept = suite_.rbegin(); kept != suite_.rend(); ++kept) {
-      if (hand_over(*kept, deadline)) kept->observed = nullptr;
+      if (!kept->is_main && hand_over(*kept, deadline)) kept->observed = nullptr;
     }
     std::erase_if(suite_, [](const KeptTest& kept) { return kept.observed == nullptr; });
   }
@@ -162,9 +224,14 @@ class Finisher {
         !std::ranges::all_of(kept.goals, closes) || !std::ranges::all_of(kept.mutants, reaches)) {
       return false;
     }
+    if (kept.is_main && test.back().callable() != kept.observed->test.back().callable())
+      return false;
     if (kept.path && (!takes(catalog_, quick, *kept.path) || is_kept(test))) return false;
     const Candidate observed = runner_.observe(test);
     if (observed->grade() != quick.grade()) return false;
+    if (shows_something(*kept.observed) && !shows_something(*observed) &&
+        (kept.is_main || is_naturalizing_))
+      return false;
     for (int& mutant : kept.mutants) {
       if (is_killed_by(*observed, mutant)) continue;
       std::swap(mutant, kept.mutants.front());  // it will likely reject the next version too
@@ -174,16 +241,37 @@ class Finisher {
     return true;
   }
 
-  void simplify(KeptTest& kept) {
-    if (runner_.is_past(shrinking_deadline)) return;
-    shrink(catalog_, kept.observed->test, [&](const std::vector<Test>& versions) {
-      if (runner_.is_past(shrinking_deadline)) return versions.size();
+  Judge judge_for(KeptTest& kept, double deadline) {
+    return [this, &kept, deadline](const std::vector<Test>& versions) {
+      if (runner_.is_past(deadline)) return versions.size();
       std::vector<Trace> traces = runner_.run_all(versions);
-      for (std::size_t i = 0; i < versions.size() && !runner_.is_past(shrinking_deadline); ++i) {
+      for (std::size_t i = 0; i < versions.size() && !runner_.is_past(deadline); ++i) {
         if (meets_requirements(kept, versions[i], std::move(traces[i]))) return i;
       }
       return versions.size();
-    });
+    };
+  }
+
+  void simplify(KeptTest& kept, double deadline = shrinking_deadline) {
+    if (runner_.is_past(deadline)) return;
+    shrink(catalog_, kept.observed->test, judge_for(kept, deadline));
+    kept.is_shrunk = true;
+  }
+
+  void make_natural(KeptTest& kept) {
+    if (runner_.is_past(naturalizing_deadline)) return;
+    const Judge judge = judge_for(kept, naturalizing_deadline);
+    if (kept.is_main) fill_lists(catalog_, kept.observed->test, judge);
+    // A plausible value is worth more than a mutant that only an implausible one kills.
+    const Judge lenient = [&](const std::vector<Test>& versions) {
+      std::vector<int> mutants = std::exchange(kept.mutants, {});
+      const std::size_t accepted = judge(versions);
+      if (accepted < versions.size())
+        std::erase_if(mutants, [&](int mutant) { return !is_killed_by(*kept.observed, mutant); });
+      kept.mutants = std::move(mutants);
+      return accepted;
+    };
+    naturalize(catalog_, kept.observed->test, judge, keeps_all_ ? judge : lenient);
   }
 
   // The test without one of its statements, and the test as far as that statement.
@@ -229,8 +317,8 @@ class Finisher {
       std::optional<Parts> parts = parts_at(test, at);
       if (!parts || !divide_requirements(whole, *parts)) continue;
       auto& [rest, prefix] = *parts;
-      simplify(rest);
-      simplify(prefix);
+      simplify(rest, splitting_deadline);
+      simplify(prefix, splitting_deadline);
       suite_[index] = std::move(rest);
       suite_.push_back(std::move(prefix));
       return true;
@@ -251,7 +339,7 @@ class Finisher {
       if (count >= found.quota || runner_.is_past(1) || is_kept(test->test)) continue;
       KeptTest kept{.observed = runner_.observe(test->test), .path = path};
       if (!takes(catalog_, *kept.observed, path)) continue;
-      simplify(kept);
+      simplify(kept, naturalizing_deadline);
       suite_.push_back(std::move(kept));
       ++count;
     }
@@ -259,6 +347,8 @@ class Finisher {
 
   const Catalog& catalog_;
   Runner& runner_;
+  bool keeps_all_;
+  bool is_naturalizing_ = false;
   std::vector<KeptTest> suite_;                  // best first
   std::vector<std::vector<KeptTest*>> closing_;  // by goal, while redundant tests are dropped
 };
@@ -282,10 +372,11 @@ std::vector<int> find_never_infected(const Catalog& catalog, const Harvest& harv
 
 }  // namespace
 
-Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds) {
+Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds,
+             bool keeps_all) {
   executor.want(std::vector<std::uint8_t>(catalog.goals.size()));
   Runner for_tests(executor, (1 - share_for_findings) * seconds);
-  Suite suite = Finisher(catalog, for_tests).run(harvest);
+  Suite suite = Finisher(catalog, for_tests, keeps_all).run(harvest);
   Runner for_findings(executor, share_for_findings * seconds);
   suite.findings = distil_findings(catalog, harvest.failures, for_findings);
   suite.inert_mutants = find_never_infected(catalog, harvest, suite.cases, for_findings);

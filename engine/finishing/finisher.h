@@ -7,6 +7,7 @@ namespace gen_tests {
 
 // Turns a harvest into a small suite that keeps its coverage and its kills. Past `seconds` it
 // stops polishing, and hands over the remaining tests as they are.
-Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds);
+Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor, double seconds,
+             bool keeps_all);
 
 }  // namespace gen_tests

@@ -20,6 +20,7 @@ void weaken(Case& test, const Code& subject) {
   }
   facts.erase(fact);
   if (!facts.empty()) return;
+  std::erase_if(test.spare_facts, [](const Fact& spare) { return spare.kind != FactKind::Main; });
   test.is_dropped |= test.spare_facts.empty();
   if (test.is_dropped) return;
   facts.push_back(test.spare_facts.front());

@@ -7,10 +7,10 @@ namespace gen_tests {
 // One test as it will be written.
 struct Case {
   Test test;
-  Trace trace;                      // its facts are the ones to assert
-  std::vector<Fact> spare_facts;    // in case all of those prove unstable
-  std::vector<std::string> labels;  // the conditions that set it apart, most telling first
+  Trace trace;                    // its facts are the ones to assert
+  std::vector<Fact> spare_facts;  // in case all of those prove unstable
   std::vector<int> kills;
+  bool is_main = false;
   bool is_odd = false;
   bool is_dropped = false;
 };
@@ -34,6 +34,7 @@ struct Suite {
   std::vector<Finding> findings;
   std::vector<Difference> differences;
   std::vector<int> inert_mutants;  // survivors that change no value in any case
+  int left_out = 0;                // tests that would have promised nothing
   bool was_cut_short = false;      // time ran out before every test was simplified
 
   // Each failure in a real run names a case and one of its facts. That assertion is weakened or

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/finishing/assertions.h"
+#include "engine/finishing/selection.h"
 #include "engine/search/kills.h"
 #include "engine/writing/printer.h"
 
@@ -51,16 +52,7 @@ Suite write_up(const Catalog& catalog, std::vector<Case> cases, Runner& runner) 
     choose_assertions(cases[i], runner.observe(cases[i].test)->trace, on_mutants[i]);
   }
   std::erase_if(cases, [](const Case& test) { return test.is_dropped; });
-  label(catalog, cases);
-  std::ranges::stable_sort(cases, {}, [&](const Case& test) {
-    const Value* subject = &test.test.back();
-    while (catalog.callable_of(*subject).role == Role::FollowUp &&
-           subject->items[0].kind == Kind::Ref) {
-      subject = &test.test[subject->items[0].statement()];
-    }
-    return std::tuple(catalog.callable_of(*subject).line, subject->callable(), test.trace.outcome,
-                      complexity(test.test));
-  });
+  put_in_order(catalog, cases);
   return {.cases = std::move(cases), .differences = std::move(differences)};
 }
 

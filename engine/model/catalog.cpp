@@ -21,6 +21,11 @@ bool Catalog::is_a(int type, int base) const {
   return type != no_index && std::ranges::count(types[type].bases, base) > 0;
 }
 
+bool Catalog::is_constructor(const Callable& callable) const {
+  return callable.form == Form::Function && callable.result_type != no_index &&
+         callable.action_words == types[callable.result_type].variable;
+}
+
 const Shape* Catalog::shape_of(const Value& value) const {
   if (value.slot == no_index || value.shape == no_index) return nullptr;
   return &slots[value.slot].shapes[value.shape];

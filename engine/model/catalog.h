@@ -47,6 +47,7 @@ struct Shape {
 struct Slot {
   std::vector<Shape> shapes;
   std::vector<Value> constants;  // what the code compares this value with, or passes for it
+  std::vector<Value> examples;   // those of them that people wrote in docs, calls and tests
 };
 
 enum class Passing : std::uint8_t { Positional, Either, Keyword, Star, DoubleStar };
@@ -104,7 +105,6 @@ struct Goal {
   int line = 0;
   int entry = 0;             // the first goal of the function that holds this one
   std::vector<int> parents;  // control gets here through any one of these; all are earlier
-  std::string label;         // for test names: `amount_exceeds_balance`
   std::string condition;     // for people: `amount > balance is true`
   bool is_settled = false;   // it needs no new test: another has it, or its code has not changed
 };
@@ -152,6 +152,7 @@ struct Catalog {
   std::vector<bool> goals_in_play() const;
   bool is_a(int type, int base) const;
   const Callable& callable_of(const Value& call) const { return callables[call.statement()]; }
+  bool is_constructor(const Callable& callable) const;
   const Shape* shape_of(const Value& value) const;
 };
 

@@ -7,6 +7,7 @@ namespace gen_tests {
 enum class FactKind : std::uint8_t {
   Main,     // asserted unless there are many
   Extra,    // asserted if it kills a mutant, or if nothing else can be
+  Weak,     // it says next to nothing, as a type alone does
   Context,  // it is checked around the last call, and the test means nothing without it
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "engine/naming/words.h"
 #include "engine/writing/literal.h"
 #include "engine/writing/printer.h"
 
@@ -10,9 +11,12 @@ namespace gen_tests {
 namespace {
 
 constexpr std::size_t longest_operand = 30;
+// A longer name is cut to its last words: `dict_unpacking_transformer` to `transformer`.
+constexpr std::size_t longest_variable = 16;
+constexpr std::size_t shortest_variable = 5;
 
 bool is_identifier(const std::string& text) {
-  const auto is_letter = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
+  const auto is_letter = [](unsigned char c) { return std::isalnum(c) || c == '_' || c >= 0x80; };
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
          std::ranges::all_of(text, is_letter);
 }
@@ -61,6 +65,14 @@ bool is_enclosed(const Code& pattern, const Code& hole) {
   });
 }
 
+// A word for the part of a result that is looked at: a field, a method or a built-in view.
+std::string part_named_by(const Code& subject) {
+  if (is_call_of(subject, "len")) return "length";
+  if (subject.kind() == Syntax::Attribute) return subject.text();
+  const bool is_derived = subject.kind() == Syntax::Call || subject.kind() == Syntax::Subscript;
+  return is_derived ? part_named_by(subject[0]) : "";
+}
+
 class Drafter {
  public:
   Drafter(const Catalog& catalog, const Case& test, const Imports& imports)
@@ -71,10 +83,12 @@ class Drafter {
     for (std::size_t i = 0; i + 1 < test.size(); ++i) arrange(i);
     const Callable& last = catalog_.callable_of(test.back());
     draft_.action = statement(test.size() - 1);
-    const bool is_object = test.back().type != no_index && !last.has_receiver;
-    draft_.result_name = new_name(is_object ? name_for(test.back()) : "result");
+    const bool raises = case_.trace.outcome == Outcome::Raised;
+    const bool is_object = test.back().type != no_index && !last.has_receiver &&
+                           !imports_.is_taken(name_for(test.back()));
+    draft_.result_name = new_name(raises ? "raised" : is_object ? name_for(test.back()) : "result");
     if (last.form == Form::With) {
-      const bool is_used = is_asserted(Code::of(Syntax::Result));
+      const bool is_used = !raises && is_asserted(Code::of(Syntax::Result));
       draft_.action = with_block(draft_.action, is_used ? Code::name(draft_.result_name) : Code());
     }
     for (int i = 0; i < std::ssize(case_.trace.facts); ++i) add_fact(i);
@@ -105,6 +119,8 @@ class Drafter {
   std::string new_name(std::string wanted) {
     wanted.erase(0, std::min(wanted.find_first_not_of('_'), wanted.size()));
     if (!is_identifier(wanted) || wanted == "l" || wanted == "O" || wanted == "I") wanted = "value";
+    if (wanted.size() > longest_variable)
+      wanted.erase(0, wanted.rfind('_', wanted.size() - shortest_variable) + 1);
     const auto is_free = [&](const std::string& name) {
       return !imports_.is_taken(name) && !draft_.names.contains(name);
     };
@@ -183,10 +199,10 @@ class Drafter {
     return is_inert;
   }
 
-  Code cell(const std::string& name, const Code& value) {
+  Code cell(Cell made) {
     const auto is_fixture = [](const Code& part) { return part.kind() == Syntax::Fixture; };
-    if (value.contains(is_fixture)) return value;  // a table cannot use one
-    draft_.cells.push_back({name, value});
+    if (made.value.contains(is_fixture)) return made.value;  // a table cannot use one
+    draft_.cells.push_back(std::move(made));
     return Code::numbered(Syntax::Cell, std::ssize(draft_.cells) - 1);
   }
 
@@ -210,7 +226,7 @@ class Drafter {
     const Parameter& parameter = callable.parameters[argument.parameter];
     const bool is_receiver = callable.has_receiver && argument.parameter == 0;
     if (argument.value->kind == Kind::Ref) {  // linters object to `a < a` too
-      return is_operand(callable, argument) && !is_receiver && code == receiver_ ? "same" : "";
+      return is_comparison(callable.source) && !is_receiver && code == receiver_ ? "same" : "";
     }
     if (code.kind() == Syntax::Lambda) return "";
     if (is_receiver)
@@ -229,12 +245,13 @@ class Drafter {
         variable_for(callable, argument, code, is_observed && is_asserted(place));
     if (!wanted.empty()) {
       const std::string name = new_name(wanted);
-      draft_.arrange.push_back(assignment(name, is_cell ? cell(name + "_value", code) : code));
+      draft_.arrange.push_back(assignment(name, is_cell ? cell({name, name, code, true}) : code));
       code = Code::name(name);
     }
     if (callable.has_receiver && argument.parameter == 0) receiver_ = code;
     if (is_observed) arguments_[place] = code;
-    return is_cell && !is_variable(code) ? cell(parameter.name, code) : code;
+    if (!is_cell || is_variable(code)) return code;
+    return cell({parameter.name, joined({callable.action_words, parameter.name}), code});
   }
 
   Code passed(const Callable& callable, const Argument& argument, const Code& code) const {
@@ -273,10 +290,8 @@ class Drafter {
     Code claim = with_variables(fact.claim());
     if (fact.relation == Relation::Within) return draft_.contexts.push_back({claim, index});
     if (fact.relation == Relation::Equals || fact.relation == Relation::EqualsSorted) {
-      const bool is_field =
-          fact.subject.kind() == Syntax::Attribute && is_identifier(fact.subject.text());
-      const std::string name = is_field ? "expected_" + fact.subject.text() : "expected";
-      claim = Code::binary(claim[0], claim.text(), cell(name, claim[1]));
+      const std::string name = joined({"expected", part_named_by(fact.subject)});
+      claim = Code::binary(claim[0], claim.text(), cell({name, name, claim[1]}));
     }
     draft_.checks.push_back(
         {fact.relation == Relation::Passes ? claim : Code::of(Syntax::Assert, {claim}), index});

@@ -8,7 +8,9 @@ namespace gen_tests {
 // A value that may differ between tests which are otherwise alike.
 struct Cell {
   std::string name;
+  std::string longer_name;  // for when another cell has that one
   Code value;
+  bool is_variable = false;  // it is all that the variable of its name is given
 };
 
 struct Check {

@@ -2,35 +2,16 @@
 
 #include <algorithm>
 
-#include "engine/writing/draft.h"
-#include "engine/writing/names.h"
+#include "engine/naming/names.h"
 #include "engine/writing/printer.h"
+#include "engine/writing/table.h"
 #include "engine/writing/tokens.h"
 
 namespace gen_tests {
 namespace {
 
 constexpr int indent = indent_step;
-constexpr std::size_t most_columns = 5;
 constexpr int fewest_sharing = 4;
-
-// Cases that differ only in their cells, written as one function.
-struct Table {
-  std::vector<std::size_t> cases;
-  std::vector<Draft> drafts;
-  Code decorator;
-
-  std::vector<std::size_t> varying_cells() const {
-    std::vector<std::size_t> varying;
-    for (std::size_t i = 0; i < drafts[0].cells.size(); ++i) {
-      const auto differs = [&](const Draft& d) {
-        return d.cells[i].value != drafts[0].cells[i].value;
-      };
-      if (std::ranges::any_of(drafts, differs)) varying.push_back(i);
-    }
-    return varying;
-  }
-};
 
 Code from_pytest(const std::string& name) { return Code::module("pytest").dot(name); }
 
@@ -43,6 +24,19 @@ Code function_header(const std::string& name, const std::vector<std::string>& pa
 Code with_result(const Code& check, const Code& result) {
   return check.rewrite([&](const Code& part) {
     return part.kind() == Syntax::Result ? std::optional(result) : std::nullopt;
+  });
+}
+
+// `[a, *[b, c]]` becomes `[a, b, c]`.
+Code spliced(const Code& code) {
+  return code.rewrite([](const Code& list) -> std::optional<Code> {
+    if (list.kind() != Syntax::List) return std::nullopt;
+    std::vector<Code> items;
+    for (const Code& item : list.parts()) {
+      const bool is_spread = item.kind() == Syntax::Starred && item[0].kind() == Syntax::List;
+      std::ranges::copy(is_spread ? item[0].parts() : std::vector{item}, std::back_inserter(items));
+    }
+    return Code::of(Syntax::List, std::move(items));
   });
 }
 
@@ -66,11 +60,15 @@ class FileWriter {
     for (int pass = 0; pass < 3; ++pass) {
       if (pass == 1) first_lines_.clear();
       file_ = {};
-      names_ = context_.earlier_tests;
       lines_ = 0;
       write_fixture();
       write_shared_setups();
-      for (const Table& table : tabulate(decorators)) write_function(table);
+      const std::vector<Table> tables = tabulate(catalog_, cases_, imports_, decorators.empty());
+      const std::vector<std::string> names = names_of(tables);
+      for (std::size_t i = 0; i < tables.size(); ++i) {
+        write_function(tables[i], names[i],
+                       decorators.empty() ? Code() : decorators[tables[i].cases[0]]);
+      }
     }
     if (file_.rows.empty()) return {};
     const std::string head = docstring + imports_.preamble();
@@ -82,28 +80,13 @@ class FileWriter {
   }
 
  private:
-  std::vector<Table> tabulate(const std::vector<Code>& decorators) const {
-    std::vector<Table> tables;
-    std::map<Code, std::size_t> table_of;
-    for (std::size_t i = 0; i < cases_.size(); ++i) {
-      if (cases_[i]->is_dropped) continue;
-      Draft draft = draft_of(catalog_, *cases_[i], imports_);
-      const auto known = table_of.find(draft.outline());
-      if (known != table_of.end() && decorators.empty()) {
-        Table& table = tables[known->second];
-        table.drafts.push_back(draft);
-        const std::size_t columns = table.varying_cells().size();
-        if (columns > 0 && columns <= most_columns) {
-          table.cases.push_back(i);
-          continue;
-        }
-        table.drafts.pop_back();
-        if (columns == 0) continue;
-      }
-      table_of[draft.outline()] = tables.size();
-      tables.push_back({{i}, {std::move(draft)}, decorators.empty() ? Code() : decorators[i]});
+  std::vector<std::string> names_of(const std::vector<Table>& tables) const {
+    std::vector<Rows> tests;
+    for (const Table& table : tables) {
+      Rows& rows = tests.emplace_back();
+      for (const std::size_t index : table.cases) rows.push_back(cases_[index]);
     }
-    return tables;
+    return name_tests(catalog_, tests, context_.earlier_tests);
   }
 
   void emit(const std::string& text, int fact = no_index) {
@@ -174,60 +157,38 @@ class FileWriter {
     return line[0].text();
   }
 
-  // Writes the `parametrize` decorator, and returns the name of each varying cell.
-  std::map<std::size_t, std::string> write_rows(const Table& table) {
-    std::map<std::size_t, std::string> columns;
-    std::vector<Code> heads;
-    std::set<std::string> taken = table.drafts[0].names;
-    for (const std::size_t cell : table.varying_cells()) {
-      const std::string& name = table.drafts[0].cells[cell].name;
-      columns[cell] = numbered_name(imports_.is_taken(name) ? name + "_value" : name, taken);
-      heads.push_back(Code::of_text(columns[cell]));
-    }
-    if (columns.empty()) return columns;
-    emit("@" + print(imports_.resolve(from_pytest("mark").dot("parametrize"))) + "(\n");
-    emit(lay_out_item(heads.size() == 1 ? heads[0] : Code::of(Syntax::Tuple, heads), indent));
-    emit("    [\n");
-    std::set<std::string> ids;
-    for (std::size_t row = 0; row < table.cases.size(); ++row) {
+  // The rows have no ids: pytest's own show the values, and cannot be false.
+  void write_rows(const Table& table, const std::map<std::size_t, std::string>& columns) {
+    const auto row_of = [&](const auto& item) {
       std::vector<Code> items;
-      for (const auto& [cell, name] : columns) items.push_back(table.drafts[row].cells[cell].value);
-      const std::string id = distinct_name(catalog_, *cases_[table.cases[row]], "", ids);
-      items.push_back(Code::keyword("id", Code::of_text(id)));
-      emit(lay_out_item(imports_.resolve(from_pytest("param").call(items)), 2 * indent));
+      std::ranges::transform(columns, std::back_inserter(items), item);
+      return items.size() == 1 ? items[0] : Code::of(Syntax::Tuple, items);
+    };
+    emit("@" + print(imports_.resolve(from_pytest("mark").dot("parametrize"))) + "(\n");
+    emit(lay_out_item(row_of([](const auto& column) { return Code::of_text(column.second); }),
+                      indent));
+    emit("    [\n");
+    for (const Draft& draft : table.drafts) {
+      const Code row = row_of([&](const auto& column) { return draft.cells[column.first].value; });
+      emit(lay_out_item(imports_.resolve(row), 2 * indent));
     }
     emit("    ],\n)\n");
-    return columns;
   }
 
-  std::string name_of(const Table& table) {
-    const Case& first = *cases_[table.cases[0]];
-    std::string stem = "test_" + subject_words(catalog_, first);
-    if (first.trace.outcome == Outcome::Raised) stem += "_raises";
-    if (table.cases.size() == 1) return distinct_name(catalog_, first, stem, names_);
-    Case common{first.test};
-    for (const std::string& label : first.labels) {
-      const auto has_it = [&](std::size_t i) {
-        return std::ranges::count(cases_[i]->labels, label) > 0;
-      };
-      if (names_.contains(stem) && std::ranges::all_of(table.cases, has_it))
-        common.labels.push_back(label);
-    }
-    for (Value& argument : common.test.back().items) {
-      if (argument.kind != Kind::Omitted) argument = Value::of_bool(true);  // rows differ in these
-    }
-    return distinct_name(catalog_, common, stem, names_);
-  }
-
-  void write_function(const Table& table) {
+  void write_function(const Table& table, const std::string& name, const Code& decorator) {
     emit("\n\n");
-    if (table.decorator) emit_decorator(table.decorator);
-    const std::map<std::size_t, std::string> columns = write_rows(table);
+    if (decorator) emit_decorator(decorator);
+    const std::map<std::size_t, std::string> columns = table.columns(imports_);
+    if (!columns.empty()) write_rows(table, columns);
     Draft draft = table.drafts[0];
     std::set<std::string> fixtures;
-    for (const auto& [cell, name] : columns) draft.cells[cell].value = Code::name(name);
+    for (const auto& [cell, column] : columns) draft.cells[cell].value = Code::name(column);
     const auto fill = [&](Code& code) { code = imports_.resolve(draft.filled(code), fixtures); };
     std::ranges::for_each(draft.arrange, fill);
+    std::ranges::transform(draft.arrange, draft.arrange.begin(), spliced);
+    std::erase_if(draft.arrange, [](const Code& line) {
+      return line.kind() == Syntax::Assign && line[0] == line[1];
+    });
     fill(draft.action);
     std::ranges::for_each(draft.contexts, fill, &Check::code);
     std::ranges::for_each(draft.checks, fill, &Check::code);
@@ -236,11 +197,10 @@ class FileWriter {
       fixtures.insert(std::move(shared));
     }
     std::vector<std::string> parameters(fixtures.begin(), fixtures.end());
-    for (const auto& [cell, name] : columns) parameters.push_back(name);
-    const std::string name = name_of(table);
+    for (const auto& [cell, column] : columns) parameters.push_back(column);
     file_.rows[name] = table.cases;
     emit(lay_out(function_header(name, parameters), 0));
-    write_body(draft);
+    write_body(draft, cases_[table.cases[0]]->trace.outcome == Outcome::Raised);
   }
 
   // A lone check reads best with the call inside it.
@@ -249,28 +209,37 @@ class FileWriter {
       return {};
     const Code& check = draft.checks[0].code;
     if (uses_of_result(check) != 1) return {};
-    const Code is_true =
-        Code::binary(Code::of(Syntax::Result), "is", Code::numbered(Syntax::Bool, 1));
-    const bool says_it_itself =
-        is_comparison(draft.action) && check == Code::of(Syntax::Assert, {is_true});
-    const Code line = says_it_itself ? Code::of(Syntax::Assert, {draft.action})
-                                     : with_result(check, draft.action);
+    const auto says = [&](bool truth) {
+      const Code answer = Code::numbered(Syntax::Bool, truth ? 1 : 0);
+      return is_comparison(draft.action) &&
+             check ==
+                 Code::of(Syntax::Assert, {Code::binary(Code::of(Syntax::Result), "is", answer)});
+    };
+    Code line = with_result(check, draft.action);
+    if (says(true)) line = Code::of(Syntax::Assert, {draft.action});
+    if (says(false) && draft.action.text() == "in") {
+      line = Code::of(Syntax::Assert, {Code::binary(draft.action[0], "not in", draft.action[1])});
+    }
     return fits(line, indent) ? line : Code();
   }
 
-  void write_body(const Draft& draft) {
+  // If the call `raises`, its result is what `pytest.raises` has caught.
+  void write_body(const Draft& draft, bool raises) {
     for (const Code& line : draft.arrange) emit(lay_out(line, indent));
     if (const Code line = inlined_check(draft))
       return emit(lay_out(line, indent), draft.checks[0].fact);
     const bool uses_result = std::ranges::any_of(draft.checks, uses_of_result, &Check::code);
     const Code result = Code::name(uses_result ? draft.result_name : "_");
     Code action = draft.action;
-    if (!action.is_statement() && (uses_result || action.kind() != Syntax::Call)) {
-      action = Code::of(Syntax::Assign, {result, action});
+    if (!action.is_statement() && ((uses_result && !raises) || action.kind() != Syntax::Call)) {
+      action = Code::of(Syntax::Assign, {raises ? Code::name("_") : result, action});
     }
     int depth = indent;
     for (const Check& context : draft.contexts) {
-      emit(lay_out(Code::of(Syntax::With, {context.code, {}, Code::of(Syntax::Block)}), depth),
+      const bool is_named = raises && uses_result && &context == &draft.contexts.back();
+      emit(lay_out(Code::of(Syntax::With,
+                            {context.code, is_named ? result : Code(), Code::of(Syntax::Block)}),
+                   depth),
            context.fact);
       depth += indent;
     }
@@ -284,7 +253,6 @@ class FileWriter {
   const FileContext& context_;
   Imports imports_;
   TestFile file_;
-  std::set<std::string> names_;
   std::map<Code, int> first_lines_;
   std::set<Code> shared_setups_;
   int lines_ = 0;

@@ -25,7 +25,7 @@ RESERVED_NAMES = {
     *(name for name in dir(builtins) if name[0].isupper()),
     *"list tuple set dict str bytes int float bool len iter next sorted isinstance".split(),
     *"callable repr hash range slice max sum open abs round reversed format".split(),
-    *["request", "capsys", "monkeypatch", "tmp_path", "isolated", "guarded"],
+    *["request", "caplog", "capsys", "monkeypatch", "tmp_path", "isolated", "guarded"],
 }
 
 

@@ -30,6 +30,7 @@ class Shape:
 class Slot:
     shapes: list[Shape]
     constants: list[Value] = field(default_factory=list)
+    examples: list[Value] = field(default_factory=list)
 
 
 @dataclass

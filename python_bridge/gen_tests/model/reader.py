@@ -50,7 +50,7 @@ TEMPLATE_NAMES = {
     **{name: code.imported(SUPPORT_MODULE, name) for name in _SUPPORT.split()},
     **{
         name: Code(Syntax.FIXTURE, name)
-        for name in ("capsys", "fake_file", "monkeypatch", "replace", "tmp_path")
+        for name in ("caplog", "capsys", "fake_file", "monkeypatch", "replace", "tmp_path")
     },
     "Decimal": code.imported("decimal", "Decimal"),
     "Fraction": code.imported("fractions", "Fraction"),

@@ -4,7 +4,7 @@ only where Python takes it."""
 import ast
 from typing import NamedTuple
 
-from gen_tests.syntax import codes, labels
+from gen_tests.syntax import codes
 from gen_tests.syntax.goals import GoalKind, Goals
 
 KEPT_AS_WRITTEN = {"annotation", "returns", "type_params"}
@@ -38,7 +38,7 @@ class Expressions:
             case ast.IfExp() | ast.Compare():
                 # The compiler may jump straight out of these, and a probe would take truth again.
                 return Condition(self.value(node, parents), parents, parents)
-        goal = self._outcomes(node, parents, labels.of_truth(node))
+        goal = self._outcomes(node, parents)
         code = codes.truth_code(goal, node)
         name = "peek" if keep_value else "truth"
         probe = codes.probe(name, code, self.value(node, parents), at=node)
@@ -78,10 +78,10 @@ class Expressions:
             self.inside(child, parents)
         return child
 
-    def _outcomes(self, node: ast.expr, parents: list[int], words: tuple[str, ...]) -> int:
+    def _outcomes(self, node: ast.expr, parents: list[int]) -> int:
         text = ast.unparse(node)[:80]
-        first = self._goals.add(GoalKind.BRANCH, node, parents, words[0], f"`{text}` is never true")
-        self._goals.add(GoalKind.BRANCH, node, parents, words[1], f"`{text}` is never false")
+        first = self._goals.add(GoalKind.BRANCH, node, parents, f"`{text}` is never true")
+        self._goals.add(GoalKind.BRANCH, node, parents, f"`{text}` is never false")
         return first
 
     def _junction(
@@ -103,13 +103,12 @@ class Expressions:
     ) -> tuple[int, int]:
         """The first goal and the probe's code for one comparison."""
         (operator,), (right,) = link.ops, link.comparators
-        words = labels.of_comparison(link.left, operator, right)
-        goal = self._outcomes(ast.copy_location(link, at), parents, words)
+        goal = self._outcomes(ast.copy_location(link, at), parents)
         flags = codes.KEEPS_VALUE * keep_value
         flags |= codes.RIGHT_VARIES * (not isinstance(right, ast.Constant))
         if self._boundaries and isinstance(operator, codes.ORDERINGS):
             flags |= codes.HAS_BOUNDARIES
-            self._goals.add(GoalKind.BOUNDARY, at, parents, words[2])
+            self._goals.add(GoalKind.BOUNDARY, at, parents)
             self._goals.add(GoalKind.BOUNDARY, at, parents)
         return goal, codes.comparison_code(goal, operator, flags)
 

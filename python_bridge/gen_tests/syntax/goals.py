@@ -14,7 +14,6 @@ class Goal:
     line: int
     entry: int
     parents: list[int]
-    label: str = ""
     condition: str = ""
     is_settled: bool = False
 
@@ -26,9 +25,7 @@ class Goals:
     entry_of_function: dict[int, int] = field(default_factory=dict)  # by first line
     entry: int = 0  # of the function that is being instrumented
 
-    def add(
-        self, kind: GoalKind, at: ast.AST, parents: list[int], label: str = "", condition: str = ""
-    ) -> int:
+    def add(self, kind: GoalKind, at: ast.AST, parents: list[int], condition: str = "") -> int:
         line = getattr(at, "lineno", 0)
-        self.all.append(Goal(kind, line, self.entry, parents[-MOST_PARENTS:], label, condition))
+        self.all.append(Goal(kind, line, self.entry, parents[-MOST_PARENTS:], condition))
         return len(self.all) - 1

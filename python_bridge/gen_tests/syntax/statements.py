@@ -6,7 +6,7 @@ leaves. Code that nothing leads to gets no goals.
 
 import ast
 
-from gen_tests.syntax import codes, labels
+from gen_tests.syntax import codes
 from gen_tests.syntax.exclusions import Exclusions
 from gen_tests.syntax.expressions import Expressions
 from gen_tests.syntax.goals import GoalKind, Goals
@@ -55,7 +55,7 @@ class _Instrumenter:
         self.goals.entry = outer
 
     def _block(
-        self, body: list[ast.stmt], arriving: list[int], is_start: bool = False, label: str = ""
+        self, body: list[ast.stmt], arriving: list[int], is_start: bool = False
     ) -> list[int]:
         probed: list[ast.stmt] = []
         for node in body:
@@ -65,13 +65,13 @@ class _Instrumenter:
                 if isinstance(node, ast.If) and not is_start:
                     arriving = self._else(node, arriving) or arriving
             else:
-                goal = self.goals.add(GoalKind.STATEMENT, node, arriving, label)
+                goal = self.goals.add(GoalKind.STATEMENT, node, arriving)
                 self.goals.of_statement[node.lineno, node.col_offset] = goal
                 probed.append(codes.hit(goal, node))
                 can_jump = any(isinstance(inner, JUMPS) for inner in ast.walk(node))
                 leaving = self._statement(node, [goal])
                 arriving = [goal] if leaving and not can_jump else leaving
-                is_start, label = False, ""
+                is_start = False
             probed.append(node)
         body[:] = probed
         return arriving
@@ -114,7 +114,7 @@ class _Instrumenter:
             node.test, entering, exhausted = self._expressions.test(node.test, here)
         else:
             node.iter, entering = self._expressions.value(node.iter, here), here
-            exhausted = [self.goals.add(GoalKind.BRANCH, node, here, "", "the loop never runs out")]
+            exhausted = [self.goals.add(GoalKind.BRANCH, node, here, "the loop never runs out")]
         self._block(node.body, entering)
         breaks, self._breaks = self._breaks, outer_breaks
         leaving = self._block(node.orelse, exhausted)
@@ -128,12 +128,10 @@ class _Instrumenter:
             if self._exclusions.covers(handler):
                 leaving = leaving or here
                 continue
-            caught = labels.words(handler.type) if handler.type else "error"
-            leaving = leaving + self._block(handler.body, here, label=f"{caught}_occurs")
+            leaving = leaving + self._block(handler.body, here)
         return leaving if self._block(node.finalbody, here) else []
 
     def _match(self, node: ast.Match, here: list[int]) -> list[int]:
-        subject = labels.words(node.subject)
         node.subject = self._expressions.value(node.subject, here)
         leaving = []
         for case in node.cases:
@@ -142,12 +140,9 @@ class _Instrumenter:
             matching = here
             if case.guard:
                 case.guard, matching, _ = self._expressions.test(case.guard, here)
-            pattern = labels.snake_case(ast.unparse(case.pattern))[:24].strip("_")
-            label = f"{subject}_matches_{pattern or 'nothing_else'}"
-            leaving += self._block(case.body, matching, label=label)
+            leaving += self._block(case.body, matching)
         if node.cases[-1].guard or not _is_irrefutable(node.cases[-1].pattern):
-            label = f"{subject}_matches_nothing"
-            goal = self.goals.add(GoalKind.BRANCH, node, here, label, "some case always matches")
+            goal = self.goals.add(GoalKind.BRANCH, node, here, "some case always matches")
             node.cases.append(_otherwise(goal, node.cases[-1].pattern))
             leaving.append(goal)
         return leaving

@@ -73,9 +73,11 @@ Callable read_callable(py::handle data) {
 }
 
 Goal read_goal(py::handle data) {
-  return {field<GoalKind>(data, "kind"),     field<int>(data, "line"),
-          field<int>(data, "entry"),         field<std::vector<int>>(data, "parents"),
-          field<std::string>(data, "label"), field<std::string>(data, "condition"),
+  return {field<GoalKind>(data, "kind"),
+          field<int>(data, "line"),
+          field<int>(data, "entry"),
+          field<std::vector<int>>(data, "parents"),
+          field<std::string>(data, "condition"),
           field<bool>(data, "is_settled")};
 }
 
@@ -103,7 +105,8 @@ Catalog read_catalog(const py::dict& data) {
   return {each(data["callables"], read_callable),
           each(data["slots"],
                [](py::handle slot) {
-                 return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"])};
+                 return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"]),
+                             read_values(slot["examples"])};
                }),
           each(data["types"],
                [](py::handle type) {

@@ -73,9 +73,11 @@ void bind_enums(py::module_& module) {
                      {"FUNCTION", Syntax::Function},
                      {"CLASS", Syntax::Class},
                      {"BLOCK", Syntax::Block}});
-  bind_enum<FactKind>(
-      module, "FactKind",
-      {{"MAIN", FactKind::Main}, {"EXTRA", FactKind::Extra}, {"CONTEXT", FactKind::Context}});
+  bind_enum<FactKind>(module, "FactKind",
+                      {{"MAIN", FactKind::Main},
+                       {"EXTRA", FactKind::Extra},
+                       {"WEAK", FactKind::Weak},
+                       {"CONTEXT", FactKind::Context}});
   bind_enum<Relation>(module, "Relation",
                       {{"EQUALS", Relation::Equals},
                        {"EQUALS_SORTED", Relation::EqualsSorted},

@@ -33,7 +33,7 @@ class Session {
     search_seconds_ = budget_.seconds();
   }
   void finish(double seconds) {
-    suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds);
+    suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds, options_.keep_all);
   }
   void interrupt() { budget_.interrupt(); }
 
@@ -126,7 +126,7 @@ class Session {
                     "tests"_a = tests, "odd_tests"_a = odd, "goals_covered"_a = budget_.covered(),
                     "findings"_a = findings, "differences"_a = differences, "fates"_a = fates(),
                     "misses"_a = misses(), "timeline"_a = timeline,
-                    "blocked_executions"_a = budget_.blocked(),
+                    "blocked_executions"_a = budget_.blocked(), "left_out"_a = suite_.left_out,
                     "finishing_cut_short"_a = suite_.was_cut_short);
   }
 

@@ -79,7 +79,7 @@ class Failure:
             case ast.Assert(ast.Compare(left, [ast.Eq() | ast.Is() as sign], [right])) if expected:
                 cell = self._cells.get(getattr(right, "id", ""))
                 with contextlib.suppress(NotWritableError):
-                    if isinstance(self.row, ast.Call) and cell:
+                    if self.row and cell:
                         fits = isinstance(sign, ast.Eq) or expected in SINGLETONS
                         return self._updated_row(self.row, cell, expected) if fits else None
                     if not self.rows[1:]:
@@ -88,10 +88,17 @@ class Failure:
         return None
 
     def _updated_row(
-        self, row: ast.Call, cell: ast.expr, expected: Code
+        self, row: ast.expr, cell: ast.expr, expected: Code
     ) -> tuple[slice, str] | None:
-        items = [expected if item is cell else read(item) for item in (*row.args, *row.keywords)]
-        text = read(row.func).call(*items).lay_out_item(row.col_offset)
+        if isinstance(row, ast.Call) and row is not cell:  # a `pytest.param` of format 1
+            items = [
+                expected if item is cell else read(item) for item in (*row.args, *row.keywords)
+            ]
+            updated = read(row.func).call(*items)
+        else:
+            items = [expected if item is cell else read(item) for item in getattr(row, "elts", ())]
+            updated = expected if row is cell else literal(tuple(items))
+        text = updated.lay_out_item(row.col_offset)
         return (span_of(row), text) if self._stands_alone(row) else None
 
     def _stands_alone(self, row: ast.expr) -> bool:

@@ -66,7 +66,7 @@ def read_header(path: Path) -> tuple[str, str] | None:
         text = path.read_bytes().decode("utf-8-sig", "replace")
         source = re.search(r'^# source: (".*")', text, re.MULTILINE)
         module = re.search(r" for `(.*)`, written by gen-tests", text)
-        if re.match(rf"(#.*\n|\r?\n)*{KNOWN_HEADER.pattern}", text) and not path.is_symlink():
+        if re.search(f"^{KNOWN_HEADER.pattern}", text, re.MULTILINE) and not path.is_symlink():
             return module[1] if module else "", json.loads(source[1]) if source else ""
     except (OSError, ValueError):
         pass
@@ -79,12 +79,17 @@ class GeneratedFile:
         self._bom = BOM * text.startswith(BOM)
         self._newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
         self.lines = io.StringIO(text.removeprefix(BOM), newline="").readlines()
-        # A licence or a linter's directive may have been put above the header.
-        start = next((n for n, line in enumerate(self.lines) if KNOWN_HEADER.match(line)), 0)
-        known = KNOWN_HEADER.match(self.lines[start]) if self.lines else None
+        # Format 1 has its header at the top. The user may have put their own lines on either side.
+        start, known = next(
+            ((n, m) for n, line in enumerate(self.lines) if (m := KNOWN_HEADER.match(line))),
+            (0, None),
+        )
         self.format = int(known[1]) if known else FORMAT  # as it was read
-        rest = list(itertools.takewhile(HEADER_LINE.fullmatch, self.lines[start + 1 :]))
-        self._header = range(0) if is_new else range(start, start + 1 + len(rest))
+        rest = list(
+            itertools.takewhile(HEADER_LINE.fullmatch, self.lines[start + 1 :] if known else ())
+        )
+        if known:
+            self.lines[self.with_gap(slice(start, start + 1 + len(rest)))] = []
         self._own = {word for line in rest for word in line.split()}
         self._parse()
         if is_new:
@@ -105,7 +110,6 @@ class GeneratedFile:
         self.definitions = {name_of(node): node for node in self.body if name_of(node)}
         tokens = tokenize.generate_tokens(iter(self.lines).__next__)
         self._comments = {token.start[0] - 1 for token in tokens if token.type == tokenize.COMMENT}
-        self._comments -= set(self._header)
 
     @property
     def tests(self) -> list[str]:
@@ -218,15 +222,14 @@ class GeneratedFile:
 
     def with_gap(self, span: slice) -> slice:
         start = span.start
-        while not self.lines[start - 1].strip():
+        while start > 0 and not self.lines[start - 1].strip():
             start -= 1
         return slice(start, span.stop)
 
     def text(self, source: str) -> str:
-        """The whole file. `source` is the path of the module, if it is part of the project."""
+        """The whole file, with our hashes last. `source` is the module's path in the project."""
         hashes = [self._hash_of_imports(), *map(hash_of, self.definitions.values())]
         lines = textwrap.wrap(" ".join(word for word in hashes if word in self._own), 86)
         lines = [f"source: {json.dumps(source)}"] * bool(source) + lines
         header = "".join(line + self._newline for line in [HEADER, *(f"# {x}" for x in lines)])
-        above, below = self.lines[: self._header.start], self.lines[self._header.stop :]
-        return "".join([self._bom, *above, header, *below])
+        return self._bom + "".join(self.lines).rstrip() + 3 * self._newline + header

@@ -9,16 +9,31 @@ from gen_tests.model import catalog as model
 from gen_tests.model.catalog import Fit, Form, Role, Shape, ShapeKind, to_values
 from gen_tests.model.code import (
     Code,
+    Syntax,
 )
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.naming import Naming
 
 Holes = Sequence[tuple[str, int]]  # a name and a slot for each
+_DAY, _CLOCK = ("year", "month", "day"), ("hour", "minute", "second")
+POSITIONAL_NAMES = {"date": _DAY, "time": _CLOCK, "datetime": _DAY + _CLOCK}
 
 
 def _enter_and_leave(manager: Any) -> Any:
     with manager as entered:
         return entered
+
+
+def _hole_names(source: Code, count: int) -> list[str]:
+    """What each hole of a recipe stands for, where its call says so."""
+    names = ["value"] * count
+    callee, *arguments = source.parts if source.kind == Syntax.CALL else [source]
+    positional = iter(POSITIONAL_NAMES.get(callee.text, ()))
+    for argument in arguments:
+        name = argument.text if argument.kind == Syntax.KEYWORD else next(positional, "value")
+        for hole in argument.holes():
+            names[hole.number] = name
+    return names
 
 
 def refit(shapes: Iterable[Shape], fit: Fit, weight: float) -> list[Shape]:
@@ -82,7 +97,7 @@ class Builder:
     def expression(self, source: Code, *slots: int) -> int:
         """A callable that builds an argument from a template."""
         if (source, slots) not in self._recipes:
-            holes = [("value", slot) for slot in slots]
+            holes = list(zip(_hole_names(source, len(slots)), slots, strict=True))
             self._recipes[source, slots] = self.template(source, holes, Role.BUILDER)
         return self._recipes[source, slots]
 

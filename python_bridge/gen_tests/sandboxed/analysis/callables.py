@@ -26,8 +26,8 @@ from gen_tests.sandboxed.analysis.project import code_of
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.syntax.exclusions import Exclusions
 from gen_tests.syntax.goals import Goals
-from gen_tests.syntax.labels import snake_case
 from gen_tests.syntax.nodes import Function
+from gen_tests.syntax.words import snake_case
 
 FOLLOW_UPS = ("A()", "A(B)", "A(B, C)", "A(B, key=C)")
 
@@ -264,7 +264,7 @@ class Callables:
                 functions = shapes.recipes.functions(None)
                 builder.slots[slots[1]].shapes += refit(functions, Fit.LIKELY, 6)
             holes = list(zip(("function", "value", "other"), slots, strict=False))
-            builder.template(source, holes, Role.FOLLOW_UP, words="result", has_receiver=True)
+            builder.template(source, holes, Role.FOLLOW_UP, has_receiver=True)
         manager = builder.new_type("manager", contextlib._GeneratorContextManager)
         holes = [("manager", builder.instances(manager))]
         builder.template(

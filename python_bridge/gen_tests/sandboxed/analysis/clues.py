@@ -5,7 +5,7 @@ import contextlib
 import re
 from typing import Any
 
-from gen_tests.syntax.labels import snake_case
+from gen_tests.syntax.words import snake_case
 
 
 def _by_word(table: dict[str, str]) -> dict[str, str]:

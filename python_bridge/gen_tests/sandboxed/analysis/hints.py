@@ -122,7 +122,9 @@ class Hints:
         """No shapes if the hint says nothing."""
         hint = resolve(hint, self._namespace)
         origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
-        is_class = isinstance(origin, type)  # whose `_name` is its own affair
+        is_class = (
+            isinstance(origin, type) and origin is not typing.Annotated
+        )  # whose `_name` is its own affair
         name = (
             ""
             if is_class

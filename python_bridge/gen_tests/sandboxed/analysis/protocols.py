@@ -40,7 +40,27 @@ EXPRESSIONS = {
     "hash": "hash(A) == hash(B)",  # the number itself differs from run to run
 }
 STATEMENTS = {"setitem": "A[B] = C", "delitem": "del A[B]"}
-WORDS = dict.fromkeys(PICKLING, "pickle") | dict.fromkeys(("enter", "exit"), "as_context")
+WORDS = {
+    **dict.fromkeys(PICKLING, "pickle"),
+    **dict.fromkeys(("enter", "exit"), "as_context"),
+    **dict.fromkeys(("getitem", "missing"), "lookup"),
+    "setitem": "item_assignment",
+    "delitem": "item_deletion",
+    "getattr": "attribute_lookup",
+    "len": "length",
+    "iter": "iteration",
+    "bool": "truth",
+    "eq": "equality",
+    "ne": "inequality",
+    "lt": "less_than",
+    "le": "at_most",
+    "gt": "greater_than",
+    "ge": "at_least",
+    "sub": "subtract",
+    "mul": "multiply",
+    "truediv": "divide",
+    "neg": "negate",
+}
 
 # The methods that a class must define, a name, and the law.
 CONTRACTS = (

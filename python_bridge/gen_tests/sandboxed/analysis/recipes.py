@@ -19,7 +19,7 @@ from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.builder import Builder, refit
 
-FILE_NAMES = ("a.txt", "b.txt", "folder/a.txt", "folder")
+FILE_NAMES = ("notes.txt", "data.txt", "docs/notes.txt", "docs")
 SCALARS = {
     type(None): ShapeKind.NONE,
     bool: ShapeKind.BOOL,
@@ -30,7 +30,16 @@ SCALARS = {
 }
 FUNCTIONS = {
     0: ("list", "lambda: _0"),
-    1: ("lambda x: x", "str", "len", "bool", "lambda x: -x", "lambda x: x % 2", "lambda x: x > 1"),
+    1: (
+        "lambda x: x * 2",
+        "lambda x: x > 1",
+        "lambda x: x % 2",
+        "lambda x: -x",
+        "lambda x: x",
+        "str",
+        "len",
+        "bool",
+    ),
     2: ("lambda a, b: a + b", "max", "lambda a, b: b", "lambda a, b: a < b"),
     3: ("lambda a, b, c: a", "lambda a, b, c: c"),
 }
@@ -108,7 +117,7 @@ class Recipes:
         if kind is uuid.UUID:
             return [recipe("uuid.UUID(int=_0)", builder.integers(0, 9))]
         if kind is re.Pattern:
-            return [recipe("re.compile(_0)", choice("a", "[a-z]+", r"\d+", "(a)b"))]
+            return [recipe("re.compile(_0)", choice("apple", "[a-z]+", r"\d+", "(a)b"))]
         if kind is slice:
             bound = builder.slot([Shape(ShapeKind.INT, weight=3), Shape(ShapeKind.NONE)])
             return [

@@ -25,6 +25,7 @@ from gen_tests.syntax.trees import nodes_of, tree_of
 MOST_SEEDS = 400
 MOST_ROWS = 12
 MOST_CONSTANTS = 96
+MOST_EXAMPLES = 12
 
 
 class Seeds:
@@ -32,6 +33,7 @@ class Seeds:
         self._shapes, self._methods = shapes, methods
         self._project, self._builder = shapes.project, shapes.builder
         self._tests: list[list[Value]] = []
+        self._are_handwritten = True  # false while our own earlier tests are read
 
     def collect(
         self, foreign_classes: list[type], samples: dict[str, list[dict[str, str]]]
@@ -50,6 +52,9 @@ class Seeds:
             if examples := list(_examples(kind.__doc__ or "")):
                 self._read(examples, project.namespace_of(kind))
         for path in project.test_files:
+            self._are_handwritten = "written by gen-tests" not in (
+                ast.get_docstring(tree_of(path)) or ""
+            )
             imports = [
                 n
                 for n in _flatten(tree_of(path).body)
@@ -59,6 +64,7 @@ class Seeds:
                 if isinstance(node, Function):
                     for given in _settings(node, tree_of(path)):
                         self._read([*imports, *given, *_flatten(node.body)], {})
+        self._are_handwritten = True
         for module in project.close_modules():
             script = Script(self._builder, self._methods, dict(vars(module)))
             for node in nodes_of(module.__file__):
@@ -100,6 +106,12 @@ class Seeds:
 
     def _offer(self, index: int, value: Value) -> None:
         slot = self._builder.slots[index]
+        if (
+            self._are_handwritten
+            and value not in slot.examples
+            and len(slot.examples) < MOST_EXAMPLES
+        ):
+            slot.examples.append(value)
         if value in slot.constants or len(slot.constants) >= MOST_CONSTANTS:
             return
         slot.constants.append(value)

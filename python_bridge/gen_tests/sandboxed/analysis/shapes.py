@@ -20,7 +20,7 @@ from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of
 from gen_tests.sandboxed.analysis.recipes import Recipes
 from gen_tests.sandboxed.analysis.usage import Evidence, Usage
 from gen_tests.sandboxed.observe.sources import Sources
-from gen_tests.syntax.labels import snake_case
+from gen_tests.syntax.words import snake_case
 
 MOST_REPLIES = 40
 EXTRA_DEPTH = 3  # replies nest deeper than arguments

@@ -170,7 +170,7 @@ class Guard:
     def _list(self, event: str, folder: Any) -> None:
         path = self._absolute("." if folder is None else folder)
         if self._is_inside(path):
-            self._note_read(path, "a.txt")
+            self._note_read(path, "notes.txt")
         elif not self.is_importing and not self.is_readable(path):
             self._refuse(event, path)
 

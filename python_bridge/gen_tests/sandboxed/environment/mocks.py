@@ -23,8 +23,8 @@ from gen_tests.sandboxed.analysis.hints import Hints
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.providers.provider import Behaviour
-from gen_tests.syntax.labels import snake_case
 from gen_tests.syntax.trees import nodes_of
+from gen_tests.syntax.words import snake_case
 
 
 def _returns(text: str, *holes: str) -> Behaviour:

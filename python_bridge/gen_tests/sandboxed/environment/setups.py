@@ -9,20 +9,20 @@ def add_setups(shapes: Shapes) -> dict[str, list[int]]:
     """By name. Those that share a name are alternatives."""
     builder, recipes = shapes.builder, shapes.recipes
     key, text = ("path", recipes.texts), ("text", recipes.file_text)
-    words = ("arguments", builder.slot([Shape(ShapeKind.LIST, children=[recipes.texts])]))
+    argv = ("arguments", builder.slot([Shape(ShapeKind.LIST, children=[recipes.texts])]))
     setting = [("name", recipes.texts), ("setting", recipes.texts)]
     setups: dict[str, list[int]] = {}
-    for name, source, holes in (
-        ("file", "write_file(_0, _1)", [key, text]),
-        ("fixed_file", "fake_file(_0, _1)", [key, text]),
-        ("fixed_file", "fake_file(_0, error=FileNotFoundError)", [key]),
-        ("fixed_file", "fake_file(_0, error=PermissionError)", [key]),
-        ("variable", "monkeypatch.setenv(_0, _1)", setting),
-        ("input", 'monkeypatch.setattr(sys, "stdin", io.StringIO(_0))', [text]),
-        ("arguments", 'monkeypatch.setattr(sys, "argv", ["program", *_0])', [words]),
+    for name, words, source, holes in (
+        ("file", "existing_file", "write_file(_0, _1)", [key, text]),
+        ("fixed_file", "existing_file", "fake_file(_0, _1)", [key, text]),
+        ("fixed_file", "missing_file", "fake_file(_0, error=FileNotFoundError)", [key]),
+        ("fixed_file", "unreadable_file", "fake_file(_0, error=PermissionError)", [key]),
+        ("variable", "variable", "monkeypatch.setenv(_0, _1)", setting),
+        ("input", "input", 'monkeypatch.setattr(sys, "stdin", io.StringIO(_0))', [text]),
+        ("arguments", "arguments", 'monkeypatch.setattr(sys, "argv", ["program", *_0])', [argv]),
     ):
         form = Form.EXPRESSION if name == "fixed_file" else Form.STATEMENT
-        details = {"name": name, "words": name, "form": form, "variable": "written"}
+        details = {"name": name, "words": words, "form": form, "variable": "written"}
         setup = builder.template(template(source), holes, Role.SETUP, **details)
         setups.setdefault(name, []).append(setup)
     return setups

@@ -5,6 +5,7 @@ lines of the written file's autouse fixture.
 """
 
 import contextlib
+import logging
 import os
 import shutil
 import sys
@@ -31,6 +32,7 @@ from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins,
 from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
 from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
+from gen_tests.sandboxed.environment.logs import Logs
 from gen_tests.sandboxed.environment.mocks import Mocks
 from gen_tests.sandboxed.environment.setups import add_setups
 from gen_tests.sandboxed.observe.facts import Describer
@@ -59,6 +61,7 @@ class World:
         self._environment_before: dict[str, str] = {}
         self._files_before: effects.Files = {}
         self._out, self._err = streams.Output(), streams.Output()
+        self.logs = Logs()
 
     def begin_import(self) -> None:
         warnings.simplefilter("ignore")
@@ -146,6 +149,7 @@ class World:
         threading.excepthook = lambda _: None
         warnings.simplefilter("always")
         warnings.showwarning = self._note_warning
+        logging.root.addHandler(self.logs)
         self._threads = threading.active_count()
         guard.touched |= {"files", "environment"}
         self.reset()
@@ -158,6 +162,7 @@ class World:
         self._out.clear()
         self._err.clear()
         self._warnings.clear()
+        self.logs.records.clear()
         self._variables_read.clear()
         if "files" in touched:
             self._empty_folder()

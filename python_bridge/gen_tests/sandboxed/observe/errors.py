@@ -1,7 +1,9 @@
 """Expects an exception by its class and by the part of its message that the project spells out."""
 
+import dis
 import re
 from collections.abc import Iterator
+from types import TracebackType
 
 from gen_tests.model.code import (
     Code,
@@ -11,7 +13,7 @@ from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.project import Project, code_of
 
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-#0 +\d.]*[a-zA-Z]|\{[^{}]*\}|\n")
-LONGEST_MATCH = 48
+SHORTEST_MATCH, LONGEST_MATCH = 4, 60
 
 
 def expect_error(error: BaseException, project: Project) -> Code:
@@ -35,17 +37,33 @@ def _literal_part(error: BaseException, project: Project) -> str:
         for part in PLACEHOLDER.split(literal)
     ]
     longest = max((part for part in parts if part in message), key=len, default="")
+    if len(longest) < SHORTEST_MATCH and "\n" not in message and _is_raised_by(error, project):
+        longest = message.strip("'")  # the project passes on what it was given
     if len(longest) > LONGEST_MATCH:
         longest = longest[:LONGEST_MATCH].rpartition(" ")[0] or longest[:LONGEST_MATCH]
-    return longest if len(longest) >= 4 else ""
+    return longest if len(longest) >= SHORTEST_MATCH else ""
+
+
+def _innermost(error: BaseException) -> TracebackType | None:
+    link = error.__traceback__
+    while link is not None and link.tb_next is not None:
+        link = link.tb_next
+    return link
+
+
+def _is_raised_by(error: BaseException, project: Project) -> bool:
+    """If not, its words are Python's or a library's, and change with their versions."""
+    link = _innermost(error)
+    if link is None or error.__context__ is not None:
+        return False
+    raiser = link.tb_frame.f_code
+    is_raise = dis.opname[raiser.co_code[link.tb_lasti]] == "RAISE_VARARGS"
+    return is_raise and project.owns_file(raiser.co_filename)
 
 
 def _literals(error: BaseException, project: Project) -> Iterator[str]:
     codes = [code_of(type(error).__init__), code_of(type(error).__str__)]
-    link = error.__traceback__
-    while link is not None and link.tb_next is not None:
-        link = link.tb_next
-    if link is not None:
+    if link := _innermost(error):
         raiser = link.tb_frame.f_code
         codes.append(raiser)
         if project.owns_file(raiser.co_filename):

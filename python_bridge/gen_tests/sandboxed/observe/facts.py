@@ -1,5 +1,6 @@
 """Describes a value through assertions: whole if it is small, else by a few telling parts."""
 
+import contextlib
 import functools
 import io
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from typing import Any
 
 from gen_tests._native import Fact, FactKind, Relation
 from gen_tests.model import code
-from gen_tests.model.code import TMP_PATH, Code, Syntax
+from gen_tests.model.code import RESULT, TMP_PATH, Code, Syntax
 from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
@@ -72,7 +73,7 @@ class Describer:
             yield from provided
         elif kind in (FunctionType, MethodType, functools.partial):
             if depth == 0:
-                yield satisfies(subject, template("callable(_0)"), FactKind.EXTRA)
+                yield satisfies(subject, template("callable(_0)"), FactKind.WEAK)
         elif kind in (io.StringIO, io.BytesIO):
             if not value.closed:
                 contents = subject.dot("getvalue").call()
@@ -84,7 +85,7 @@ class Describer:
         name = self._project.naming.of_nearest(type(value))
         is_nameless = name == code.named("object")
         condition = template("_0 is not None" if is_nameless else "isinstance(_0, _1)")
-        return satisfies(subject, condition.fill(code.hole(0), name), FactKind.EXTRA)
+        return satisfies(subject, condition.fill(code.hole(0), name), FactKind.WEAK)
 
     def _large(self, subject: Code, value: Any, depth: int) -> Iterator[Fact]:
         yield equal(template("len(_0)").fill(subject), len(value))
@@ -104,25 +105,45 @@ class Describer:
             for index, item in enumerate(value[:MOST_ITEMS]):
                 yield from self.describe(subject.at(index), item, depth + 1)
 
+    def _fields(self, value: Any, readable: list[str]) -> dict[str, Any]:
+        own = [name for name in getattr(value, "__dict__", ()) if is_public(name)]
+        fields = {}
+        for name in list(dict.fromkeys(own + readable))[:MOST_FIELDS]:
+            with contextlib.suppress(Exception):
+                if (field := getattr(value, name)) is not value:
+                    fields[name] = field
+        return fields
+
+    def error_fields(self, subject: Code, error: BaseException) -> Iterator[Fact]:
+        """What the project's own error carries beside its message."""
+        fields = self._fields(error, []) if self._project.owns(type(error)) else {}
+        for name, field in fields.items():
+            if type(field) in (int, str) and field and str(field) != str(error):
+                yield from self.describe(subject.dot(name), field, 1)
+
     def _object(self, subject: Code, value: Any, depth: int) -> Iterator[Fact]:
         kind = type(value)
         if kind not in self._layouts:
             self._layouts[kind] = layout_of(kind, self._project.owns(kind))
         is_own, views, readable = self._layouts[kind]
+        fields = (
+            self._fields(value, readable)
+            if depth == 0 or (is_own and depth < DEEPEST + (not views))
+            else {}
+        )
+        # Apart from the `str` of a result, an object's text pins more than anybody promised.
+        wants_text = not fields and subject.kind != Syntax.ATTRIBUTE
         for view in views:
+            if view.read in (str, repr) and not (
+                wants_text or (view.read is str and subject == RESULT)
+            ):
+                continue
             try:
                 seen = view.read(value)
             except Exception:
                 continue
             yield from self.describe(view.template.fill(subject), seen, depth + 1)
-        if depth == 0 or (is_own and depth < DEEPEST + (not views)):
-            own = [name for name in getattr(value, "__dict__", ()) if is_public(name)]
-            for name in list(dict.fromkeys(own + readable))[:MOST_FIELDS]:
-                try:
-                    field = getattr(value, name)
-                except Exception:
-                    continue
-                if field is not value:
-                    yield from self.describe(subject.dot(name), field, depth + 1)
+        for name, field in fields.items():
+            yield from self.describe(subject.dot(name), field, depth + 1)
         if depth == 0:
             yield self._type_check(subject, value)

@@ -43,7 +43,7 @@ def _views(kind: type, is_own: bool) -> Iterator[View]:
         yield _through(list if is_own else dict)
     elif issubclass(kind, Collection) and not issubclass(kind, Iterator) and is_own:
         yield _through(list)
-    elif issubclass(kind, BaseException) or (is_own and code_of(kind.__str__)):
+    elif issubclass(kind, BaseException) or code_of(kind.__str__):
         yield _through(str)
     elif code_of(kind.__repr__):
         yield _through(repr)

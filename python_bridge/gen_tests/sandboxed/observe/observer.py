@@ -1,5 +1,6 @@
 """Gathers everything that could be asserted about a test's last call."""
 
+import ast
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,6 +19,7 @@ from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.errors import expect_error
 from gen_tests.sandboxed.observe.facts import SCALARS, Describer, equal, ranked, starts_with
 from gen_tests.sandboxed.subject.state import ModuleState
+from gen_tests.syntax.trees import definitions_in
 
 RECEIVER = code.argument(0)
 MOST_FACTS = 60
@@ -31,6 +33,7 @@ class Observer:
         self._analysis, self._world, self._state = analysis, world, state
         self._describer = Describer(analysis.project, analysis.sources)
         self._before: set[Code] = set()
+        self._answers: dict[int, bool] = {}
         self.is_on_mutant = False
         self._machine = Details(analysis.project, world.scratch, world.borrowed_values)
 
@@ -59,8 +62,11 @@ class Observer:
         elif error is not None:
             expected = expect_error(error, self._analysis.project)
             facts.append(Fact(FactKind.CONTEXT, named("raises"), Relation.WITHIN, expected))
+            facts += self._describer.error_fields(RESULT.dot("value"), error)
         else:
             facts = [*self._of_call(called, arguments, result)][:MOST_FACTS] + facts
+            if result is None and all(fact.kind != FactKind.MAIN for fact in facts):
+                facts += self._world.logs.facts(self._describer)
         resets = self._world.resets()
         self._world.undo_patches()
         for attribute, reset in self._state.changes():
@@ -85,9 +91,21 @@ class Observer:
                 yield ranked(fact, FactKind.MAIN)
             elif record.has_receiver and RECEIVER in fact.subject and (result is None or returned):
                 unchanged.append(ranked(fact, FactKind.EXTRA))
+        is_telling = self._may_answer(record.line)
+        yield from () if is_telling else unchanged
         if result is None and record.form not in (Form.STATEMENT, Form.WITH):
-            yield equal(RESULT, None, FactKind.EXTRA)
-        yield from unchanged
+            yield equal(RESULT, None, FactKind.EXTRA if is_telling else FactKind.WEAK)
+        yield from unchanged if is_telling else ()
+
+    def _may_answer(self, line: int) -> bool:
+        """False for a function that can only return None, of which `is None` says nothing."""
+        if line not in self._answers:
+            node = definitions_in(self._analysis.project.path).get(line)
+            parts = ast.walk(node) if node else [ast.Raise()]
+            self._answers[line] = any(
+                isinstance(p, ast.Raise) or (isinstance(p, ast.Return) and p.value) for p in parts
+            )
+        return self._answers[line]
 
     def _of_arguments(self, arguments: Arguments) -> Iterator[Fact]:
         for position, argument in arguments:

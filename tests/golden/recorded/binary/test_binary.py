@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "binary.py"
-# 3b1e96 640f4b a1cda1
 """Regression tests for `binary`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,16 +18,21 @@ with gen_tests_support.guard("binary") as guarded:
 
 
 def test_frame():
-    assert frame(b"1") == b"\x00\x011"
+    assert frame(b"pear") == b"\x00\x04pear"
 
 
 @pytest.mark.parametrize(
     ("data", "expected"),
     [
-        pytest.param(b"b", "raw", id="data"),
-        pytest.param(b"", "empty", id="not_data"),
-        pytest.param(b"\xca\xfe-", "archive", id="data_is_b_xca_xfe"),
+        (b"pear", "raw"),
+        (b"", "empty"),
+        (b"\xca\xfepear", "archive"),
     ],
 )
 def test_kind_of(data, expected):
     assert kind_of(data) == expected
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "binary.py"
+# 3b1e96 768eeb 04bb17

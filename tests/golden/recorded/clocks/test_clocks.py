@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "clocks.py"
-# 7af3eb 7f6311 14fa40 2dbabe
 """Regression tests for `clocks`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -46,3 +43,8 @@ def test_ticket():
 
 def test_job():
     assert job() == ("example-host", 1710504000.0, "e3e70682c2094cac629f6fbed82c07cd")
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "clocks.py"
+# 7af3eb 7f6311 14fa40 2dbabe

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "containers.py"
-# 86c814 3ea6d6 269f1c 6f5cdf fd3815
 """Regression tests for `containers`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -24,8 +21,8 @@ with gen_tests_support.guard("containers") as guarded:
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        pytest.param(["c"], {"c": 1}, id="word"),
-        pytest.param([""], {}, id="not_word"),
+        ([""], {}),
+        (["pear", "apple", "plum"], {"pear": 1, "apple": 1, "plum": 1}),
     ],
 )
 def test_commonest(words, expected):
@@ -33,14 +30,26 @@ def test_commonest(words, expected):
 
 
 def test_rotate():
-    queue = collections.deque([1, 2])
-    rotate(queue, 1)
-    assert queue == collections.deque([2, 1])
+    queue = collections.deque([5, 3, 8])
+    rotate(queue, 2)
+    assert queue == collections.deque([3, 8, 5])
 
 
-def test_merge():
-    assert merge({"A": 1, "text": 1}, {"text": 1}) == {"A": 1, "text": 2}
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [
+        ({"colour": 3}, {"colour": 8}),
+        ({}, {"colour": 5}),
+    ],
+)
+def test_merge(extra, expected):
+    assert merge({"colour": 5}, extra) == expected
 
 
 def test_tags():
-    assert sorted(tags({"A"})) == ["A", "new", "sale"]
+    assert sorted(tags({"pear"})) == ["new", "pear", "sale"]
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "containers.py"
+# 86c814 4ba8b6 4c5f9d 1dc2cf ce7c88

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "documented.py"
-# 2fa7fd 45f65b e3f8fc
 """Regression tests for `documented`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -23,18 +20,22 @@ with gen_tests_support.guard("documented") as guarded:
 @pytest.mark.parametrize(
     ("span", "expected"),
     [
-        pytest.param(
+        (
             "0..20",
             [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20],
-            id="last_minus_first_equals_20",
         ),
-        pytest.param("43..5", [], id="last_minus_first_is_at_most_20"),
+        ("31..5", []),
     ],
 )
 def test_expand(span, expected):
     assert expand(span) == expected
 
 
-def test_expand_raises_when_last_minus_first_exceeds_20():
+def test_expand_raises_too_many_pages():
     with pytest.raises(ValueError, match="too many pages"):
         expand("0..21")
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "documented.py"
+# 2fa7fd e09149 8b1ab4

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "faulty.py"
-# 77bef8 71d685 99cfa3 5ae8c8 40a78c a6f9f2 d880a5 c88203 f8907d
 """Regression tests for `faulty`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,45 +18,49 @@ with gen_tests_support.guard("faulty") as guarded:
 
 
 def test_mean():
-    assert mean([0.5, 0.5]) == 0.5
-
-
-def test_grade_when_points_is_at_least_50():
-    assert grade(50) is None
+    assert mean([2.5, 1.5, 4.5]) == pytest.approx(2.8333333333, rel=1e-9)
 
 
 @pytest.mark.parametrize(
     ("points", "expected"),
     [
-        pytest.param(51, "pass", id="points_exceeds_50"),
-        pytest.param(49, "fail", id="points_is_below_50"),
+        (51, "pass"),
+        (49, "fail"),
     ],
 )
 def test_grade(points, expected):
     assert grade(points) == expected
 
 
+def test_grade_returns_none():
+    assert grade(50) is None
+
+
 def test_name():
-    assert Name("A").text == "A"
+    assert Name("hello world").text == "hello world"
 
 
-def test_name_eq_when_text_is_other_text():
-    name = Name("A")
+def test_name_equality_is_false():
+    name = Name("hello world")
+    assert (name == Name("good morning")) is False
+
+
+def test_name_equality_is_true_with_itself():
+    name = Name("The quick brown fox")
     same = name
     assert name == same
 
 
-def test_name_eq_when_text_is_not_other_text():
-    name = Name("A")
-    assert (name == Name("o")) is False
-
-
-def test_name_eq_when_other_is_not_name():
-    name = Name("A")
-    other = None
-    assert (name == other) is False
+def test_name_equality_is_false_with_float_other():
+    name = Name("hello world")
+    assert (name == 2.5) is False
 
 
 def test_name_hash():
-    name = Name("b")
+    name = Name("hello world")
     assert hash(name) == hash(name)
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "faulty.py"
+# 77bef8 af233d 79982b de2ebe fc399d f39bd4 573ac5 c754d1 ac129b

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "faulty.py"
-# 77bef8 06c6f6 8666b7 594049
 """Possible faults for `faulty`, written by gen-tests.
 
 Each test makes a call that fails although its input looks valid.
@@ -35,8 +32,8 @@ def test_grade_returns_its_hinted_type():
     reason="contract in Name, line 19",
 )
 def test_name_equal_objects_hash_alike():
-    name = Name("key")
-    other = Name("keY")
+    name = Name("c")
+    other = Name("C")
     assert name != other or hash(name) == hash(other)
 
 
@@ -47,3 +44,8 @@ def test_name_equal_objects_hash_alike():
 )
 def test_mean():
     mean([])
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "faulty.py"
+# 77bef8 06c6f6 4614b1 594049

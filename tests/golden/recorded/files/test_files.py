@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "files.py"
-# a2c696 1b22e4 2329ff 724cdb 074fac 782330 909d6a
 """Regression tests for `files`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -15,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.append(str(Path(__file__).resolve().parents[0]))
 
 import gen_tests_support
+from gen_tests_support import write_file
 
 with gen_tests_support.guard("files") as guarded:
     import files
@@ -31,22 +29,27 @@ def isolated(monkeypatch, tmp_path):
 
 
 def test_width():
-    note("")
-    note("a")
-    assert width("journal.old") == 0
+    write_file("docs", "")
+    assert width("docs") == 0
 
 
-def test_note_when_not_exists(tmp_path):
-    result = note("a")
+def test_note(tmp_path):
+    note("hello world")
+    result = note("good morning")
     assert result == tmp_path / ".journal"
-    assert Path(".journal").read_text() == "A"
+    assert Path("journal.old").read_text() == "HELLO WORLD"
 
 
-def test_motto_when_file_not_found_error_occurs(fake_file):
+def test_motto_with_missing_file(fake_file):
     fake_file("/etc/example-app/motto", error=FileNotFoundError)
     assert motto() == "none"
 
 
-def test_motto(fake_file):
-    fake_file("/etc/example-app/motto", "\n")
-    assert motto() == ""
+def test_motto_with_existing_file(fake_file):
+    fake_file("/etc/example-app/motto", "first line\nsecond line\n")
+    assert motto() == "first line\nsecond line"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "files.py"
+# 76a96e 1b22e4 2329ff 248ea6 d78fdf 995cec 2c202c

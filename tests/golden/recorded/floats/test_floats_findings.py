@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "floats.py"
-# def4d5 706d7c
 """Possible faults for `floats`, written by gen-tests.
 
 Each test makes a call that fails although its input looks valid.
@@ -27,3 +24,8 @@ with gen_tests_support.guard("floats") as guarded:
 )
 def test_decibels():
     decibels(0.5, reference=0.0)
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "floats.py"
+# def4d5 706d7c

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "frames.py"
-# 60886b ba1c65 5d8cca
 """Regression tests for `frames`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,11 +18,15 @@ with gen_tests_support.guard("frames") as guarded:
 
 
 def test_with_totals():
-    result = with_totals(pd.DataFrame({"price": [1, 2, 1]}))
-    assert result.to_dict("list") == {"price": [1, 2, 1], "total": [2, 4, 2]}
-    assert result.T.to_dict("list") == {0: [1, 2], 1: [2, 4], 2: [1, 2]}
-    assert result.attrs == {}
+    result = with_totals(pd.DataFrame({"price": [100, 250, 40]}))
+    assert result.to_dict("list") == {"price": [100, 250, 40], "total": [200, 500, 80]}
+    assert result.T.to_dict("list") == {0: [100, 200], 1: [250, 500], 2: [40, 80]}
 
 
 def test_spread():
-    assert spread(pd.Series([2, 2, 1])) == 1.0
+    assert spread(pd.Series([100, 250, 40])) == 210.0
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "frames.py"
+# 60886b bb94a4 63bfdc

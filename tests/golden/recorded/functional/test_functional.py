@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "functional.py"
-# 453f23 24864c 123632 f29294 2dd553 3b836a 1bc68d c87363 dafa99
 """Regression tests for `functional`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -18,6 +15,11 @@ with gen_tests_support.guard("functional") as guarded:
     from functional import Latch, adder, apply_twice, boxed, indented
 
 
+def test_boxed_result():
+    function = boxed(bool)
+    assert function() == [False]
+
+
 def test_indented_as_context():
     manager = indented(10)
     with manager as result:
@@ -29,22 +31,9 @@ def test_apply_twice():
     assert apply_twice(str, 1) == "1"
 
 
-def test_adder():
-    assert callable(adder(1))
-
-
 def test_adder_result():
-    function = adder(1)
-    assert function(1) == 2
-
-
-def test_boxed():
-    assert callable(boxed(lambda x: x > 1))
-
-
-def test_boxed_result():
-    function = boxed(str)
-    assert function() == [""]
+    function = adder(3)
+    assert function(5) == 8
 
 
 def test_latch():
@@ -57,3 +46,8 @@ def test_latch_as_context():
         pass
     assert result is latch
     assert latch.uses == 1
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "functional.py"
+# 453f23 cf2c82 24864c 123632 9732f0 c87363 dafa99

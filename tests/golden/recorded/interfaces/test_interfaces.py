@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "interfaces.py"
-# f2de78 66b87f ae29f2 4c8c2d
 """Regression tests for `interfaces`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -30,24 +27,21 @@ class StubTariff(Tariff):
 
 
 def test_tariff_price():
-    tariff = StubTariff(rate=2)
-    assert tariff.price(2) == 4
+    tariff = StubTariff(rate=5)
+    assert tariff.price(3) == 15
 
 
 @pytest.mark.parametrize(
     ("scale", "expected"),
     [
-        pytest.param(
-            SimpleNamespace(unit="c", weigh=lambda *args, **kwargs: 500),
-            "500 c",
-            id="grams_is_at_most_500",
-        ),
-        pytest.param(
-            SimpleNamespace(unit="a", weigh=lambda *args, **kwargs: 501),
-            "heavy",
-            id="grams_exceeds_500",
-        ),
+        (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 501), "heavy"),
+        (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 500), "500 pear"),
     ],
 )
 def test_reading(scale, expected):
     assert reading(scale) == expected
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "interfaces.py"
+# f2de78 66b87f 3d65e3 42cd0c

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "mocked.py"
-# 73fe1a 67fd93 68bca0
 """Regression tests for `mocked`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -27,8 +24,8 @@ replace = gen_tests_support.replace
 @pytest.mark.parametrize(
     ("balance", "expected"),
     [
-        pytest.param(0, False, id="balance_is_at_least_0"),
-        pytest.param(-1, True, id="balance_is_below_0"),
+        (0, False),
+        (-1, True),
     ],
 )
 def test_is_overdrawn(replace, balance, expected):
@@ -37,7 +34,11 @@ def test_is_overdrawn(replace, balance, expected):
         "Ledger",
         **{"return_value.balance.return_value": balance},
     )
-    result = is_overdrawn("a")
+    result = is_overdrawn("pear")
     assert result is expected
     mock_ledger.assert_called_once_with()
-    mock_ledger.return_value.balance.assert_called_once_with("a")
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "mocked.py"
+# 73fe1a 67fd93 7f682f

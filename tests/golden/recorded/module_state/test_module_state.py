@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "module_state.py"
-# 47435e 1da243 554c01 9d4874 61c366
 """Regression tests for `module_state`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -29,15 +26,20 @@ def isolated(monkeypatch):
     monkeypatch.setattr(module_state, "NAMES", [])
 
 
-def test_register_when_names_length_is_below_2():
-    assert register("a") == 1
+def test_register():
+    assert register("alpha") == 1
 
 
-def test_register_when_names_length_is_at_least_2():
-    register("b")
-    assert register("b") == -2
+def test_register_called_again():
+    register("alpha")
+    assert register("beta") == -2
 
 
 def test_set_language():
-    set_language("A")
-    assert module_state.LANGUAGE == "a"
+    set_language("A-100")
+    assert module_state.LANGUAGE == "a-100"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "module_state.py"
+# 47435e 1da243 bb1bab 46f397 720d34

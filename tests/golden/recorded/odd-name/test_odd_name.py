@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "odd-name.py"
-# 7aa34d a67ff3 9fb2e4
 """Regression tests for `odd-name`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -25,8 +22,8 @@ with gen_tests_support.guard("odd_name") as guarded:
 @pytest.mark.parametrize(
     ("size", "expected"),
     [
-        pytest.param(10, 20, id="size_exceeds_9"),
-        pytest.param(9, 9, id="size_is_at_most_9"),
+        (10, 20),
+        (9, 9),
     ],
 )
 def test_scale(size, expected):
@@ -34,4 +31,9 @@ def test_scale(size, expected):
 
 
 def test_shout():
-    assert odd_name.shout("!") == "!!"
+    assert odd_name.shout("pear") == "pear!"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "odd-name.py"
+# 7aa34d bbf896 2dc2ef

@@ -1,7 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "operators.py"
-# f5ed62 83f9c0 c0bc07 906683 47f83b 80fa37 e9ccaa dbf956 620b3c 8619d2 9afc65 8369f2
-# 6d137e 1eac2e f7b20f
 """Regression tests for `operators`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -28,69 +24,69 @@ def bag():
 
 
 def test_bag():
-    bag = Bag()
-    assert repr(bag) == "Bag[]"
-    assert bag.items == []
+    assert Bag().items == []
 
 
-def test_bag_len(bag):
+def test_bag_length(bag):
     assert len(bag) == 0
 
 
-def test_bag_contains_when_item_is_not_in_items(bag):
-    assert (1 in bag) is False
+def test_bag_contains_is_false(bag):
+    assert (5 in bag) is False
 
 
-def test_bag_contains_when_item_is_in_items():
-    bag = Bag(2)
-    assert 2 in bag
+def test_bag_contains_is_true():
+    bag = Bag(5)
+    assert 5 in bag
 
 
-def test_bag_getitem():
-    bag = Bag(1)
-    assert bag[0] == 1
+def test_bag_lookup():
+    bag = Bag(5)
+    assert bag[0] == 5
 
 
-def test_bag_setitem():
-    bag = Bag(2)
-    bag[0] = 2
-    assert repr(bag) == "Bag[2]"
+def test_bag_item_assignment():
+    bag = Bag(5)
+    bag[0] = 3
+    assert bag.items == [3]
 
 
-def test_bag_delitem():
-    bag = Bag(2)
+def test_bag_item_deletion():
+    bag = Bag(5)
     del bag[0]
-    assert repr(bag) == "Bag[]"
     assert bag.items == []
 
 
 def test_bag_add(bag):
     same = bag
-    result = bag + same
-    assert repr(result) == "Bag[]"
-    assert result.items == []
+    assert (bag + same).items == []
 
 
 def test_bag_iadd(bag):
-    result = operator.iadd(bag, 1)
+    result = operator.iadd(bag, 5)
     assert result is bag
-    assert repr(bag) == "Bag[1]"
-    assert bag.items == [1]
+    assert bag.items == [5]
 
 
-def test_bag_neg():
-    bag = Bag(1)
-    assert -bag == -1
+def test_bag_negate(bag):
+    operator.iadd(bag, 5)
+    assert -bag == -5
 
 
-def test_bag_lt_when_self_length_is_at_least_other_length(bag):
+def test_bag_less_than_is_true(bag):
+    assert bag < Bag(5)
+
+
+def test_bag_less_than_is_false_with_itself(bag):
     same = bag
     assert (bag < same) is False
 
 
-def test_bag_lt_when_self_length_is_below_other_length(bag):
-    assert bag < Bag(2)
-
-
 def test_bag_repr(bag):
     assert repr(bag) == "Bag[]"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "operators.py"
+# f5ed62 83f9c0 b4aac7 796029 fc3644 f9f5de 345ab2 67ba86 4cfadb 671c22 3863e4 70311f
+# 3781dd d51722 f7b20f

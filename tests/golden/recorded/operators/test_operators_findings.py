@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "operators.py"
-# d98ef6 66f09c 49ebfa 830c0d
 """Possible faults for `operators`, written by gen-tests.
 
 Each test makes a call that fails although its input looks valid.
@@ -25,7 +22,7 @@ with gen_tests_support.guard("operators") as guarded:
     strict=True,
     reason="IndexError in Bag.__getitem__, line 12",
 )
-def test_bag_getitem():
+def test_bag_lookup():
     bag = Bag()
     _ = bag[1]
 
@@ -35,7 +32,7 @@ def test_bag_getitem():
     strict=True,
     reason="IndexError in Bag.__setitem__, line 15",
 )
-def test_bag_setitem():
+def test_bag_item_assignment():
     bag = Bag()
     bag[1] = 2
 
@@ -45,6 +42,11 @@ def test_bag_setitem():
     strict=True,
     reason="IndexError in Bag.__delitem__, line 18",
 )
-def test_bag_delitem():
+def test_bag_item_deletion():
     bag = Bag()
     del bag[2]
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "operators.py"
+# d98ef6 87979c 95fb8e f856fc

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "patterns.py"
-# 538a13 d15c28 a2f510
 """Regression tests for `patterns`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -23,14 +20,19 @@ with gen_tests_support.guard("patterns") as guarded:
 @pytest.mark.parametrize(
     ("plate", "expected"),
     [
-        pytest.param("CA-012", "province", id="found_is_not_ka"),
-        pytest.param("KA-012", "capital", id="found_is_ka"),
+        ("JG-042", "province"),
+        ("KA-100", "capital"),
     ],
 )
 def test_region_of(plate, expected):
     assert region_of(plate) == expected
 
 
-def test_region_of_raises_when_not_found():
+def test_region_of_raises_bad_plate():
     with pytest.raises(ValueError, match=r"bad plate \(want AB-123\)"):
-        region_of("a")
+        region_of("pear")
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "patterns.py"
+# 538a13 98cac5 5a19a3

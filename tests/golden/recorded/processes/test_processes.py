@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "processes.py"
-# e0c7cb 67fd93 144797 546703
 """Regression tests for `processes`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -22,23 +19,36 @@ with gen_tests_support.guard("processes") as guarded:
 replace = gen_tests_support.replace
 
 
-def test_revision_when_returncode_is_not_0(replace):
+def test_revision_returns_none(replace):
     mock_run = replace(
         subprocess,
         "run",
-        return_value=subprocess.CompletedProcess([], 1, "c", ""),
+        return_value=subprocess.CompletedProcess([], 1, "pear", ""),
     )
-    result = revision("c")
+    result = revision("docs")
     assert result is None
-    mock_run.assert_called_once_with(["vcs", "id", "c"], capture_output=True, text=True)
+    mock_run.assert_called_once_with(
+        ["vcs", "id", "docs"],
+        capture_output=True,
+        text=True,
+    )
 
 
-def test_revision_when_returncode_is_0(replace):
+def test_revision(replace):
     mock_run = replace(
         subprocess,
         "run",
-        return_value=subprocess.CompletedProcess([], 0, "c", ""),
+        return_value=subprocess.CompletedProcess([], 0, " pear ", "error"),
     )
-    result = revision("c")
-    assert result == "c"
-    mock_run.assert_called_once_with(["vcs", "id", "c"], capture_output=True, text=True)
+    result = revision("docs")
+    assert result == "pear"
+    mock_run.assert_called_once_with(
+        ["vcs", "id", "docs"],
+        capture_output=True,
+        text=True,
+    )
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "processes.py"
+# e0c7cb 67fd93 81ab1e 3a0fd8

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "records.py"
-# ddfada 8f7eaf 319742
 """Regression tests for `records`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,32 +18,27 @@ with gen_tests_support.guard("records") as guarded:
 
 
 @pytest.mark.parametrize(
-    ("options", "shared", "expected"),
+    ("shared", "expected"),
     [
-        pytest.param(
-            {"scale": 1},
-            False,
-            Box(corner=Point(x=2, y=2), access=Access.READ),
-            id="not_shared",
-        ),
-        pytest.param(
-            {"scale": 2},
-            True,
-            Box(corner=Point(x=4, y=2), access=Access.READ | Access.WRITE),
-            id="shared",
-        ),
+        (False, Box(corner=Point(x=40, y=3), access=Access.READ)),
+        (True, Box(corner=Point(x=40, y=3), access=Access.READ | Access.WRITE)),
     ],
 )
-def test_place(options, shared, expected):
-    assert place(Point(2, 2), options, shared) == expected
+def test_place(shared, expected):
+    assert place(Point(5, 3), {"scale": 8}, shared) == expected
 
 
 @pytest.mark.parametrize(
     ("access", "expected"),
     [
-        pytest.param(Access.WRITE, True, id="write_is_in_access"),
-        pytest.param(Access.READ, False, id="write_is_not_in_access"),
+        (Access.WRITE, True),
+        (Access.READ, False),
     ],
 )
 def test_may_write(access, expected):
     assert may_write(access) is expected
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "records.py"
+# ddfada 70672e b0b811

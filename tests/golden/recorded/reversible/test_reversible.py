@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "reversible.py"
-# 1dbfac fd0f6f fd1515 920cd1 5fbd1f
 """Regression tests for `reversible`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,18 +18,19 @@ with gen_tests_support.guard("reversible") as guarded:
 
 
 def test_encode():
-    assert encode("c") == [100]
+    result = encode("hello world")
+    assert result == [105, 102, 109, 109, 112, 33, 120, 112, 115, 109, 101]
 
 
 def test_decode():
-    assert decode([1, 1]) == "\x00\x00"
+    assert decode([5, 3, 8]) == "\x04\x02\x07"
 
 
 @pytest.mark.parametrize(
     ("level", "expected"),
     [
-        pytest.param(0, 0, id="with_zero_level"),
-        pytest.param(159, 100, id="plain"),
+        (1000, 100),
+        (-3, 0),
     ],
 )
 def test_clamp(level, expected):
@@ -40,4 +38,9 @@ def test_clamp(level, expected):
 
 
 def test_ranked():
-    assert ranked([1, 2]) == [2, 1]
+    assert ranked([1, 5, 3]) == [5, 3, 1]
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "reversible.py"
+# 1dbfac 30b792 117e11 8f390c c07573

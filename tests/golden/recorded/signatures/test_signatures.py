@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "signatures.py"
-# 5a1151 079083 797648 300c3d
 """Regression tests for `signatures`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,20 +18,25 @@ with gen_tests_support.guard("signatures") as guarded:
     from signatures import test_ready as subject_test_ready
 
 
-def test_join_when_size_is_not_in_labels():
-    assert join("a") == "a"
+def test_join_returns_first_unchanged():
+    assert join("pear") == "pear"
 
 
-def test_join_when_size_is_in_labels():
-    assert join(":", size=2) == "::2"
+def test_join_with_size():
+    assert join("pear", size=3) == "pear:3"
 
 
 @pytest.mark.parametrize(
-    ("list_value", "expected"),
+    ("test_ready_list", "expected"),
     [
-        pytest.param(4, True, id="list_exceeds_3"),
-        pytest.param(3, False, id="list_is_at_most_3"),
+        (4, True),
+        (3, False),
     ],
 )
-def test_test_ready(list_value, expected):
-    assert subject_test_ready(list_value) is expected
+def test_test_ready(test_ready_list, expected):
+    assert subject_test_ready(test_ready_list) is expected
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "signatures.py"
+# 5a1151 da6ec9 e327aa 4ce201

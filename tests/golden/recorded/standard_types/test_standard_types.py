@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "standard_types.py"
-# 7c44b8 b0a88d 123113 3c9349 f037ac 6fa823 08e44d
 """Regression tests for `standard_types`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -32,37 +29,38 @@ def isolated():
 
 
 @pytest.mark.parametrize(
-    ("day", "expected"),
+    ("day", "grace", "expected"),
     [
-        pytest.param(
-            datetime.date(2, 2, 2),
-            datetime.date(2, 2, 2),
-            id="weekday_is_at_least_5",
-        ),
-        pytest.param(
-            datetime.date(2024, 1, 19),
-            datetime.date(2024, 1, 20),
-            id="weekday_is_below_5",
+        (datetime.date(4, 7, 2), datetime.timedelta(days=15), datetime.date(4, 7, 17)),
+        (
+            datetime.date(2024, 10, 5),
+            datetime.timedelta(hours=50),
+            datetime.date(2024, 10, 5),
         ),
     ],
 )
-def test_due(day, expected):
-    assert due(day, datetime.timedelta(days=1, seconds=1)) == expected
+def test_due(day, grace, expected):
+    assert due(day, grace) == expected
 
 
 def test_in_utc():
-    result = in_utc(datetime.datetime(1, 2, 1, 1, 1))
-    assert result == datetime.datetime(1, 2, 1, 1, 1, tzinfo=datetime.UTC)
+    result = in_utc(datetime.datetime(2024, 3, 15, 10, 30))
+    assert result == datetime.datetime(2024, 3, 15, 10, 30, tzinfo=datetime.UTC)
 
 
 def test_with_tax():
-    assert with_tax(Decimal(2)) == Decimal("2.4")
+    assert with_tax(Decimal(5)) == Decimal("6.0")
 
 
 def test_half():
-    assert half(Fraction(2, 1)) == Fraction(1, 1)
+    assert half(Fraction(5, 3)) == Fraction(5, 6)
 
 
 def test_backup_of():
-    result = backup_of(Path("a.txt"), uuid.UUID(int=1))
-    assert result == (Path("backup"), uuid.UUID("00000000-0000-0000-0000-000000000001"))
+    result = backup_of(Path("docs"), uuid.UUID(int=5))
+    assert result == (Path("backup"), uuid.UUID("00000000-0000-0000-0000-000000000005"))
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "standard_types.py"
+# 7c44b8 b0a88d efa8ed 59c8a8 82f4f9 c38b73 831763

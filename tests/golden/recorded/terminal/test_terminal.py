@@ -1,12 +1,10 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "terminal.py"
-# 741d0d 767251 a20686 061cc0 16e7f6
 """Regression tests for `terminal`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
 """
 
 import io
+import json
 import sys
 from pathlib import Path
 
@@ -29,21 +27,26 @@ def isolated(monkeypatch):
     monkeypatch.setattr(terminal, "SITE", "example")
 
 
-def test_main_when_quiet_is_1(monkeypatch):
+def test_main_warns_with_quiet_set(monkeypatch):
     monkeypatch.setenv("QUIET", "1")
     with pytest.warns(UserWarning):
         main()
 
 
-def test_main_when_argv_is_not_stop(capsys, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("1"))
-    monkeypatch.setattr(sys, "argv", ["program", *["1"]])
+def test_main_with_arguments(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("hello world"))
+    monkeypatch.setattr(sys, "argv", ["program", *["pear", "apple", "plum"]])
     main()
-    assert capsys.readouterr().out == "example greets 1\n"
+    assert capsys.readouterr().out == "example greets hello world\n"
 
 
-def test_main_raises_when_argv_is_stop(monkeypatch):
+def test_main_raises_system_exit(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(json.dumps("hello world")))
     monkeypatch.setattr(sys, "argv", ["program", *["--stop"]])
-    monkeypatch.setattr(sys, "stdin", io.StringIO("a"))
     with pytest.raises(SystemExit, match=r"^3$"):
         main()
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "terminal.py"
+# 56eb3e 767251 784291 5fcf78 83b90c

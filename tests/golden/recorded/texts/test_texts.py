@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "texts.py"
-# 15cc7e df8e14 bbd6e8 a0fe57 65aa54
 """Regression tests for `texts`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -21,26 +18,38 @@ with gen_tests_support.guard("texts") as guarded:
 
 
 def test_initials():
-    assert initials("a\nb") == "A.B."
+    assert initials("pear\napple") == "P.A."
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        pytest.param("#", id="line_starts_with_hash"),
-        pytest.param("A", id="equals_is_not_in_line"),
+        "#pear",
+        "hello world",
     ],
 )
-def test_setting(line):
+def test_setting_returns_none(line):
     assert setting(line) is None
 
 
-def test_setting_when_equals_is_in_line():
-    assert setting("=") == ("", "")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Pear=apple",
+        "pear\n=\napple",
+    ],
+)
+def test_setting(line):
+    assert setting(line) == ("pear", "apple")
 
 
 def test_banner():
-    result = banner("\n")
+    result = banner("Annual report")
     assert len(result) == 602
     assert result[:40] == "========================================"
     assert result[-40:] == "========================================"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "texts.py"
+# 15cc7e b6aca9 a8313f 4b0001 886ce0

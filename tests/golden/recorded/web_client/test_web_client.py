@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "web_client.py"
-# 16c95c 67fd93 bc2726 3368ad 3eb0b4
 """Regression tests for `web_client`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -33,22 +30,31 @@ def http_response(status, text):
     return response
 
 
-def test_title_when_timeout_occurs(replace):
+def test_title_with_failing_get(replace):
     mock_get = replace(requests, "get", side_effect=requests.Timeout())
-    result = title(2)
+    result = title(5)
     assert result == "late"
-    mock_get.assert_called_once_with("https://service.invalid/pages/2", timeout=5)
+    mock_get.assert_called_once_with("https://service.invalid/pages/5", timeout=5)
 
 
 @pytest.mark.parametrize(
-    ("status", "body", "expected"),
+    ("status", "expected"),
     [
-        pytest.param(204, "a", "missing", id="status_code_is_not_200"),
-        pytest.param(200, "-", "-", id="status_code_is_200"),
+        (204, "missing"),
+        (200, "hello world"),
     ],
 )
-def test_title(replace, status, body, expected):
-    mock_get = replace(requests, "get", return_value=http_response(status, body))
-    result = title(1)
+def test_title_with_mocked_get(replace, status, expected):
+    mock_get = replace(
+        requests,
+        "get",
+        return_value=http_response(status, "hello world"),
+    )
+    result = title(5)
     assert result == expected
-    mock_get.assert_called_once_with("https://service.invalid/pages/1", timeout=5)
+    mock_get.assert_called_once_with("https://service.invalid/pages/5", timeout=5)
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "web_client.py"
+# 16c95c 67fd93 bc2726 09985b 28024c

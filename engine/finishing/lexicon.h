@@ -1,0 +1,17 @@
+// The values that a person would write for a parameter, going by the words of its name.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gen_tests {
+
+// Each list is best first, and ends in values that suit any name.
+std::vector<std::string> texts_for(const std::string& name);
+std::vector<double> numbers_for(const std::string& name, bool is_whole);
+const std::vector<std::string>& plain_words();
+
+bool means_text(const std::string& name);
+bool means_number(const std::string& name);
+
+}  // namespace gen_tests

@@ -1,0 +1,125 @@
+#include "engine/finishing/substitutes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/finishing/lexicon.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr int earliest_year = 1900;
+constexpr int latest_year = 2100;
+
+bool is_constant(const Callable& recipe, Syntax kind) {
+  return recipe.form == Form::Expression && recipe.parameters.empty() &&
+         recipe.source.kind() == kind;
+}
+
+// A built-in such as `str` works as a callback, but a caller would pass a function of their own.
+std::vector<Value> lambdas_of(const Catalog& catalog, const Slot& slot) {
+  std::vector<Value> lambdas;
+  for (const Shape& shape : slot.shapes) {
+    if (shape.kind == ShapeKind::Recipe &&
+        is_constant(catalog.callables[shape.target], Syntax::Lambda)) {
+      lambdas.push_back(Value::call(shape.target));
+    }
+  }
+  return lambdas;
+}
+
+// A flag or `None` that the use of the parameter does not call for, or a number where it wants a
+// flag.
+std::vector<Value> of_likeliest_kind(const Slot& slot, const Value& value,
+                                     const std::string& meaning) {
+  const auto likeliest = std::ranges::min_element(
+      slot.shapes, {}, [](const Shape& shape) { return std::pair(shape.fit, -shape.weight); });
+  if (likeliest == slot.shapes.end()) return {};
+  if (likeliest->kind == ShapeKind::Bool) {
+    return value.kind == Kind::Bool ? std::vector<Value>()
+                                    : std::vector{Value::of_bool(true), Value::of_bool(false)};
+  }
+  if (value.kind > Kind::Bool) return {};
+  const Value number = Value::of_int(std::llround(numbers_for(meaning, true)[0]));
+  const Value text = Value::of_text(texts_for(meaning)[0]);
+  const bool is_evident = likeliest->fit == Fit::Likely && likeliest->kind == ShapeKind::Int;
+  return is_evident ? std::vector{number, text} : std::vector{text, number};
+}
+
+// The arguments of `call`, given by their names to another callable. Nothing if one is lacking.
+std::optional<Value> redirected(const Catalog& catalog, const Value& call, int other) {
+  const std::vector<Parameter>& given = catalog.callable_of(call).parameters;
+  Value made = Value::call(other);
+  for (const Parameter& parameter : catalog.callables[other].parameters) {
+    const auto same = std::ranges::find(given, parameter.name, &Parameter::name);
+    const bool is_given = same != given.end() && same->passing == parameter.passing;
+    made.items.push_back(is_given ? call.items[same - given.begin()] : Value());
+    if (made.items.back().kind == Kind::Omitted && !parameter.optional) return std::nullopt;
+  }
+  made.type = catalog.callables[other].result_type;
+  return made;
+}
+
+// A method is best shown on its own class, and not on a subclass.
+std::vector<Value> of_own_class(const Catalog& catalog, const Test& test, const Value& call) {
+  const Callable& tested = catalog.callable_of(test.back());
+  const int made = catalog.callable_of(call).result_type;
+  const int wanted =
+      tested.has_receiver ? catalog.slots[tested.parameters[0].slot].shapes[0].target : no_index;
+  std::vector<Value> found;
+  if (wanted == no_index || made == wanted || !catalog.is_a(made, wanted)) return found;
+  for (const int builder : catalog.types[wanted].builders) {
+    const Callable& maker = catalog.callables[builder];
+    if (maker.result_type != wanted || maker.form != Form::Function || maker.role == Role::Private)
+      continue;
+    if (std::optional<Value> other = redirected(catalog, call, builder))
+      found.push_back(std::move(*other));
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, const Value& value,
+                                   const std::string& meaning) {
+  if (value.kind == Kind::Call) {
+    const bool is_built_in =
+        value.slot != no_index && is_constant(catalog.callable_of(value), Syntax::Name);
+    return is_built_in ? lambdas_of(catalog, catalog.slots[value.slot])
+                       : of_own_class(catalog, test, value);
+  }
+  if (value.kind == Kind::Ref) {  // an equal object says more than the very same one
+    const std::vector<Value>& arguments = test.back().items;
+    const Value& origin = test[value.statement()];
+    const bool is_repeated =
+        arguments.size() > 1 && &value == &arguments[1] && same_contents(value, arguments[0]);
+    return is_repeated && !has_references(origin) ? std::vector{origin} : std::vector<Value>();
+  }
+  const bool is_scalar = value.kind >= Kind::None && value.kind <= Kind::Bytes;
+  if (!is_scalar || value.fit == Fit::Declared) return {};
+  if (means_number(meaning) && value.kind != Kind::Int) {
+    const bool is_whole = value.kind == Kind::Float && std::abs(value.real) < 1e9 &&
+                          value.real == std::trunc(value.real);
+    std::vector<Value> whole(is_whole ? 1 : 0,
+                             Value::of_int(is_whole ? std::llround(value.real) : 0));
+    for (const double number : numbers_for(meaning, true))
+      whole.push_back(Value::of_int(std::llround(number)));
+    return whole;
+  }
+  if (means_text(meaning) && !means_number(meaning) && value.kind != Kind::Str)
+    return {Value::of_text(texts_for(meaning)[0])};
+  return value.slot == no_index ? std::vector<Value>()
+                                : of_likeliest_kind(catalog.slots[value.slot], value, meaning);
+}
+
+bool is_implausible(const Value& value, const std::string& meaning) {
+  const auto is_control = [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; };
+  if (value.kind == Kind::Str) return std::ranges::any_of(value.text, is_control);
+  if (value.kind == Kind::Bool) return value.fit != Fit::Declared && means_number(meaning);
+  if (value.kind == Kind::Float)
+    return std::isfinite(value.real) && value.real * 1e6 != std::round(value.real * 1e6);
+  return value.kind == Kind::Int && meaning == "year" &&
+         (value.integer < earliest_year || value.integer > latest_year);
+}
+
+}  // namespace gen_tests

@@ -1,0 +1,15 @@
+// Values of another kind that a careful person would have passed instead.
+#pragma once
+
+#include "engine/model/catalog.h"
+
+namespace gen_tests {
+
+// Best first. `meaning` is the name of what `value`, a part of `test`, stands for.
+std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, const Value& value,
+                                   const std::string& meaning);
+
+// True for what no caller would pass, even if it works: a flag for a number, the year 15, noise.
+bool is_implausible(const Value& value, const std::string& meaning);
+
+}  // namespace gen_tests

@@ -1,0 +1,289 @@
+#include "engine/naming/phrases.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <set>
+
+#include "engine/naming/words.h"
+#include "engine/writing/literal.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr std::size_t most_message_words = 6;
+constexpr std::size_t longest_word = 14;
+constexpr std::size_t long_text = 60;
+constexpr double large_number = 1000;
+
+bool is_word(const std::string& text) {
+  const auto is_part = [](unsigned char c) { return std::isalpha(c) || c == '_' || c == '-'; };
+  return text.size() > 1 && text.size() <= longest_word && std::ranges::all_of(text, is_part) &&
+         !words_of(text).empty();
+}
+
+std::string bare(const std::string& name) {
+  const std::size_t start = name.find_first_not_of('_');
+  return start == std::string::npos
+             ? "value"
+             : lower_case(name.substr(start, name.find_last_not_of('_') + 1 - start));
+}
+
+// The first sign in a text that is no part of words or numbers.
+std::string sign_in(const std::string& text) {
+  static const std::map<char, const char*> signs{
+      {'\n', "newline"},   {'\t', "tab"},          {':', "colon"},       {'=', "equals_sign"},
+      {'#', "hash"},       {',', "comma"},         {'*', "star"},        {'%', "percent"},
+      {'"', "quote"},      {'\'', "quote"},        {'(', "parenthesis"}, {'[', "bracket"},
+      {'{', "brace"},      {'<', "angle_bracket"}, {'\\', "backslash"},  {'$', "dollar"},
+      {'~', "tilde"},      {';', "semicolon"},     {'+', "plus"},        {'/', "slash"},
+      {'_', "underscore"}, {'-', "dash"},          {'.', "dot"},         {'@', "at_sign"}};
+  const auto found = std::ranges::find_if(text, [](char c) { return signs.contains(c); });
+  return found == text.end() ? "" : signs.at(*found);
+}
+
+class Observer {
+ public:
+  Observer(const Catalog& catalog, const Test& test) : catalog_(catalog), test_(test) {}
+
+  std::vector<Circumstance> run() {
+    of_arguments(test_.back());
+    of_order(test_.back());
+    for (std::size_t i = test_.size() - 1; i-- > 0;) of_earlier(test_[i]);
+    if (catalog_.callable_of(test_.back()).has_receiver) of_receiver();
+    std::ranges::stable_partition(found_, &Circumstance::is_special);
+    return std::move(found_);
+  }
+
+ private:
+  void special(std::string phrase) { found_.push_back({std::move(phrase), true}); }
+  void ordinary(std::string phrase) { found_.push_back({std::move(phrase), false}); }
+
+  const Value& origin(const Value& value) const {
+    return value.kind == Kind::Ref ? test_[value.statement()] : value;
+  }
+
+  void of_arguments(const Value& call) {
+    const Callable& callable = catalog_.callable_of(call);
+    for (std::size_t i = callable.has_receiver ? 1 : 0; i < callable.parameters.size(); ++i) {
+      const Parameter& parameter = callable.parameters[i];
+      const Value& value = call.items[i];
+      const std::string name = bare(parameter.name);
+      if (value.kind == Kind::Omitted ||
+          (parameter.passing > Passing::Keyword && value.items.empty()))
+        continue;
+      const std::size_t before = found_.size();
+      if (parameter.passing == Passing::DoubleStar && is_word(value.items[0].text)) {
+        special("with_" + joined(words_of(value.items[0].text)));
+      } else {
+        of_value(name, origin(value));
+      }
+      const auto is_special = [](const Circumstance& found) { return found.is_special; };
+      const bool is_said = std::any_of(found_.begin() + static_cast<std::ptrdiff_t>(before),
+                                       found_.end(), is_special);
+      if (parameter.optional && value.kind != Kind::Bool)
+        found_.push_back({"with_" + name, !is_said});
+    }
+  }
+
+  void of_value(const std::string& name, const Value& value) {
+    if (value.kind == Kind::None) return special("with_" + name + "_none");
+    if (value.kind == Kind::Bool)
+      return special((value.integer != 0 ? "with_" : "without_") + name);
+    if (value.is_number()) return of_number(name, value);
+    if (value.is_text()) return of_text(name, value);
+    if (value.kind == Kind::Call) return of_object(name, value);
+    if (value.items.empty()) return special("with_empty_" + name);
+    if (value.kind == Kind::Dict && is_constant(value.items[0])) {
+      ordinary("with_" + joined(words_of(value.items[0].text)) + "_in_" + name);
+    }
+    for (const Value& item : value.items) {
+      if (item.kind == Kind::None) return special("with_none_in_" + name);
+      if (value.kind != Kind::Dict && item.is_collection()) return ordinary("with_nested_" + name);
+    }
+    ordinary(value.length() == 1 ? "with_one_item_in_" + name : "with_several_items_in_" + name);
+  }
+
+  void of_number(const std::string& name, const Value& value) {
+    const double number = value.number();
+    if (!std::isfinite(number))
+      return special((std::isnan(number) ? "with_nan_" : "with_infinite_") + name);
+    if (number <= 0) return special((number == 0 ? "with_zero_" : "with_negative_") + name);
+    if (is_elsewhere(value)) ordinary("with_existing_" + name);
+    if (number >= large_number) ordinary("with_large_" + name);
+    if (value.kind == Kind::Float) ordinary("with_float_" + name);
+    if (number == 1) ordinary("with_" + name + "_of_one");
+  }
+
+  void of_text(const std::string& name, const Value& value) {
+    const std::string& text = value.text;
+    const auto is_blank = [](unsigned char c) { return std::isspace(c) != 0; };
+    const auto is_digit = [](unsigned char c) { return std::isdigit(c) != 0; };
+    if (text.empty()) return special("with_empty_" + name);
+    if (std::ranges::all_of(text, is_blank)) return special("with_blank_" + name);
+    if (is_constant(value)) return special("with_" + name + "_" + joined(words_of(text)));
+    if (is_elsewhere(value)) special("with_existing_" + name);
+    if (text.front() == ' ' || text.back() == ' ') special("with_padded_" + name);
+    if (std::ranges::any_of(text, [](char c) { return c < 0; })) special("with_non_ascii_" + name);
+    if (std::ranges::all_of(text, is_digit)) special("with_numeric_" + name);
+    if (const std::string sign = sign_in(text); !sign.empty())
+      ordinary("with_" + sign + "_in_" + name);
+    if (text.size() > long_text) ordinary("with_long_" + name);
+    if (value.kind == Kind::Bytes) ordinary("with_" + name + "_as_bytes");
+    if (value.kind == Kind::Str && is_word(text)) ordinary("with_plain_" + name);
+  }
+
+  // A constant by its own name, and anything else by its class.
+  void of_object(const std::string& name, const Value& call) {
+    const Callable& maker = catalog_.callable_of(call);
+    const bool is_constant = maker.form == Form::Expression && maker.parameters.empty();
+    const Code& head = maker.source.kind() == Syntax::Call ? maker.source[0] : maker.source;
+    const std::string words = maker.form == Form::Method || head.kind() == Syntax::Lambda
+                                  ? ""
+                                  : joined(words_of(head.text()));
+    if (words.empty() || words == name || words == "simple_namespace") return;
+    if (is_constant && head == maker.source) return special("with_" + name + "_" + words);
+    ordinary("with_" + words + "_as_" + name);
+  }
+
+  // A word that the code knows, such as a mode, and not one that merely fills the place.
+  bool is_constant(const Value& value) const {
+    const auto is_it = [&](const Value& known) { return same_contents(known, value); };
+    const Shape* shape = catalog_.shape_of(value);
+    return value.kind == Kind::Str && is_word(value.text) &&
+           ((shape != nullptr && shape->kind == ShapeKind::Choice) ||
+            std::ranges::any_of(catalog_.constants, is_it));
+  }
+
+  // True if the receiver was built with it, or given it earlier.
+  bool is_elsewhere(const Value& value) const {
+    if (is_at_receiver_) return false;
+    bool is_found = false;
+    const auto look = [&](const Value& part) { is_found |= same_contents(part, value); };
+    for (std::size_t i = 0; i + 1 < test_.size(); ++i) walk(test_[i], look);
+    if (catalog_.callable_of(test_.back()).has_receiver) walk(test_.back().items[0], look);
+    return is_found;
+  }
+
+  void of_order(const Value& call) {
+    const std::vector<Parameter>& parameters = catalog_.callable_of(call).parameters;
+    for (std::size_t i = 0; i + 1 < parameters.size(); ++i) {
+      const Value& left = call.items[i];
+      const Value& right = call.items[i + 1];
+      const std::string first = bare(parameters[i].name);
+      const std::string second = bare(parameters[i + 1].name);
+      if (left.kind != Kind::Omitted && left.kind > Kind::Bool && same_contents(left, right)) {
+        special(first == "self" ? "with_itself" : "with_equal_" + first + "_and_" + second);
+      } else if (left.is_number() && right.is_number() && left.number() != right.number()) {
+        ordinary("with_" + first + (left.number() > right.number() ? "_above_" : "_below_") +
+                 second);
+      }
+    }
+  }
+
+  void of_earlier(const Value& call) {
+    const Callable& callable = catalog_.callable_of(call);
+    if (callable.role == Role::Setup) {
+      const bool is_variable = callable.name == "variable" && call.items[0].is_text();
+      special("with_" +
+              (is_variable ? joined(words_of(call.items[0].text)) + "_set" : callable.words));
+    } else if (call.callable() == test_.back().callable()) {
+      special("called_repeatedly");
+    } else if (callable.has_receiver && callable.role <= Role::Private) {
+      special("after_" + callable.action_words);
+    }
+  }
+
+  // How it was built matters less than what the call is given.
+  void of_receiver() {
+    const Value& made = origin(test_.back().items[0]);
+    if (made.kind != Kind::Call) return;
+    const std::size_t before = found_.size();
+    is_at_receiver_ = true;
+    of_arguments(made);
+    for (std::size_t i = before; i < found_.size(); ++i) found_[i].is_special = false;
+    const auto is_omitted = [](const Value& argument) { return argument.kind == Kind::Omitted; };
+    if (test_.size() <= 2 && std::ranges::all_of(made.items, is_omitted))
+      ordinary("on_new_instance");
+  }
+
+  const Catalog& catalog_;
+  const Test& test_;
+  std::vector<Circumstance> found_;
+  bool is_at_receiver_ = false;
+};
+
+// The first clause of the message, or else the class.
+std::string error_words(const Code& raises) {
+  std::vector<std::string> words;
+  if (raises.parts().size() > 2) {
+    const std::string& message = raises[2][0].text();
+    const std::size_t end = std::min(
+        {message.find(": "), message.find("\\. "), message.find("; "), message.find(" \\(")});
+    std::string clause = message.substr(0, end);
+    std::erase(clause, '\'');
+    words = words_of(lower_case(clause));
+    std::erase_if(words, [](const std::string& word) {
+      return word == "a" || word == "an" || word == "the";
+    });
+    // A name that is cut short, or that ends where a number stood, would say something else.
+    static const std::set<std::string> dangling{
+        "be", "is",  "of",   "to",   "than",     "and",   "or",   "between",
+        "in", "for", "not",  "got",  "received", "but",   "that", "by",
+        "as", "on",  "must", "with", "at",       "least", "most", "from"};
+    const bool is_whole = words.size() <= most_message_words + 1 &&
+                          clause.find_first_of("0123456789<>=") == std::string::npos;
+    if (!words.empty() && (words[0] == "is" || words[0] == "was")) words.erase(words.begin());
+    if (!is_whole || words.size() < 2 || dangling.contains(words.back())) words.clear();
+  }
+  return joined(words.empty() ? words_of(raises[1].text()) : words);
+}
+
+std::string result_phrase(const Callable& callable, const Value& call, const Code& result) {
+  if (result.kind() == Syntax::Bool) return result.integer() != 0 ? "is_true" : "is_false";
+  if (result.kind() == Syntax::None) return "returns_none";
+  const bool is_container = result.kind() >= Syntax::Str && result.kind() <= Syntax::Dict;
+  if (is_container && result.text().empty() && result.parts().empty())
+    return result.kind() == Syntax::Str ? "returns_empty_string" : "returns_empty";
+  for (std::size_t i = 0; i < call.items.size(); ++i) {
+    const Value& given = call.items[i];
+    if ((given.is_text() || given.is_collection()) && literal(given) == result) {
+      return "returns_" + bare(callable.parameters[i].name) + "_unchanged";
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string subject_words(const Catalog& catalog, const Case& test) {
+  const Value* call = &test.test.back();
+  std::string words = catalog.callable_of(*call).words;
+  while (catalog.callable_of(*call).role == Role::FollowUp) {
+    const Value& receiver = call->items[0];
+    if (receiver.kind != Kind::Ref && receiver.kind != Kind::Call) break;
+    call = receiver.kind == Kind::Ref ? &test.test[receiver.statement()] : &receiver;
+    if (catalog.callable_of(*call).role != Role::FollowUp)
+      words = joined({catalog.callable_of(*call).words, words});
+  }
+  return words;
+}
+
+std::string outcome_phrase(const Catalog& catalog, const Case& test) {
+  std::string phrase;
+  for (const Fact& fact : test.trace.facts) {
+    if (fact.subject.is_name("raises")) return "raises_" + error_words(fact.expected);
+    if (fact.subject.is_name("warns")) return "warns";
+    if (fact.subject.kind() == Syntax::Result && fact.relation == Relation::Equals) {
+      const Value& call = test.test.back();
+      phrase = result_phrase(catalog.callable_of(call), call, fact.expected);
+    }
+  }
+  return phrase;
+}
+
+std::vector<Circumstance> circumstances(const Catalog& catalog, const Test& test) {
+  return Observer(catalog, test).run();
+}
+
+}  // namespace gen_tests

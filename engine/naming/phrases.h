@@ -1,0 +1,21 @@
+// What can be said of a test from its own text. Nothing here comes from the code under test.
+#pragma once
+
+#include "engine/finishing/suite.h"
+
+namespace gen_tests {
+
+// What it calls: `cart_add`.
+std::string subject_words(const Catalog& catalog, const Case& test);
+
+// How that ends: `returns_none`, `raises_insufficient_funds`. Empty for an ordinary result.
+std::string outcome_phrase(const Catalog& catalog, const Case& test);
+
+struct Circumstance {
+  std::string phrase;      // `with_empty_name`, `after_add`
+  bool is_special = true;  // false if it is true, but may be beside the point
+};
+// The most telling come first.
+std::vector<Circumstance> circumstances(const Catalog& catalog, const Test& test);
+
+}  // namespace gen_tests

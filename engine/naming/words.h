@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gen_tests {
+
+// ASCII letters only; others stay as they are.
+std::string lower_case(std::string_view text);
+
+// The runs of letters, in lower case. `HTTPError` and `http_error2` both give `http` and `error`.
+std::vector<std::string> words_of(std::string_view text);
+
+// Those that are not empty, with underscores between them.
+std::string joined(const std::vector<std::string>& words);
+
+}  // namespace gen_tests

@@ -1,0 +1,59 @@
+#include "engine/finishing/findings.h"
+
+#include "tests/engine/catch.h"
+#include "tests/engine/fake_module.h"
+
+using namespace gen_tests;
+using namespace gen_tests::fake;
+
+namespace {
+
+// `never` fails with `error` at line 7 from `threshold` up.
+class FailingExecutor : public Executor {
+ public:
+  FailingExecutor(std::string error, int threshold)
+      : error_(std::move(error)), threshold_(threshold) {}
+
+  std::vector<Trace> run(std::span<const Job> jobs) override {
+    std::vector<Trace> traces;
+    for (const Job& job : jobs) {
+      const bool fails = job.test->back().items[0].integer >= threshold_;
+      traces.push_back(
+          fails ? Trace{.outcome = Outcome::Failed, .error_line = 7, .error = Code::name(error_)}
+                : Trace{.completed = 1});
+    }
+    return traces;
+  }
+  void refresh() override {}
+  void want(std::span<const std::uint8_t> /*goals*/) override {}
+
+ private:
+  std::string error_;
+  int threshold_;
+};
+
+std::vector<Finding> findings_of(const std::string& error, int threshold,
+                                 const std::vector<int>& arguments) {
+  FailingExecutor executor(error, threshold);
+  constexpr double ample_seconds = 1e6;
+  Runner runner(executor, ample_seconds);
+  std::vector<Candidate> failures;
+  failures.reserve(arguments.size());
+  for (const int argument : arguments) failures.push_back(runner.observe({never(argument)}));
+  return distil_findings(make_catalog(), failures, runner);
+}
+
+}  // namespace
+
+TEST_CASE("findings: failures at one line are one finding, with a shrunk call") {
+  const std::vector<Finding> findings = findings_of("IndexError", 1, {900, 77});
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].kind == "IndexError");
+  CHECK(findings[0].line == 7);
+  CHECK(findings[0].reproducer.test[0].items[0].integer <= 2);
+}
+
+TEST_CASE("findings: a refusal, or a failure that needs a huge number, is none") {
+  CHECK(findings_of("ValueError", 1, {900}).empty());
+  CHECK(findings_of("IndexError", 50'000'000, {90'000'000}).empty());
+}
