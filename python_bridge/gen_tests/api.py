@@ -7,58 +7,16 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+
+from gen_tests.model.report import Finding, ModuleReport, Mutants, Report
+
+__all__ = ["Error", "Finding", "ModuleReport", "Mutants", "Report", "generate"]
 
 Word = str | os.PathLike[str]
 
 
 class Error(Exception):
     """Bad usage or input. The message names the cause and the fix."""
-
-
-class Finding(TypedDict):
-    function: str
-    kind: str
-    line: int
-
-
-class Mutants(TypedDict):
-    total: int
-    killed: int
-    survivors: list[dict[str, Any]]
-
-
-class ModuleReport(TypedDict):
-    module: str
-    path: str
-    files: list[str]
-    tests: int
-    kept_tests: int
-    coverage: float
-    line_coverage: float
-    branch_coverage: float
-    missing_lines: list[int]
-    mutants: Mutants
-    findings: list[Finding]
-    changes: list[dict[str, Any]]
-    differences: list[dict[str, str]]
-    properties: list[dict[str, Any]]
-    misses: list[dict[str, Any]]
-    timeline: list[dict[str, float]]
-    executions: int
-    search_seconds: float
-    stop_reason: str
-
-
-class Report(TypedDict):
-    schema: int
-    status: int  # the command's exit status
-    seed: int
-    versions: dict[str, str]
-    options: dict[str, Any]
-    sandbox: str
-    modules: list[ModuleReport]
-    errors: list[dict[str, str]]
 
 
 def generate(

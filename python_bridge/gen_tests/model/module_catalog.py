@@ -1,0 +1,74 @@
+"""The whole catalog of a module, as `native/bindings/catalog_reader.cpp` reads it."""
+
+from dataclasses import dataclass, field
+
+from gen_tests import _native
+from gen_tests._native import GoalKind
+from gen_tests.model.catalog import Callable, Helper, Parameter, Shape, Slot, Type, Value
+from gen_tests.model.messages import sendable
+
+for _part in (Callable, Helper, Parameter, Shape, Slot, Type):
+    sendable(_part)
+
+
+@sendable
+@dataclass
+class Goal:
+    kind: GoalKind
+    line: int
+    entry: int
+    parents: list[int]
+    label: str = ""
+    condition: str = ""
+    is_settled: bool = False
+
+
+@sendable
+@dataclass
+class Mutant:
+    goal: int
+    line: int
+    change: str = ""
+    has_watch: bool = False
+    is_settled: bool = False
+    is_revision: bool = False
+
+
+@sendable
+@dataclass
+class TestedPath:
+    entry: int
+    lines: list[int]
+    tests: int
+
+
+@sendable
+@dataclass
+class Catalog:
+    callables: list[Callable]
+    slots: list[Slot]
+    types: list[Type]
+    helpers: dict[str, Helper]
+    goals: list[Goal]
+    entries: dict[str, int]  # the goal of entering each function, by its first line
+    mutants: list[Mutant]
+    constants: list[Value]
+    seeds: list[list[Value]]
+    any_slot: int
+    range_builder: int
+    tested_paths: list[TestedPath] = field(default_factory=list)
+
+    def for_engine(self) -> _native.Catalog:
+        records = {
+            "callables": [
+                vars(record) | {"parameters": list(map(vars, record.parameters))}
+                for record in self.callables
+            ],
+            "slots": [vars(s) | {"shapes": list(map(vars, s.shapes))} for s in self.slots],
+            "types": list(map(vars, self.types)),
+            "helpers": {name: vars(helper) for name, helper in self.helpers.items()},
+            "goals": list(map(vars, self.goals)),
+            "mutants": list(map(vars, self.mutants)),
+            "tested_paths": list(map(vars, self.tested_paths)),
+        }
+        return _native.Catalog(vars(self) | records)

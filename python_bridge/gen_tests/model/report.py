@@ -1,0 +1,205 @@
+"""The report of a run that writes tests. `docs/formats.md` explains its keys."""
+
+from typing import Any, Final, Literal, TypedDict, cast
+
+StopReason = Literal[
+    "",  # while the module is being worked on
+    "time",
+    "executions",
+    "covered",
+    "plateau",
+    "interrupted",
+    "nothing to test",
+    "nothing to add",
+    "unchanged",
+    "behaviour changed",
+]
+# The reasons for having no search. The engine gives the others.
+NOTHING_TO_TEST: Final = "nothing to test"
+NOTHING_TO_ADD: Final = "nothing to add"
+UNCHANGED: Final = "unchanged"
+BEHAVIOUR_CHANGED: Final = "behaviour changed"
+
+Fate = Literal["killed", "no state changed", "not seen", "not tried", "not reached"]
+KILLED: Final = "killed"
+NO_STATE_CHANGED: Final = "no state changed"
+NOT_SEEN: Final = "not seen"
+NOT_TRIED: Final = "not tried"
+NOT_REACHED: Final = "not reached"
+FATES_BEST_FIRST: tuple[Fate, ...] = (KILLED, NO_STATE_CHANGED, NOT_SEEN, NOT_TRIED, NOT_REACHED)
+
+
+class _Reproduced(TypedDict, total=False):
+    call: str  # absent if the finding was read from an earlier file
+
+
+class Finding(_Reproduced):
+    function: str
+    kind: str
+    line: int
+
+
+class Survivor(TypedDict):
+    line: int
+    change: str
+    reason: Fate
+
+
+class Mutants(TypedDict):
+    total: int
+    killed: int
+    survivors: list[Survivor]
+
+
+class Comparison(TypedDict):
+    call: str
+    old: str
+    new: str
+
+
+class Change(Comparison):
+    """An earlier test that now fails."""
+
+    file: str
+    test: str
+    edited: bool
+    accepted: bool
+
+
+class Difference(Comparison):
+    """A call that the earlier revision answers differently."""
+
+    function: str
+
+
+class Property(TypedDict):
+    function: str
+    kind: str
+    name: str
+
+
+class Miss(TypedDict):
+    line: int
+    condition: str
+    closest: str | None
+    error: str | None
+    was_called: bool
+
+
+class Milestone(TypedDict):
+    seconds: float
+    executions: int
+    goals_covered: int
+
+
+class CoverageFigures(TypedDict):
+    coverage: float
+    line_coverage: float
+    branch_coverage: float
+    missing_lines: list[int]
+
+
+class Figures(CoverageFigures):
+    mutants: Mutants
+
+
+class ExistingFigures(Figures):
+    failing: list[str]
+
+
+class SearchSummary(TypedDict):
+    """What `Session.summary()` gives, besides the `fates` of the mutants."""
+
+    executions: int
+    blocked_executions: int
+    search_seconds: float
+    stop_reason: StopReason
+    clock_fired: bool
+    finishing_cut_short: bool
+    tests: int
+    odd_tests: int
+    left_out: int  # tests that would promise nothing
+    goals_covered: int
+    findings: list[Finding]
+    differences: list[Difference]
+    misses: list[Miss]
+    timeline: list[Milestone]
+
+
+class _Extended(TypedDict, total=False):
+    """Only with --extend."""
+
+    existing: ExistingFigures
+    combined: Figures
+
+
+class ModuleReport(SearchSummary, Figures, _Extended):
+    module: str
+    path: str
+    files: list[str]
+    goals: int
+    kept_tests: int
+    dropped_as_unsafe: int
+    dropped_as_unstable: int
+    changes: list[Change]
+    properties: list[Property]
+    notes: list[str]
+    mocked: list[str]
+    blocked: list[str]
+
+
+class ModuleError(TypedDict):
+    module: str
+    message: str
+
+
+class Report(TypedDict):
+    schema: int
+    status: int  # the command's exit status
+    seed: int
+    versions: dict[str, str]
+    options: dict[str, Any]
+    sandbox: str
+    modules: list[ModuleReport]
+    errors: list[ModuleError]
+
+
+def blank_report(module: str, path: str) -> ModuleReport:
+    return ModuleReport(
+        module=module,
+        path=path,
+        stop_reason="",
+        clock_fired=False,
+        finishing_cut_short=False,
+        coverage=0,
+        line_coverage=0,
+        branch_coverage=0,
+        missing_lines=[],
+        goals=0,
+        goals_covered=0,
+        executions=0,
+        search_seconds=0,
+        tests=0,
+        kept_tests=0,
+        odd_tests=0,
+        left_out=0,
+        blocked_executions=0,
+        dropped_as_unsafe=0,
+        dropped_as_unstable=0,
+        files=[],
+        findings=[],
+        changes=[],
+        differences=[],
+        properties=[],
+        notes=[],
+        mocked=[],
+        blocked=[],
+        misses=[],
+        timeline=[],
+        mutants=Mutants(total=0, killed=0, survivors=[]),
+    )
+
+
+def fill_in(report: ModuleReport, part: SearchSummary | CoverageFigures) -> None:
+    """`update`, which mypy does not allow with a base class."""
+    cast(dict[str, object], report).update(part)
