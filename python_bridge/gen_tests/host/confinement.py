@@ -9,11 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import UserError, cause_in
+from gen_tests.model.jobs.program import Job
 from gen_tests.model.messages import dumps
 from gen_tests.model.stages import Layer
 
@@ -52,24 +53,24 @@ class Confinement:
 
 
 class Child:
-    """Gets its job as JSON, and replies through a pipe."""
+    """A confined process with a job and a pipe. `Conversation` reads messages from that."""
 
     def __init__(
         self,
         confinement: Confinement,
         module: str,
         scratch: Path,
-        job: dict[str, Any],
+        job: Mapping[str, object],
         environment: dict[str, str],
         sees_shell: bool = False,
+        descriptors: Sequence[int] = (),
     ) -> None:
         """The user's variables may hold secrets, so a child gets them only if it `sees_shell`."""
         self._confinement, self._scratch = confinement, scratch
         for name in ("home", "tmp", "start", "shm"):
             (scratch / name).mkdir()
         self._pipe, reply = os.pipe()
-        job = job | {"layer": confinement.layer, "scratch": str(scratch)}
-        job |= {"reply": reply, "parent": os.getpid()}
+        common = Job(layer=confinement.layer, scratch=str(scratch), reply=reply, parent=os.getpid())
         entries = os.environ.get("PYTHONPATH", "").split(":")
         shell = {
             n: v for n, v in os.environ.items() if not n.startswith(("PYTEST_", "COV", "XDG_"))
@@ -93,7 +94,7 @@ class Child:
             "TMPDIR": str(scratch / "tmp"),
             **environment,
         }
-        (scratch / "job.json").write_text(dumps(job))
+        (scratch / "job.json").write_text(dumps({**job, **common}))
         with (scratch / "errors.log").open("wb") as errors:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", module, str(scratch / "job.json")],
@@ -102,7 +103,7 @@ class Child:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
-                pass_fds=[reply, *([job["channels"]] if "channels" in job else [])],
+                pass_fds=[reply, *descriptors],
                 umask=UMASK,
                 start_new_session=True,  # Ctrl-C is for the main process to handle
             )

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
 
 from gen_tests.errors import CannotImportError
 from gen_tests.host.targets import Target, project_root
+from gen_tests.model.jobs.zygote import ImportFailed, VariableRead
 
 MOST_ATTEMPTS = 40
 MOST_GUESSES = 3  # at variables that the error does not name
@@ -38,33 +38,34 @@ class ImportVariables:
         self._untried: dict[str, Iterator[str]] = {}
         self._attempts = self._guesses = 0
 
-    def adjust(self, error: dict[str, Any], reads: list[dict[str, Any]]) -> bool:
-        """False if another attempt would be no use. `reads` is in the order of reading."""
+    def adjust(self, error: ImportFailed) -> bool:
+        """False if another attempt would be no use."""
+        reads = error.reads
         self._attempts += 1
         if not reads or self._attempts > MOST_ATTEMPTS:
             return False
-        text, last = error["text"], reads[-1]
-        unset = {read["name"]: read for read in reads if not read["is_set"]}
+        text, last = error.text, reads[-1]
+        unset = {read.name: read for read in reads if not read.is_set}
         named = [name for name in unset if re.search(rf"\b{re.escape(name)}\b", text)]
         refused = [name for name, value in self.made_up.items() if value in text or name in text]
         for name in named:
             self._next_value(unset[name])
         if named:
             return True
-        suspects = [read for read in reads if read["name"] in refused] or [last]
-        if not refused and last["name"] not in self.made_up:
+        suspects = [read for read in reads if read.name in refused] or [last]
+        if not refused and last.name not in self.made_up:
             self._guesses += 1
             self.has_guessed = True
-            suspects = [] if error["missing"] or self._guesses > MOST_GUESSES else [*unset.values()]
+            suspects = [] if error.missing or self._guesses > MOST_GUESSES else [*unset.values()]
         return bool(suspects) and self._next_value(suspects[-1])
 
-    def _next_value(self, read: dict[str, Any]) -> bool:
-        name = read["name"]
+    def _next_value(self, read: VariableRead) -> bool:
+        name = read.name
         fitting = [value for word, value in MADE_UP if re.search(rf"(^|_)({word})(_|$)", name)]
         values = self._untried.setdefault(name, iter([*fitting[:1], *FALLBACKS]))
         if (value := next(values, None)) is not None:
             self.made_up[name] = value
-        elif not read["is_direct"] and name in os.environ and name in self.made_up:
+        elif not read.is_direct and name in os.environ and name in self.made_up:
             del self.made_up[name]
             self.borrowed[name] = os.environ[name]
         else:
@@ -89,12 +90,11 @@ def _fix_for(place: str) -> str:
     return f"Move that into a function, or {MAIN_GUARD}."
 
 
-def failed_import(target: Target, reply: dict[str, Any], made_up: list[str]) -> CannotImportError:
-    error = reply["import_error"]
-    line = f" at line {error['line']}" if error["line"] else ""
-    lines = [f"cannot import {target.name}{line}: {error['text']}"]
-    if error["missing"]:
-        package = error["missing"].partition(".")[0]
+def failed_import(target: Target, error: ImportFailed, made_up: list[str]) -> CannotImportError:
+    line = f" at line {error.line}" if error.line else ""
+    lines = [f"cannot import {target.name}{line}: {error.text}"]
+    if error.missing:
+        package = error.missing.partition(".")[0]
         lines.append(f"The interpreter in use is {sys.executable}, and it lacks '{package}'.")
         if python := _project_python(target):
             fix = f"{python} -m pip install {_own_source()} && {python} -m gen_tests ..."
@@ -102,10 +102,10 @@ def failed_import(target: Target, reply: dict[str, Any], made_up: list[str]) -> 
         else:
             python = shlex.quote(sys.executable)
             lines.append(f"Install the package that provides it: {python} -m pip install ...")
-    elif reply["refusals"]:
-        last = reply["refusals"][-1]
-        lines.append(f"It attempts `{last['call']}`{_at(last['place'])}. {_fix_for(last['place'])}")
-    elif error["exits"]:
+    elif error.refusals:
+        last = error.refusals[-1]
+        lines.append(f"It attempts `{last.call}`{_at(last.place)}. {_fix_for(last.place)}")
+    elif error.exits:
         lines.append(f"Put its top-level work {MAIN_GUARD}.")
     elif made_up:
         lines.append(

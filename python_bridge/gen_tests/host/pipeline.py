@@ -4,7 +4,7 @@ import contextlib
 import os
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, cast
 
 from gen_tests import _native
 from gen_tests.errors import UserError
@@ -12,19 +12,42 @@ from gen_tests.host.confinement import Confinement
 from gen_tests.host.output import OutputFolder
 from gen_tests.host.properties.stage import PropertyStage
 from gen_tests.host.schedule import Schedule
-from gen_tests.host.subject_process import SubjectProcess
+from gen_tests.host.subject_process import Briefing, SubjectProcess
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.targets import Target, check_name, parse
 from gen_tests.host.upkeep.earlier import Earlier, is_among
 from gen_tests.host.upkeep.merging import prepare_context
 from gen_tests.host.upkeep.revisions import Commit
 from gen_tests.host.upkeep.settling import Known
+from gen_tests.host.upkeep.study import Study, wants_paths
 from gen_tests.host.verification import Verified, Verifier
 from gen_tests.model.catalog import Role
 from gen_tests.model.coverage import Coverage
+from gen_tests.model.module_catalog import Mutant
+from gen_tests.model.report import (
+    BEHAVIOUR_CHANGED,
+    NOTHING_TO_ADD,
+    NOTHING_TO_TEST,
+    UNCHANGED,
+    Fate,
+    ModuleReport,
+    SearchSummary,
+    blank_report,
+    fill_in,
+)
 from gen_tests.syntax.differences import changed_spans
 
-SECONDS_FOR_KNOWN_MUTANTS = 300
+Phase = Literal[
+    "waiting",
+    "importing",
+    "running the existing tests",
+    "running the earlier tests",
+    "searching",
+    "finishing",
+    "checking",
+    "finding properties",
+    "done",
+]
 
 
 @dataclass
@@ -48,12 +71,12 @@ class ModuleRun:
             setting.confinement, target, setting.options, companions=setting.output.companions
         )
         self._known = Known()
-        self.phase = "waiting"
+        self.phase: Phase = "waiting"
         self.session: _native.Session | None = None
         self.goal_count = 0
         self.is_interrupted = False
         self.error: UserError | None = None
-        self.entry: dict[str, Any] | None = None  # its part of the report
+        self.entry: ModuleReport | None = None  # its part of the report
         self.coverage = Coverage()  # with --extend, of the existing tests too
         self.tests_of_lines: dict[int, set[str]] = {}
 
@@ -67,7 +90,8 @@ class ModuleRun:
             self._options = self._setting.schedule.options_for(self.target)
             if not self.is_interrupted:
                 self.phase = "importing"
-                self.entry = self._entry = _blank_entry(self.target)
+                self._entry = blank_report(self.target.name, os.path.relpath(self.target.path))
+                self.entry = self._entry
                 self._run()
         except UserError as error:
             self.entry, self.error = None, error
@@ -86,111 +110,78 @@ class ModuleRun:
     def _run(self) -> None:
         setting, entry, known = self._setting, self._entry, self._known
         check_name(self.target.path)
-        tree, extras = parse(self.target.path), dict[str, Any]()
+        tree, briefing = parse(self.target.path), Briefing()
         if setting.commit:
             old_source = setting.commit.read(self.target.path)
             known.changed = changed_spans(old_source, tree)
             if not known.changed:
-                entry["stop_reason"] = "unchanged"
+                entry["stop_reason"] = UNCHANGED
                 return
             if old_source:
                 (old_path := setting.confinement.new_scratch() / "old.py").write_bytes(old_source)
-                extras = {"old_path": str(old_path)}
-                extras["changed"] = [(span.start, span.stop) for span in known.changed]
+                lines = [line for span in known.changed for line in span]
+                briefing.revision = {"path": str(old_path), "changed_lines": lines}
         earlier = Earlier(self._bench, self.destination, setting.output)
         if self._options.seeds:
-            extras["test_files"] = [
-                *map(str, earlier.files),
-                *setting.output.existing_tests(self.target),
-            ]
-        existing = self._study_existing_tests() if self._options.extend else Coverage()
+            theirs = setting.output.existing_tests(self.target)
+            briefing.test_files = [*map(str, earlier.files), *theirs]
+        study = Study(self._bench, self._options, self._islands, known, entry)
+        own, existing = Coverage(), Coverage()
+        if self._options.extend:
+            self.phase = "running the existing tests"
+            existing = study.existing_tests(setting.output.path)
+        briefing.samples = known.samples()
         arguments = setting.confinement, self.target, self.destination, self._options, self._islands
-        subject = SubjectProcess(*arguments, samples=known.samples(), **extras)
-        with contextlib.closing(subject):
-            entry |= {"mocked": subject.reply["mocked"], "blocked": subject.reply["blocked"]}
+        with contextlib.closing(SubjectProcess(*arguments, briefing)) as subject:
+            self._note_import(subject)
             self._bench.variables = subject.variables.borrowed
             earlier.add_guard(subject.guard_call(), subject.guarded_packages())
-            entry["notes"] += [
-                f"could not analyse {item}" for item in dict.fromkeys(subject.reply["skipped"])
-            ]
-            if made_up := subject.variables.made_up:
-                entry["notes"].append(f"made up a value for {', '.join(made_up)}")
-            if problem := subject.reply["revision_error"]:
-                entry["notes"].append(f"the earlier revision cannot be compared: {problem}")
-            own = self._study_earlier_tests(earlier) if earlier.files else Coverage()
-            fates: list[str] = []
-            if entry["stop_reason"] != "behaviour changed":
+            if earlier.files:
+                self.phase = "running the earlier tests"
+                own = study.earlier_tests(earlier, self.destination.tests)
+            fates: list[Fate] = []
+            if entry["stop_reason"] != BEHAVIOUR_CHANGED:
                 own, fates = self._generate(subject, earlier, own)
                 entry["files"] = earlier.save()
-        self._sum_up(subject.catalog["mutants"], fates, own, existing)
+        self._sum_up(subject.catalog.mutants, fates, own, existing)
 
-    def _mutant_seconds(self, is_needed: bool) -> float:
-        options = self._options
-        is_shown = options.report or options.markdown or options.html or options.fail_under_mutation
-        if not options.mutation or not (is_needed or is_shown):
-            return 0
-        return max(options.budget, 2) if options.total_budget else SECONDS_FOR_KNOWN_MUTANTS
-
-    def _study_existing_tests(self) -> Coverage:
-        self.phase = "running the existing tests"
-        words = [*self._options.extend, f"--ignore={self._setting.output.path}"]
-        results = self._bench.results(words)
-        if not results.passes():
-            cause = [
-                *results.errors,
-                *(test["error"] for test in results.failures()),
-                "none was found",
-            ]
-            raise UserError(f"no test that --extend names passes in the sandbox: {cause[0]}")
-        self._known.theirs = self._bench.reach(
-            words, self._mutant_seconds(True), self._islands, True
-        )
-        self._entry["existing"] = results.coverage.as_entry() | {
-            "mutants": self._known.score(self._known.theirs.mutants, []),
-            "failing": results.errors_and_failed_ids(),
-        }
-        return results.coverage
-
-    def _study_earlier_tests(self, earlier: Earlier) -> Coverage:
-        self.phase = "running the earlier tests"
-        known, options = self._known, self._options
-        results = earlier.review(options.accept)
-        self._entry |= {"changes": earlier.changes, "kept_tests": results.passes()}
-        self._entry["findings"] = earlier.findings()
-        if earlier.changes and not options.accept:
-            self._entry["stop_reason"] = "behaviour changed"
-        elif texts := earlier.texts(self.destination.tests):
-            known.reopens_survivors = earlier.has_lost_tests or known.changed is not None
-            seconds = self._mutant_seconds(known.reopens_survivors or bool(options.extend))
-            known.ours = self._bench.reach(texts, seconds, self._islands, _wants_paths(options))
-            known.is_scored = seconds > 0
-        return results.coverage
+    def _note_import(self, subject: SubjectProcess) -> None:
+        entry, reply = self._entry, subject.reply
+        entry["mocked"] = reply.mocked
+        entry["blocked"] = [refusal.call for refusal in reply.refusals]
+        entry["notes"] += [f"could not analyse {item}" for item in dict.fromkeys(reply.skipped)]
+        if made_up := subject.variables.made_up:
+            entry["notes"].append(f"made up a value for {', '.join(made_up)}")
+        if problem := reply.revision_error:
+            entry["notes"].append(f"the earlier revision cannot be compared: {problem}")
 
     def _generate(
         self, subject: SubjectProcess, earlier: Earlier, coverage: Coverage
-    ) -> tuple[Coverage, list[str]]:
+    ) -> tuple[Coverage, list[Fate]]:
         """The coverage of our tests, old and new, and the fate of each mutant under the new."""
         catalog, entry, options = subject.catalog, self._entry, self._options
         roles = (Role.TARGET, Role.PRIVATE) if options.private_calls else (Role.TARGET,)
-        if not catalog["goals"] or not any(c["role"] in roles for c in catalog["callables"]):
-            entry["stop_reason"] = "nothing to test"
+        if not catalog.goals or not any(c.role in roles for c in catalog.callables):
+            entry["stop_reason"] = NOTHING_TO_TEST
             return coverage, []
-        if not self._known.settle(catalog) and not _wants_paths(options) and not options.hypothesis:
-            entry["stop_reason"] = "nothing to add"
+        if not self._known.settle(catalog) and not wants_paths(options) and not options.hypothesis:
+            entry["stop_reason"] = NOTHING_TO_ADD
             return coverage, []
         session = subject.new_session(options)
         verified = self._search_and_verify(subject, session, earlier)
         summary = session.summary()
-        fates: list[str] = summary.pop("fates")
+        fates: list[Fate] = summary.pop("fates")
         noted = entry["findings"]
         summary["findings"] += [old for old in noted if not is_among(old, summary["findings"])]
-        entry |= summary | {"goals": self.goal_count, "dropped_as_unstable": verified.unstable}
+        fill_in(entry, cast(SearchSummary, summary))
+        entry["goals"] = self.goal_count
+        entry["dropped_as_unstable"] = verified.unstable
         entry["dropped_as_unsafe"] = verified.unsafe
         entry["notes"] += verified.notes
         reached = session.goals_of_cases()
         for name, cases in verified.rows.items():
             for goal in (goal for case in cases for goal in reached[case]):
-                self.tests_of_lines.setdefault(catalog["goals"][goal]["line"], set()).add(name)
+                self.tests_of_lines.setdefault(catalog.goals[goal].line, set()).add(name)
 
         is_rerun = bool(earlier.files)
         earlier.add(self.destination.tests, verified.tests)
@@ -226,41 +217,21 @@ class ModuleRun:
             session,
             contexts,
             self.destination,
-            subject.reply["uses_sets"],
+            subject.reply.uses_sets,
             spare_seconds=0.7 * allowance - (time.monotonic() - started),
         ).run()
 
     def _sum_up(
-        self, mutants: list[dict[str, Any]], fates: list[str], own: Coverage, existing: Coverage
+        self, mutants: list[Mutant], fates: list[Fate], own: Coverage, existing: Coverage
     ) -> None:
         known, entry = self._known, self._entry
-        is_scored = known.is_scored and entry["stop_reason"] != "behaviour changed"
-        score = known.score(mutants if is_scored else [], fates)
-        entry |= own.as_entry() | {"mutants": score}
+        is_scored = known.is_scored and entry["stop_reason"] != BEHAVIOUR_CHANGED
+        scored = [(m.line, m.change) for m in mutants if is_scored and not m.is_revision]
+        entry["mutants"] = score = known.score(scored, fates)
+        fill_in(entry, own.figures())
         self.coverage = own | existing
         if "existing" in entry:
-            entry["combined"] = self.coverage.as_entry() | {"mutants": score}
+            entry["combined"] = {**self.coverage.figures(), "mutants": score}
         for reach in (known.ours, known.theirs):
             for line, names in reach.tests_of_lines().items():
                 self.tests_of_lines.setdefault(line, set()).update(names)
-
-
-def _blank_entry(target: Target) -> dict[str, Any]:
-    counts = "goals goals_covered executions search_seconds tests kept_tests odd_tests coverage"
-    counts += " blocked_executions dropped_as_unsafe dropped_as_unstable"
-    lists = "files findings changes differences properties notes mocked blocked misses timeline"
-    return {
-        "module": target.name,
-        "path": os.path.relpath(target.path),
-        "stop_reason": "",
-        "clock_fired": False,
-        "finishing_cut_short": False,
-        **Coverage().as_entry(),
-        **dict.fromkeys(counts.split(), 0),
-        **{key: [] for key in lists.split()},
-        "mutants": {"total": 0, "killed": 0, "survivors": []},
-    }
-
-
-def _wants_paths(options: _native.Options) -> bool:
-    return bool(options.goal == "paths" or options.tests_per_path > 1)

@@ -1,12 +1,13 @@
 """Asks pytest which file names the project's settings have it collect."""
 
-import json
 import os
 from fnmatch import fnmatch
 from pathlib import Path
 
-from gen_tests.host.confinement import Child, Confinement
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.conversation import Conversation
 from gen_tests.host.suites.staging import settings_files
+from gen_tests.model.jobs.asking import ASKING, AskingJob
 
 SECONDS = 20
 SETTINGS = ("python_files", "python_functions")
@@ -17,18 +18,10 @@ def read_naming(confinement: Confinement, folder: Path) -> dict[str, list[str]]:
     texts = [file.read_bytes() for file in settings_files(folder) if os.access(file, os.R_OK)]
     if not any(name.encode() in text for name in SETTINGS for text in texts):
         return {}  # which saves starting pytest
-    job = {
-        "folder": str(next(above for above in (folder, *folder.parents) if above.is_dir())),
-        "settings": SETTINGS,
-    }
-    child = Child(
-        confinement, "gen_tests.sandboxed.entry.asking", confinement.new_scratch(), job, {}
-    )
-    try:
-        naming: dict[str, list[str]] = json.loads(child.read(SECONDS)[0] or "{}")
-        return naming
-    finally:
-        child.stop()
+    existing = next(above for above in (folder, *folder.parents) if above.is_dir())
+    job = AskingJob(folder=str(existing), settings=list(SETTINGS))
+    with Conversation(confinement, ASKING, confinement.new_scratch(), job, {}) as child:
+        return next(iter(child.receive(SECONDS)), {})
 
 
 def file_pattern(naming: dict[str, list[str]], usual: str) -> str:

@@ -1,7 +1,19 @@
 """The lines and branches of one file that some tests cover."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
+
+from gen_tests.model.report import CoverageFigures
+
+
+class CoverageData(TypedDict):
+    """A part of coverage.py's JSON for one file."""
+
+    executed_lines: list[int]
+    missing_lines: list[int]
+    excluded_lines: list[int]
+    missing_branches: list[tuple[int, int]]
+    branches: int
 
 
 def percent(part: float, whole: float) -> float:
@@ -16,11 +28,11 @@ class Coverage:
     missing_branches: set[tuple[int, int]] = field(default_factory=set)
 
     @classmethod
-    def read(cls, data: dict[str, Any]) -> "Coverage":
+    def read(cls, data: CoverageData) -> "Coverage":
         missing = set(data["missing_lines"])
         lines = {*data["executed_lines"], *missing} - set(data["excluded_lines"])
         arcs = {(start, end) for start, end in data["missing_branches"]}
-        return cls(lines, missing, data["summary"]["num_branches"], arcs)
+        return cls(lines, missing, data["branches"], arcs)
 
     def __or__(self, other: "Coverage") -> "Coverage":
         if not self.lines or not other.lines:
@@ -37,7 +49,7 @@ class Coverage:
     def covered(self) -> int:
         return self.total - len(self.missing_lines) - len(self.missing_branches)
 
-    def as_entry(self) -> dict[str, Any]:
+    def figures(self) -> CoverageFigures:
         lines = percent(len(self.lines - self.missing_lines), len(self.lines))
         branches = percent(self.branches - len(self.missing_branches), self.branches)
         return {
@@ -46,3 +58,7 @@ class Coverage:
             "branch_coverage": branches if self.lines else 0,
             "missing_lines": sorted(self.missing_lines),
         }
+
+    def as_entry(self) -> dict[str, Any]:
+        """The figures, for a report that adds keys of its own."""
+        return dict(self.figures())

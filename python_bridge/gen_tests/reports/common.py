@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -65,7 +65,7 @@ def write_sarif(name: str, rules: dict[str, str], results: list[tuple[str, str, 
 
 
 def missed_gates(
-    options: _native.Options, covered: int, total: int, scores: list[dict[str, Any]]
+    options: _native.Options, covered: int, total: int, scores: Sequence[Mapping[str, Any]]
 ) -> Iterator[str]:
     if 100 * covered < options.fail_under * total:
         yield f"Coverage is {percent(covered, total):g}%, under --fail-under {options.fail_under:g}"

@@ -1,12 +1,14 @@
 """The reports of a run that writes tests. `docs/formats.md` lists the JSON's keys."""
 
 import platform
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import printable
 from gen_tests.host.pipeline import ModuleRun
+from gen_tests.model.report import Finding, ModuleReport
 from gen_tests.model.stages import Layer
 from gen_tests.model.wording import advice
 from gen_tests.reports import common
@@ -47,13 +49,13 @@ def write_reports(runs: list[ModuleRun], options: _native.Options, jobs: int, la
     common.write_documents(options, _summary(shown, errors, MOST_ROWS), full)
 
 
-def _finding_text(finding: dict[str, Any]) -> str:
+def _finding_text(finding: Finding) -> str:
     call = f": {finding['call']}" if "call" in finding else ""
     return f"{finding['kind']} in {finding['function']}{call}"
 
 
 def _summary(
-    entries: list[dict[str, Any]], errors: list[dict[str, str]], most: int | None
+    entries: list[ModuleReport], errors: list[dict[str, str]], most: int | None
 ) -> Document:
     document = Document("gen-tests")
 
@@ -88,7 +90,7 @@ def _summary(
     return document
 
 
-def _add_module(document: Document, run: ModuleRun, entry: dict[str, Any]) -> None:
+def _add_module(document: Document, run: ModuleRun, entry: Mapping[str, Any]) -> None:
     document.heading(entry["module"], 2)
     points = [(p["seconds"], 100 * p["goals_covered"] / entry["goals"]) for p in entry["timeline"]]
     document.progress_chart(points, entry["search_seconds"])

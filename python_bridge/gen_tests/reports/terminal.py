@@ -6,9 +6,17 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from typing import Any
 
 from gen_tests.host.pipeline import ModuleRun
+from gen_tests.model.report import (
+    BEHAVIOUR_CHANGED,
+    NOT_TRIED,
+    NOTHING_TO_TEST,
+    UNCHANGED,
+    Comparison,
+    Figures,
+    ModuleReport,
+)
 from gen_tests.model.stages import Layer
 from gen_tests.model.wording import advice, count
 
@@ -64,14 +72,14 @@ class Terminal:
         except OSError as error:  # the other modules still get their tests
             self._failure = error
 
-    def _describe(self, run: ModuleRun, entry: dict[str, Any]) -> Iterator[str]:
+    def _describe(self, run: ModuleRun, entry: ModuleReport) -> Iterator[str]:
         name = entry["module"]
-        if entry["stop_reason"] == "nothing to test":
+        if entry["stop_reason"] == NOTHING_TO_TEST:
             yield f"{name}: nothing to test; it has no function or method that may be called"
             return
-        if entry["stop_reason"] == "unchanged":
+        if entry["stop_reason"] == UNCHANGED:
             return
-        if entry["stop_reason"] == "behaviour changed":
+        if entry["stop_reason"] == BEHAVIOUR_CHANGED:
             yield f"{name}: its behaviour has changed"
         elif entry["tests"] or entry["kept_tests"] or "existing" in entry:
             yield f"{name}: {_tests(entry)}, {_figures(entry.get('combined', entry))}"
@@ -95,8 +103,11 @@ class Terminal:
             yield f"  properties: {len(entry['properties'])}"
         yield from (f"  {note}" for note in entry["notes"])
         survivors = entry.get("combined", entry)["mutants"]["survivors"]
-        if untried := sum(survivor["reason"] == "not tried" for survivor in survivors):
+        if untried := sum(survivor["reason"] == NOT_TRIED for survivor in survivors):
             yield f"  {count(untried, 'mutant')} not tried in the time; raise --budget"
+        if entry["left_out"]:
+            tests = count(entry["left_out"], "test")
+            yield f"  left out {tests} that would promise nothing; --keep-all writes them"
         if entry["finishing_cut_short"]:
             yield "  finishing was cut short, so some tests are not simplified; raise --budget"
         yield from (f"  wrote {file}" for file in entry["files"])
@@ -111,10 +122,11 @@ class Terminal:
         for finding in entry["findings"][:MOST_FINDINGS]:
             yield "  finding: {kind} in {function}, line {line}".format(**finding)
             yield from [f"    {finding.get('call', '')[:200]}"] * ("call" in finding)
-        if more := entry["findings"][MOST_FINDINGS:]:
-            yield f"  and {count(len(more), 'more finding')}"
+        if unshown := entry["findings"][MOST_FINDINGS:]:
+            yield f"  and {count(len(unshown), 'more finding')}"
         if self._explain:
-            yield from dict.fromkeys(f"  line {m['line']}: {advice(m)}" for m in entry["misses"])
+            misses = map(dict, entry["misses"])
+            yield from dict.fromkeys(f"  line {m['line']}: {advice(m)}" for m in misses)
 
     def summary(self, runs: list[ModuleRun], layer: Layer, out: str) -> None:
         self.clear()
@@ -123,7 +135,7 @@ class Terminal:
         if any(run.entry and run.entry["executions"] for run in runs):
             print(f"Sandbox: {SANDBOXES[layer]}.")
         entries = [run.entry for run in runs if run.entry]
-        if entries and all(entry["stop_reason"] == "unchanged" for entry in entries):
+        if entries and all(entry["stop_reason"] == UNCHANGED for entry in entries):
             print("No function has changed.")
         if any(not c["accepted"] and not c["edited"] for e in entries for c in e["changes"]):
             print("Next: fix the code or, if the change is meant, run again with --accept")
@@ -131,20 +143,20 @@ class Terminal:
             print(f"Next: pytest {shlex.quote(out)}")
 
 
-def _tests(entry: dict[str, Any]) -> str:
+def _tests(entry: ModuleReport) -> str:
     if not entry["kept_tests"] and "existing" not in entry:
         return count(entry["tests"], "test")
     kept = f", {entry['kept_tests']:,} kept" * bool(entry["kept_tests"])
     return count(entry["tests"], "new test") + kept
 
 
-def _figures(entry: dict[str, Any]) -> str:
+def _figures(entry: Figures) -> str:
     mutants = entry["mutants"]
     killed = f", {mutants['killed']} of {count(mutants['total'], 'mutant')} killed"
     return f"{entry['coverage']:g}% coverage" + killed * bool(mutants["total"])
 
 
-def _comparison(change: dict[str, Any]) -> list[str]:
+def _comparison(change: Comparison) -> list[str]:
     return [f"    {change['call']}", f"      old: {change['old']}", f"      new: {change['new']}"]
 
 

@@ -1,23 +1,42 @@
-"""The first steps of each confined process."""
+"""The first steps of each confined process: its side of `model/jobs/program.py`."""
 
+import os
 import sys
-from typing import Any
+from typing import Any, Generic
 
 from gen_tests import _native
-from gen_tests.model.messages import loads
-from gen_tests.model.stages import Stage, follow
+from gen_tests.model.jobs.program import AnyJob, Job, Message, Program
+from gen_tests.model.messages import loads, write_line
+from gen_tests.model.stages import Stage, follow, out_of_reach
 from gen_tests.sandboxed.environment import semaphores
 
 
-def confine(job: dict[str, Any], stage: Stage) -> bool:
+class Replies(Generic[Message]):
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = out_of_reach(descriptor)
+        os.close(descriptor)
+
+    def send(self, message: Message) -> None:
+        write_line(self._descriptor, message)
+
+    def close(self) -> None:
+        os.close(self._descriptor)
+
+
+def connect(program: Program[AnyJob, Message]) -> tuple[AnyJob, Replies[Message]]:
+    """`program` only gives the types."""
+    job: AnyJob = read_job()
+    return job, Replies(job["reply"])
+
+
+def read_job() -> Any:
+    with open(sys.argv[1]) as file:
+        return loads(file.read())
+
+
+def confine(job: Job, stage: Stage) -> bool:
     """True if the kernel reports this process's attempts to us."""
     semaphores.keep_in_scratch(job["scratch"])
     is_watched = _native.confine(job["layer"], stage, job["scratch"])
     follow(job["parent"])
     return is_watched
-
-
-def read_job() -> dict[str, Any]:
-    with open(sys.argv[1]) as file:
-        job: dict[str, Any] = loads(file.read())
-    return job

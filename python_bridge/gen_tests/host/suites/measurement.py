@@ -5,29 +5,45 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import UserError
-from gen_tests.host.confinement import Child, Confinement
+from gen_tests.host.confinement import Confinement
+from gen_tests.host.conversation import Conversation
 from gen_tests.host.suites.checks import check_plugins
 from gen_tests.host.suites.staging import SetUp, mirrored, stage
 from gen_tests.host.targets import Target, project_root
 from gen_tests.model.coverage import Coverage
-from gen_tests.model.messages import loads
+from gen_tests.model.jobs.measuring import (
+    MEASURING,
+    Collected,
+    CoverageTask,
+    Covered,
+    Import,
+    Measurement,
+    MeasuringJob,
+    ProbeTask,
+    Ran,
+    Reach,
+    Running,
+)
+from gen_tests.model.jobs.program import Done
+from gen_tests.model.outcomes import TestResult
+
+__all__ = ["FOREVER", "Bench", "Reach", "Results"]
 
 FOREVER = 1e6  # each test has a limit of its own
 
 
 @dataclass
 class Results:
-    tests: list[dict[str, Any]]  # each an `Outcome`, with its id and row
+    tests: list[TestResult]
     errors: list[str]
     gone: list[str]  # imported names that no longer exist
     coverage: Coverage  # of the tests that passed
     with_failing: Coverage
 
-    def failures(self) -> list[dict[str, Any]]:
+    def failures(self) -> list[TestResult]:
         return [test for test in self.tests if test["status"] == "failed"]
 
     def errors_and_failed_ids(self) -> list[str]:
@@ -35,24 +51,6 @@ class Results:
 
     def passes(self) -> int:
         return sum(test["status"] == "passed" for test in self.tests)
-
-
-@dataclass
-class Reach:
-    reached: dict[str, list[int]] = field(default_factory=dict)  # the goals of each passing test
-    goal_lines: list[int] = field(default_factory=list)
-    paths: list[dict[str, Any]] = field(default_factory=list)
-    mutants: list[dict[str, Any]] = field(default_factory=list)
-
-    def goals(self) -> set[int]:
-        return {goal for goals in self.reached.values() for goal in goals}
-
-    def tests_of_lines(self) -> dict[int, set[str]]:
-        tests: dict[int, set[str]] = {}
-        for name, goals in self.reached.items():
-            for goal in goals:
-                tests.setdefault(self.goal_lines[goal], set()).add(name.rpartition("/")[2])
-        return tests
 
 
 @dataclass
@@ -74,7 +72,7 @@ class Bench:
     def results(
         self,
         tests: Sequence[str] | Mapping[Path, str],
-        imports: Sequence[tuple[str, str, str]] = (),
+        imports: Sequence[Import] = (),
         unmetered: str = "/",
     ) -> Results:
         """With `imports`, it also says which of them are gone, and what failed comparisons saw.
@@ -97,16 +95,22 @@ class Bench:
     def _results(
         self,
         tests: Sequence[str] | Mapping[Path, str],
-        imports: Sequence[tuple[str, str, str]],
+        imports: Sequence[Import],
         unmetered: str,
     ) -> Results:
         explains = bool(imports) and self.set_up != SetUp.SHELL
-        job = {"cover": True, "imports": imports, "explains": explains}
-        seen, outcomes = self._run(
-            tests, job | {"stands_for": self.stands_for, "unmetered": unmetered}
+        messages = self._run(
+            tests, CoverageTask(list(imports), explains, self.stands_for, unmetered)
         )
-        passing, with_failing = (Coverage.read(seen[key]) for key in ("coverage", "with_failing"))
-        return Results(outcomes, seen["errors"], seen["gone"], passing, with_failing)
+        *_, collected = (message for message in messages if isinstance(message, Collected))
+        *_, covered = (message for message in messages if isinstance(message, Covered))
+        return Results(
+            tests=[message.test for message in messages if isinstance(message, Ran)],
+            errors=collected.errors,
+            gone=collected.gone,
+            coverage=Coverage.read(covered.passing),
+            with_failing=Coverage.read(covered.with_failing),
+        )
 
     def reach(
         self,
@@ -117,15 +121,22 @@ class Bench:
         each: bool = False,
     ) -> Reach:
         """With `each`, every test function meets every mutant, even one that is dead already."""
-        job = {"cover": False, "imports": [], "explains": False, "jobs": jobs}
-        job |= {"include": self.options.include, "exclude": self.options.exclude}
-        job |= {"boundaries": self.options.boundary_goals, "watches_calls": watches_calls}
-        seen, _ = self._run(tests, job | {"mutant_seconds": mutant_seconds, "each": each})
-        return Reach(seen["reached"], seen["goal_lines"], seen["paths"], seen["mutants"])
+        task = ProbeTask(
+            include=self.options.include,
+            exclude=self.options.exclude,
+            boundaries=self.options.boundary_goals,
+            watches_calls=watches_calls,
+            mutant_seconds=mutant_seconds,
+            sample=self.sample,
+            each=each,
+            jobs=jobs,
+        )
+        *_, reach = (message for message in self._run(tests, task) if isinstance(message, Reach))
+        return reach
 
     def _run(
-        self, tests: Sequence[str] | Mapping[Path, str], job: dict[str, Any]
-    ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        self, tests: Sequence[str] | Mapping[Path, str], task: CoverageTask | ProbeTask
+    ) -> list[Measurement]:
         target, scratch = self.target, self.confinement.new_scratch()
         roots = [] if target.alias else list(target.roots)
         is_ours, folder = self._are_ours(tests), Path.cwd()
@@ -134,10 +145,18 @@ class Bench:
             tests = stage(scratch, {**tests, **self.companions}, linked)[: len(tests)]
             roots = [mirrored(scratch, root) for root in roots]  # tests may be in the package
             folder = mirrored(scratch, folder)  # pytest looks for `conftest.py` up to here
-        job = job | {"tests": list(tests), "folder": str(folder), "path": str(target.path)}
-        job |= {"module": target.alias or target.name, "only": self.only, "sample": self.sample}
-        job |= {"roots": list(map(str, roots)), "seconds": self.seconds_per_test}
-        job |= {"is_ours": is_ours, "is_bare": is_ours and self.set_up == SetUp.BARE}
+        job = MeasuringJob(
+            task=task,
+            tests=list(tests),
+            only=list(self.only),
+            module=target.alias or target.name,
+            path=str(target.path),
+            roots=list(map(str, roots)),
+            folder=str(folder),
+            seconds=self.seconds_per_test,
+            is_ours=is_ours,
+            is_bare=is_ours and self.set_up == SetUp.BARE,
+        )
         environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace", **self.variables}
         environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} if job["is_bare"] else {}
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
@@ -149,23 +168,15 @@ class Bench:
         if kept.exists():
             shutil.copytree(kept, tables, symlinks=True)
         sees_shell = not is_ours or self.set_up == SetUp.SHELL
-        child = Child(
-            self.confinement,
-            "gen_tests.sandboxed.entry.measuring",
-            scratch,
-            job,
-            environment,
-            sees_shell,
-        )
-        try:
-            messages = [loads(line) for line in child.read(FOREVER)[0].split(b"\n")[:-1]]
-            seen = {key: value for message in messages for key, value in message.items()}
-            if "done" not in seen:
-                check_plugins(child.last_words())
-                where = f" in {seen['running']}" if "running" in seen else ""
-                raise UserError(f"the tests of {target.name} stopped{where}: {child.last_words()}")
-            return seen, [message["test"] for message in messages if "test" in message]
-        finally:
+        with Conversation(
+            self.confinement, MEASURING, scratch, job, environment, sees_shell
+        ) as child:
+            messages = child.receive(FOREVER)
             with contextlib.suppress(OSError):
                 tables.rename(kept)
-            child.stop()
+            if Done() not in messages:
+                check_plugins(child.last_words())
+                started = [message.id for message in messages if isinstance(message, Running)]
+                where = f" in {started[-1]}" if started else ""
+                raise UserError(f"the tests of {target.name} stopped{where}: {child.last_words()}")
+            return messages

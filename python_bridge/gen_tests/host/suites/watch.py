@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gen_tests.errors import UserError, cause_in
 from gen_tests.host.flags import Parser, command_parser
@@ -17,6 +17,9 @@ from gen_tests.host.suites.checks import check_plugins, check_tests
 from gen_tests.host.suites.watch_process import WatchProcess
 from gen_tests.host.targets import Target, find_targets, parsing
 from gen_tests.syntax.calls import Watched, paths_of, watch_calls
+
+if TYPE_CHECKING:
+    from gen_tests.model.jobs.watching import WatchedTest, WatchingJob, WatchingResult
 
 
 class Function(NamedTuple):
@@ -33,7 +36,7 @@ class Function(NamedTuple):
 
 
 class Watch(NamedTuple):
-    tests: list[dict[str, Any]]
+    tests: "list[WatchedTest]"
     functions: list[Function]  # those that were called
     seconds: float  # that the tests took, once they were collected
 
@@ -78,14 +81,17 @@ def watching(arguments: argparse.Namespace, process: WatchProcess) -> Iterator[R
     roots = [str(root) for target in targets if not target.alias for root in target.roots]
     with tempfile.TemporaryDirectory() as folder:
         result, log, places = (Path(folder, name) for name in ("result", "log", "places"))
-        job = {
+        job: WatchingJob = {
             "codes": codes,
             "statements": [function.statements for _, function in watched],
             "roots": list(dict.fromkeys(roots)),
             "tests": arguments.tests,
+            "result": str(result),
+            "log": str(log),
+            "places": str(places),
         }
         try:
-            process.give(job | {"result": str(result), "log": str(log), "places": str(places)})
+            process.give(job)
             yield Run(
                 lambda: _places(process, places),
                 lambda: _read(_wait(process, result, log), watched, arguments.tests[0]),
@@ -113,7 +119,7 @@ def _wait(process: WatchProcess, result: Path, log: Path) -> Any:
     raise UserError(f"the tests did not run to their end: {cause}")
 
 
-def _read(seen: dict[str, Any], watched: list[tuple[Target, Watched]], suite: str) -> Watch:
+def _read(seen: "WatchingResult", watched: list[tuple[Target, Watched]], suite: str) -> Watch:
     if not any(os.path.exists(test.get("file", "")) for test in seen["tests"]):
         cause = [*seen["errors"], "it has none"][0]
         raise UserError(f"no test could be run from {suite}: {cause}")

@@ -5,6 +5,10 @@ import marshal
 import os
 import sys
 
+TYPE_CHECKING = False  # `typing` is slow to load
+if TYPE_CHECKING:
+    from gen_tests.model.jobs.watching import WatchingJob
+
 SIGKILL = 9  # `signal` is slow to load, and every import here delays the start
 
 
@@ -24,9 +28,9 @@ class WatchProcess:
         os.close(output)
         return self
 
-    def give(self, job: dict[str, object]) -> None:
+    def give(self, job: "WatchingJob") -> None:
         with contextlib.suppress(BrokenPipeError), self._input:
-            self._input.write(marshal.dumps(job))
+            self._input.write(marshal.dumps(dict(job)))
 
     def has_ended(self) -> bool:
         self.wait(os.WNOHANG)

@@ -4,7 +4,6 @@ import ast
 import contextlib
 import copy
 from dataclasses import dataclass
-from typing import Any
 
 from gen_tests._native import Fact, FactKind, Relation
 from gen_tests.host.upkeep.generated_file import GeneratedFile, imports_in, span_of
@@ -14,7 +13,9 @@ from gen_tests.model.code import (
     literal,
     named,
 )
+from gen_tests.model.outcomes import TestResult
 from gen_tests.model.reader import NotWritableError, read
+from gen_tests.model.report import Comparison
 from gen_tests.syntax.nodes import names_in
 from gen_tests.syntax.tables import cells_of, table_of
 
@@ -33,7 +34,7 @@ class _Substitute(ast.NodeTransformer):
 class Failure:
     file: GeneratedFile
     name: str
-    outcome: dict[str, Any]
+    outcome: TestResult
 
     def __post_init__(self) -> None:
         function = self.file.definitions.get(self.name)
@@ -46,8 +47,8 @@ class Failure:
     def _shown(self, node: ast.AST) -> str:
         return ast.unparse(_Substitute(self._cells).visit(copy.deepcopy(node)))
 
-    def describe(self) -> dict[str, str]:
-        error: str = self.outcome["error"]
+    def describe(self) -> Comparison:
+        error = self.outcome["error"]
         steps = [step for step in self._steps[:-1] if not isinstance(step, ast.Assert)]
         old, new = "passes", f"raises {error}"
         last: ast.AST | None = next(iter(self._steps[-1:]), None)

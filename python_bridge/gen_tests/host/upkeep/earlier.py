@@ -5,7 +5,6 @@ import contextlib
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 from gen_tests.errors import UserError
 from gen_tests.host.output import Destination, OutputFolder
@@ -15,6 +14,7 @@ from gen_tests.host.upkeep.generated_file import GeneratedFile, imports_in
 from gen_tests.host.upkeep.guarding import add_guard
 from gen_tests.host.upkeep.merging import merge
 from gen_tests.model.code import Code
+from gen_tests.model.report import Change, Comparison, Finding
 
 UPDATING_ROUNDS = 6  # each round mends one assertion of a test
 REASON = re.compile(r"(\w+) in (\S+), line (\d+)")
@@ -26,7 +26,8 @@ class Earlier:
         self.files = {path: GeneratedFile.read(path) for path in destination.paths if path.exists()}
         self._on_disk = {path: path.read_bytes() for path in self.files}
         self._as_read = self.texts()
-        self.changes: list[dict[str, Any]] = []
+        self.changes: list[Change] = []
+        self._stranded: set[tuple[Path, str]] = set()  # tests that use a name which is gone
         self.has_lost_tests = False
 
     def texts(self, *paths: Path) -> dict[Path, str]:
@@ -65,15 +66,18 @@ class Earlier:
             change["accepted"] = accepts and not change["edited"]
         return results
 
-    def _note(self, path: Path, test: str, change: dict[str, str], is_ours: bool) -> None:
-        place = {"file": os.path.relpath(path), "test": test, "edited": not is_ours}
-        self.changes.append(place | change)
+    def _note(self, path: Path, test: str, change: Comparison, is_ours: bool) -> None:
+        file = os.path.relpath(path)
+        self.changes.append(
+            {"file": file, "test": test, "edited": not is_ours, **change, "accepted": False}
+        )
 
     def _drop_users_of(self, gone: set[str]) -> None:
         for path, file in self.files.items():
             users = users_of(file, gone)
             for name in (name for name in file.tests if name in users):
-                change = {"call": users[name], "old": "exists", "new": "is gone"}
+                self._stranded.add((path, name))
+                change = Comparison(call=users[name], old="exists", new="is gone")
                 self._note(path, name, change, file.is_ours(name))
             file.remove(name for name in users if file.is_ours(name))
             file.remove_imports(gone)
@@ -81,16 +85,15 @@ class Earlier:
 
     def _failures(self, results: Results) -> dict[Path, list[Failure]]:
         failures: dict[Path, list[Failure]] = {}
-        noted = {(c["file"], c["test"]) for c in self.changes if c["new"] == "is gone"}
         for outcome in results.failures():
             where, _, test = outcome["id"].partition("::")
             path = next(path for path in self.files if path.name == os.path.basename(where))
             name = test.partition("[")[0]
-            if (os.path.relpath(path), name) not in noted:
+            if (path, name) not in self._stranded:
                 failures.setdefault(path, []).append(Failure(self.files[path], name, outcome))
         return failures
 
-    def findings(self) -> list[dict[str, Any]]:
+    def findings(self) -> list[Finding]:
         file = self.files.get(self._destination.findings)
         return list(_findings_in(file).values()) if file else []
 
@@ -135,7 +138,7 @@ class Earlier:
         return written
 
 
-def _findings_in(file: GeneratedFile) -> dict[str, dict[str, Any]]:
+def _findings_in(file: GeneratedFile) -> dict[str, Finding]:
     return {
         name: {"function": reason[2], "kind": reason[1], "line": int(reason[3])}
         for name, node in file.definitions.items()
@@ -144,9 +147,9 @@ def _findings_in(file: GeneratedFile) -> dict[str, dict[str, Any]]:
     }
 
 
-def is_among(finding: dict[str, Any], others: list[dict[str, Any]]) -> bool:
+def is_among(finding: Finding, others: list[Finding]) -> bool:
     return any(
         finding["kind"] == other["kind"]
-        and any(finding[k] == other[k] for k in ("function", "line"))
+        and (finding["function"] == other["function"] or finding["line"] == other["line"])
         for other in others
     )

@@ -1,9 +1,19 @@
 """Decides which goals and mutants still need a new test."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from gen_tests.host.suites.measurement import Reach
+from gen_tests.model.jobs.measuring import Reach
+from gen_tests.model.jobs.zygote import Samples
+from gen_tests.model.module_catalog import Catalog, TestedPath
+from gen_tests.model.report import (
+    FATES_BEST_FIRST,
+    KILLED,
+    NOT_REACHED,
+    NOT_TRIED,
+    Fate,
+    Mutants,
+    Survivor,
+)
 from gen_tests.syntax.goals import GoalKind
 
 CALLS_PER_TEST = 2  # a path that the user's suite takes only once is still a rare one
@@ -22,50 +32,52 @@ class Known:
     def _matters(self, line: int) -> bool:
         return self.changed is None or any(line in span for span in self.changed)
 
-    def _fates(self, index: int) -> list[str]:
+    def _fates(self, index: int) -> list[Fate]:
         return [r.mutants[index]["fate"] for r in (self.ours, self.theirs) if r.mutants[index:]]
 
-    def settle(self, catalog: dict[str, Any]) -> bool:
+    def settle(self, catalog: Catalog) -> bool:
         """Mark the catalog. False if nothing is left to search for."""
-        goals, by_ours = catalog["goals"], self.ours.goals()
+        goals, by_ours = catalog.goals, self.ours.goals()
         reached = by_ours | self.theirs.goals()
-        for index, mutant in enumerate(catalog["mutants"]):
-            is_settled = not self._matters(mutant["line"])
-            if not mutant["is_revision"]:
+        for index, mutant in enumerate(catalog.mutants):
+            is_settled = not self._matters(mutant.line)
+            if not mutant.is_revision:
                 # An earlier run hunted it, and a luckier seed is no reason to change the file.
-                is_settled |= mutant["goal"] in by_ours and not self.reopens_survivors
-                is_settled |= not {"killed", "not tried"}.isdisjoint(self._fates(index))
-            mutant["is_settled"] = is_settled
-        hunted = {goals[m["goal"]]["entry"] for m in catalog["mutants"] if not m["is_settled"]}
+                is_settled |= mutant.goal in by_ours and not self.reopens_survivors
+                is_settled |= not {KILLED, NOT_TRIED}.isdisjoint(self._fates(index))
+            mutant.is_settled = is_settled
+        hunted = {goals[m.goal].entry for m in catalog.mutants if not m.is_settled}
         for index, goal in enumerate(goals):
-            goal["is_settled"] = index in reached or not self._matters(goal["line"])
-            if goal["kind"] == GoalKind.BOUNDARY and (reached or self.changed is not None):
-                goal["is_settled"] = goal["entry"] not in hunted
-        catalog["tested_paths"] = [
-            {"entry": entry, "lines": path["lines"], "tests": path["calls"] // share}
+            goal.is_settled = index in reached or not self._matters(goal.line)
+            if goal.kind == GoalKind.BOUNDARY and (reached or self.changed is not None):
+                goal.is_settled = goal.entry not in hunted
+        catalog.tested_paths = [
+            TestedPath(entry, path["lines"], path["calls"] // share)
             for reach, share in ((self.ours, 1), (self.theirs, CALLS_PER_TEST))
             for path in reach.paths
-            if (entry := catalog["entries"].get(str(path["line"]))) is not None
+            if (entry := catalog.entries.get(str(path["line"]))) is not None
         ]
-        return bool(hunted) or not all(goal["is_settled"] for goal in goals)
+        return bool(hunted) or not all(goal.is_settled for goal in goals)
 
-    def samples(self) -> dict[int, list[dict[str, str]]]:
+    def samples(self) -> Samples:
         """Arguments that the user's tests really passed, by the first line of the function."""
-        samples: dict[int, list[dict[str, str]]] = {}
+        samples: Samples = {}
         for path in self.theirs.paths:
             if path["results"]["distinct"]:
-                samples.setdefault(path["line"], []).extend(path["arguments"]["samples"][:3])
+                samples.setdefault(str(path["line"]), []).extend(path["arguments"]["samples"][:3])
         return samples
 
-    def score(self, mutants: list[dict[str, Any]], fates: list[str]) -> dict[str, Any]:
-        """The report's `mutants`, for the known tests together with new ones of these `fates`."""
-        order = ["killed", "no state changed", "not seen", "not tried", "not reached"]
-        real = [mutant for mutant in mutants if not mutant.get("is_revision")]
+    def score(self, mutants: list[tuple[int, str]], fates: list[Fate]) -> Mutants:
+        """For the known tests together with new ones of these `fates`.
+
+        Each mutant is given by its line and its change.
+        """
         survivors = []
-        for index, mutant in enumerate(real):
-            fate = min([*self._fates(index), *fates[index : index + 1], order[-1]], key=order.index)
-            if fate != "killed":
-                survivors.append(
-                    {"line": mutant["line"], "change": mutant["change"], "reason": fate}
-                )
-        return {"total": len(real), "killed": len(real) - len(survivors), "survivors": survivors}
+        for index, (line, change) in enumerate(mutants):
+            met = [*self._fates(index), *fates[index : index + 1]]
+            fate: Fate = min(met, key=FATES_BEST_FIRST.index) if met else NOT_REACHED
+            if fate != KILLED:
+                survivors.append(Survivor(line=line, change=change, reason=fate))
+        return Mutants(
+            total=len(mutants), killed=len(mutants) - len(survivors), survivors=survivors
+        )

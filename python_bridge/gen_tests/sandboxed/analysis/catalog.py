@@ -1,10 +1,12 @@
-"""Runs the analysis of one imported module, and gives its result as plain data."""
+"""Runs the analysis of one imported module, and gives its result as a catalog."""
 
 import ast
 from dataclasses import dataclass, field
-from typing import Any
 
 from gen_tests import _native
+from gen_tests.model import module_catalog
+from gen_tests.model.jobs.zygote import Samples
+from gen_tests.model.module_catalog import Catalog
 from gen_tests.sandboxed.analysis.builder import Builder
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.constructors import Constructors
@@ -27,27 +29,17 @@ class Analysis:
     builder: Builder
     sources: Sources
     mutants: list[Mutant]
-    rest: dict[str, Any]
+    catalog: Catalog  # it shares the builder's records
     revision: Revision | None = None
     revised_goals: list[int] = field(default_factory=list)
 
-    def as_data(self) -> dict[str, Any]:
-        builder = self.builder
-        flags = {"change": "", "has_watch": False, "is_settled": False, "is_revision": True}
-        revisions = [
-            flags | {"goal": goal, "line": self.rest["goals"][goal]["line"]}
-            for goal in self.revised_goals
+    def add_revision(self, revision: Revision, goals: list[int]) -> None:
+        """The old module is one more mutant at each of these goals."""
+        self.revision, self.revised_goals = revision, goals
+        self.catalog.mutants += [
+            module_catalog.Mutant(goal, self.catalog.goals[goal].line, is_revision=True)
+            for goal in goals
         ]
-        return self.rest | {
-            "callables": [
-                vars(record) | {"parameters": list(map(vars, record.parameters))}
-                for record in builder.callables
-            ],
-            "slots": [vars(s) | {"shapes": list(map(vars, s.shapes))} for s in builder.slots],
-            "types": list(map(vars, builder.types)),
-            "mutants": [mutant.as_data() for mutant in self.mutants] + revisions,
-            "helpers": {name: vars(helper) for name, helper in builder.naming.helpers.items()},
-        }
 
 
 def analyse(
@@ -56,7 +48,7 @@ def analyse(
     exclusions: Exclusions,
     options: _native.Options,
     world: World,
-    samples: dict[str, list[dict[str, str]]],
+    samples: Samples,
 ) -> Analysis:
     builder = Builder(project.naming)
     sources = Sources(project)
@@ -77,15 +69,20 @@ def analyse(
     with builder.item("the examples in docstrings and tests"):
         if options.seeds:
             seeds = Seeds(shapes, callables.methods).collect(constructors.foreign_classes, samples)
-    rest = {
-        "seeds": seeds,
-        "goals": list(map(vars, goals.all)),
-        "constants": callables.constants.of_module(),
-        "entries": goals.entry_of_function,
-        "tested_paths": [],
-        "any_slot": any_slot,
-        "range_builder": shapes.recipes.range_builder,
-    }
+    constants = callables.constants.of_module()
     # Mutants edit their tree in place, so they get one of their own.
     mutants = find_mutants(ast.parse(read_source(project.path)), goals) if options.mutation else []
-    return Analysis(project, builder, sources, mutants, rest)
+    catalog = Catalog(
+        callables=builder.callables,
+        slots=builder.slots,
+        types=builder.types,
+        helpers=builder.naming.helpers,
+        goals=[module_catalog.Goal(**vars(goal)) for goal in goals.all],
+        entries={str(line): goal for line, goal in goals.entry_of_function.items()},
+        mutants=[module_catalog.Mutant(**mutant.as_data()) for mutant in mutants],
+        constants=constants,
+        seeds=seeds,
+        any_slot=any_slot,
+        range_builder=shapes.recipes.range_builder,
+    )
+    return Analysis(project, builder, sources, mutants, catalog)

@@ -17,11 +17,14 @@ from dataclasses import replace
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.model import code
-from gen_tests.model.catalog import Helper
+from gen_tests.model import code, laws
+from gen_tests.model.catalog import Fit
 from gen_tests.model.code import Code, Syntax, named
 from gen_tests.model.domains import Domain, contains, is_decidable, is_open
+from gen_tests.model.jobs.discovery import DISCOVERY, DiscoveryJob, Example
+from gen_tests.model.jobs.program import Done
 from gen_tests.model.ladders import Ladders
+from gen_tests.model.module_catalog import Catalog
 from gen_tests.model.reader import template
 from gen_tests.model.stages import Stage
 from gen_tests.sandboxed.analysis.project import Project
@@ -29,10 +32,10 @@ from gen_tests.sandboxed.properties.fitting import caller, fit
 from gen_tests.sandboxed.properties.lab import Lab
 from gen_tests.sandboxed.properties.laws import IMPLIES, Law, Proposer, errors_law, invariants
 from gen_tests.sandboxed.properties.operations import Operation, find_operations
-from gen_tests.sandboxed.startup import confine, read_job
+from gen_tests.sandboxed.startup import confine, connect
 from gen_tests.sandboxed.subject.loader import forget_package
 from gen_tests.sandboxed.subject.mutants import MutantSwapper, find_mutants
-from gen_tests.sandboxed.suites.forks import Send, in_forks, write_line
+from gen_tests.sandboxed.suites.forks import Send, in_forks
 from gen_tests.syntax.exclusions import Exclusions
 from gen_tests.syntax.nodes import first_line
 from gen_tests.syntax.statements import instrument
@@ -47,8 +50,8 @@ SECONDS_PER_STEP = 3
 
 
 class Discovery:
-    def __init__(self, job: dict[str, Any], project: Project) -> None:
-        project.naming.helpers |= {name: Helper(**data) for name, data in job["helpers"].items()}
+    def __init__(self, job: DiscoveryJob, project: Project) -> None:
+        project.naming.helpers |= job["catalog"].helpers
         words = sorted(text for text in project.close_texts if 0 < len(text) < 6)
         self._lab = Lab(project.naming, words)
         self._project = project
@@ -60,7 +63,9 @@ class Discovery:
         regexes = [v for h in holders for v in vars(h).values() if isinstance(v, re.Pattern)]
         patterns = [_with_flags(regex) for regex in regexes if isinstance(regex.pattern, str)]
         self._ladders = Ladders(list(dict.fromkeys(patterns)), self._domain_of_class)
-        self._operations = list(find_operations(project, job["callables"]))
+        self._operations = list(
+            find_operations(project, list(_described_callables(job["catalog"])))
+        )
         for operation in self._operations:
             _add_examples(operation, job["examples"])
         source = read_source(project.path)
@@ -73,7 +78,7 @@ class Discovery:
             return ["sampled", [name.dot(member.name) for member in kind]]
         return self._built.get(kind)
 
-    def run(self, seconds: float) -> Iterator[dict[str, Any]]:
+    def run(self, seconds: float) -> Iterator[laws.Law]:
         """Each step runs in a fork, so a crash or a hang in native code costs only that step."""
         deadline = time.monotonic() + seconds
         operations = sorted(self._operations, key=lambda op: not isinstance(op.function, type))
@@ -84,15 +89,15 @@ class Discovery:
             if isinstance(operation.function, type) and operation.domains and not operation.ordered:
                 self._built[operation.function] = operation.as_domain()
         due = (op for op in self._operations if op.widest and time.monotonic() < deadline)
-        for _, messages in in_forks(due, self._study):
-            yield from messages
+        for _, found in in_forks(due, self._study):
+            yield from found
 
-    def _fit(self, operation: Operation, send: Send) -> None:
+    def _fit(self, operation: Operation, send: Send[dict[str, object]]) -> None:
         _limit_time()
         fit(self._lab, self._ladders, operation)
         send({key: vars(operation)[key] for key in ("template", "domains", "widest", "ordered")})
 
-    def _study(self, op: Operation, send: Send) -> None:
+    def _study(self, op: Operation, send: Send[laws.Law]) -> None:
         _limit_time()
         kept: list[Law] = []
         for law in self._candidates(op):
@@ -101,7 +106,7 @@ class Discovery:
             )
             if len(kept) < MOST_LAWS and not is_implied and self._holds(law, op):
                 kept += [law] * (law.counterexample is None)
-                send(vars(law))
+                send(laws.Law(**vars(law)))
         # For a method, "it returns its usual type" says too little.
         is_telling = op.widest != op.domains or not (kept or op.owner or op.is_drained)
         if is_telling and all(map(is_open, op.widest[:1])) and op.widest[op.is_method :]:
@@ -114,7 +119,7 @@ class Discovery:
             ):
                 law = errors_law(self._lab, op, errors, kinds[0])
                 if self._holds(law, op):
-                    send(vars(law))
+                    send(laws.Law(**vars(law)))
 
     def _candidates(self, op: Operation) -> Iterator[Law]:
         lab, call = self._lab, caller(self._lab, op)
@@ -219,6 +224,19 @@ class Discovery:
             self._swapper.swap_in(-1)
 
 
+def _described_callables(catalog: Catalog) -> Iterator[dict[str, Any]]:
+    """The records, with what `find_operations` must know of their slots."""
+    for record in catalog.callables:
+        shapes = [next(iter(catalog.slots[p.slot].shapes), None) for p in record.parameters]
+        parameters = [
+            vars(parameter) | {"is_hinted": shape is not None and shape.fit == Fit.DECLARED}
+            for parameter, shape in zip(record.parameters, shapes, strict=True)
+        ]
+        receiver = shapes[0] if record.has_receiver and shapes else None
+        name = catalog.types[receiver.target].variable if receiver else ""
+        yield vars(record) | {"parameters": parameters, "receiver_name": name}
+
+
 def _limit_time() -> None:
     signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_PER_STEP)
     signal.alarm(10 * SECONDS_PER_STEP)
@@ -233,7 +251,7 @@ def _with_flags(regex: re.Pattern[str]) -> str:
     )
 
 
-def _add_examples(operation: Operation, examples: list[tuple[str, dict[str, Code], bool]]) -> None:
+def _add_examples(operation: Operation, examples: list[Example]) -> None:
     for name, arguments, is_written in examples:
         given = operation.defaults | arguments
         row = [given[p] for p in operation.parameters if p in given]
@@ -248,7 +266,7 @@ def _add_examples(operation: Operation, examples: list[tuple[str, dict[str, Code
 
 
 def main() -> None:
-    job = read_job()
+    job, replies = connect(DISCOVERY)
     confine(job, Stage.ZYGOTE)
     sys.path[:0] = job["roots"]
     forget_package(job["module"])
@@ -262,8 +280,8 @@ def main() -> None:
     warnings.simplefilter("error")
     with contextlib.suppress(MemoryError):
         for law in discovery.run(job["seconds"]):
-            write_line(job["reply"], law)
-    write_line(job["reply"], "done")
+            replies.send(law)
+    replies.send(Done())
 
 
 if __name__ == "__main__":

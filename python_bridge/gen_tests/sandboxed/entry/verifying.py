@@ -1,7 +1,4 @@
-"""Runs written tests under real pytest, confined and watched, in a fresh interpreter.
-
-It replies with one JSON line for each event, so that a crash still shows which test was running.
-"""
+"""Runs written tests under real pytest, confined and watched, in a fresh interpreter."""
 
 import contextlib
 import os
@@ -9,7 +6,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from types import FrameType
 from typing import Any
 
@@ -17,14 +14,30 @@ import pytest
 
 from gen_tests import _native
 from gen_tests.errors import cause_in
-from gen_tests.model.messages import dumps
-from gen_tests.model.stages import Stage, out_of_reach
-from gen_tests.sandboxed.startup import confine, read_job
+from gen_tests.model.jobs.program import Done
+from gen_tests.model.jobs.verifying import (
+    VERIFYING,
+    Covered,
+    Ended,
+    Event,
+    Failed,
+    Guarded,
+    HarmfulImport,
+    Started,
+    Unchecked,
+    Unloadable,
+    Unsafe,
+    VerifyingJob,
+    Watching,
+)
+from gen_tests.model.stages import Stage
+from gen_tests.sandboxed.startup import confine, connect
 from gen_tests.sandboxed.suites import elsewhere
+from gen_tests.sandboxed.suites.frameworks import Outcome, Suite
 from gen_tests.sandboxed.suites.meter import Meter
 from gen_tests.sandboxed.suites.native_calls import NativeCalls
-from gen_tests.sandboxed.suites.pytest_settings import BARE_FLAGS, FreshSubject, ProjectSettings
-from gen_tests.sandboxed.suites.pytest_suite import row_of
+from gen_tests.sandboxed.suites.pytest_settings import FreshSubject, ProjectSettings
+from gen_tests.sandboxed.suites.pytest_suite import PytestSuite, flags_for
 from gen_tests.support.ownership import is_project
 
 SECONDS_PER_TEST = 3
@@ -35,17 +48,25 @@ Wrapper = Generator[None, Any, None]
 
 
 class Reporter:
-    def __init__(self, job: dict[str, Any], is_watched: bool) -> None:
-        self._job = job
-        self._reply = out_of_reach(job["reply"])
+    """A plugin beside the driver, which tells the main process what each test does."""
+
+    def __init__(self, job: VerifyingJob, send: Callable[[Event], None], is_watched: bool) -> None:
+        self._job, self._send = job, send
         self._attempts, self._threads = (0, 0), 0
         self._native_calls = None if is_watched else NativeCalls()
-        self._compared: list[Any] = []
         self._place = ""
-        self.send(event="watch", is_available=is_watched)
+        self.driver = PytestSuite(self._run_all)
+        send(Watching(is_watched))
 
-    def send(self, **event: Any) -> None:
-        os.write(self._reply, dumps(event).encode() + b"\n")
+    def _run_all(self, suite: Suite) -> None:
+        if not suite.errors:
+            suite.run(range(len(suite.tests)), self._run_one)
+
+    def _run_one(self, index: int, run: Callable[[], Outcome]) -> None:
+        item = self.driver.items[index]
+        self._send(Started(item.path.name, item.originalname, self.driver.tests[index].row))
+        run()
+        self._send(Ended())
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
@@ -54,10 +75,10 @@ class Reporter:
             sys.settrace(self._note_line)
         report = (yield).get_result()
         if report.failed:
-            self.send(event="unloadable", text=cause_in(str(report.longrepr)))
+            self._send(Unloadable(cause_in(str(report.longrepr))))
         elif isinstance(collector, pytest.Module) and _native.attempts()[0] > changes:
             path = os.fsdecode(_native.last_refused_path())
-            self.send(event="harmful import", path=path, place=self._place)
+            self._send(HarmfulImport(path, self._place))
 
     def _note_line(self, frame: FrameType, event: str, _: object) -> Any:
         """Traces the project's code until an attempt has been made."""
@@ -75,9 +96,7 @@ class Reporter:
             items.reverse()
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self, item: Any) -> None:
-        self.send(event="start", file=item.path.name, name=item.originalname, row=row_of(item))
-        self._compared = []
+    def pytest_runtest_setup(self) -> None:
         signal.signal(signal.SIGALRM, lambda *_: pytest.fail("too slow"))
         signal.alarm(SECONDS_FOR_FIXTURES)
 
@@ -87,7 +106,7 @@ class Reporter:
         yield
         if fixturedef.argname == GUARD_FIXTURE:
             self._attempts, self._threads = _native.attempts(), threading.active_count()
-            self.send(event="guarded")
+            self._send(Guarded())
             signal.alarm(SECONDS_PER_TEST)
             if self._native_calls:
                 self._native_calls.start(str(request.path))
@@ -97,24 +116,21 @@ class Reporter:
         if self._native_calls:
             self._native_calls.stop()
             if self._native_calls.were_seen:
-                self.send(event="unchecked")
+                self._send(Unchecked())
         yield
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
         if fixturedef.argname == GUARD_FIXTURE and self._threads:
             if threading.active_count() > self._threads or _native.attempts() != self._attempts:
-                self.send(event="unsafe")
+                self._send(Unsafe())
             self._threads = 0
-
-    def pytest_assertrepr_compare(self, left: Any) -> None:
-        self._compared = [left]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Wrapper:
         report = (yield).get_result()
         cause = str(call.excinfo.value) if call.excinfo else ""
         if cause.startswith("refused ") and call.excinfo.errisinstance(pytest.fail.Exception):
-            self.send(event="unsafe")
+            self._send(Unsafe())
         elif report.failed:
             frames = list(traceback.walk_tb(call.excinfo.tb)) if call.excinfo else []
             lines = {
@@ -122,33 +138,29 @@ class Reporter:
                 for frame, line in reversed(frames)
                 if frame.f_code.co_filename == str(item.path)
             }
-            self.send(
-                event="failed",
+            failure = Failed(
+                cause=cause.partition("\n")[0][:200],
                 line=lines.get(item.originalname, 0),
                 fixture_line=lines.get(SHARED_FIXTURE, 0),
-                seen=self._source_of_compared(),
-                cause=cause.partition("\n")[0][:200],
+                seen=self._source_of_compared(),  # now, before a fixture's teardown changes it
             )
+            self._send(failure)
         if call.when == "teardown":
             signal.alarm(0)
-            self.send(event="end")
 
     def _source_of_compared(self) -> _native.Code | None:
         with contextlib.suppress(Exception):
-            from gen_tests.sandboxed.analysis.project import (
-                Project,
-            )  # slow to load, and seldom needed
-            from gen_tests.sandboxed.observe.sources import Sources
+            # Slow to load, and seldom needed.
+            from gen_tests.sandboxed.suites.expectations import expectation_of
 
-            (value,), job = self._compared, self._job
-            project = Project(sys.modules[job["module"]], job["path"], [], None, [])
-            return Sources(project).expectation(value)
+            (value,) = self.driver.compared
+            return expectation_of(value, self._job["module"], self._job["path"])
         return None
 
 
 def main() -> None:
-    job = read_job()
-    reporter = Reporter(job, confine(job, Stage.WATCHED))
+    job, replies = connect(VERIFYING)
+    reporter = Reporter(job, replies.send, confine(job, Stage.WATCHED))
     _native.limit_resources(MEMORY_MB)
     meter = Meter(job["path"], job["scratch"], job["project"]) if job["cover"] else None
     elsewhere.order_listings(job["reverse"])
@@ -156,14 +168,13 @@ def main() -> None:
         elsewhere.change_identity()
     os.chdir(job["folder"])
     sys.path[:0] = job["roots"]
-    flags = ["-qq", "--tb=no", "-p", "no:randomly", "--basetemp", f"{job['scratch']}/tmp/tests"]
-    flags += [] if job["explains"] else ["--assert=plain"]
-    flags += [*BARE_FLAGS, "--rootdir", job["scratch"]] if job["is_bare"] else []
+    flags = ["--tb=no", "--basetemp", f"{job['scratch']}/tmp/tests"]
+    flags += flags_for(job["scratch"], job["explains"], job["is_bare"])
     plugins = [reporter, ProjectSettings(job["scratch"], True), FreshSubject(job["module"])]
-    pytest.main([*flags, *job["files"]], plugins)
+    reporter.driver.start(job["files"], flags, plugins)
     if meter:
-        reporter.send(event="coverage", data=meter.read([]))
-    reporter.send(event="done")
+        replies.send(Covered(meter.read([])))
+    replies.send(Done())
     os._exit(0)
 
 

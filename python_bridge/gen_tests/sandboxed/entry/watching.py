@@ -9,11 +9,16 @@ import time
 from collections.abc import Callable
 from functools import partial
 from types import CodeType, FunctionType
+from typing import TYPE_CHECKING
 
 from gen_tests import _native
 from gen_tests.sandboxed.subject.loader import identity, nested_code, supply_code
 from gen_tests.sandboxed.suites.frameworks import Outcome, Suite, with_suite
 from gen_tests.syntax.call_records import end_watch, install_call_probes
+
+if TYPE_CHECKING:
+    from gen_tests.model.jobs.watching import WatchedTest, WatchingJob, WatchingResult
+    from gen_tests.model.outcomes import Status
 
 
 def _install(codes: dict[str, bytes]) -> None:
@@ -49,7 +54,7 @@ def _announce(file: str, suite: Suite) -> None:
 
 def _watch(result: str, places: str, suite: Suite) -> None:
     _announce(places, suite)
-    statuses = ["skipped"] * len(suite.tests)
+    statuses: list[Status] = ["skipped"] * len(suite.tests)
 
     def around(index: int, run: Callable[[], Outcome]) -> None:
         _native.watch_test(index, suite.tests[index].code)
@@ -61,19 +66,24 @@ def _watch(result: str, places: str, suite: Suite) -> None:
     seconds = time.perf_counter() - started
     if os.getpid() != process:  # a test has forked, and its child has run on
         os._exit(0)
-    tests = [
-        {"id": str(test.id), "status": status}
-        | ({"file": test.code.co_filename, "line": test.code.co_firstlineno} if test.code else {})
-        for test, status in zip(suite.tests, statuses, strict=True)
-    ]
-    seen = {"tests": tests, "errors": suite.errors, "seconds": seconds}
+    tests: list[WatchedTest] = []
+    for test, status in zip(suite.tests, statuses, strict=True):
+        tests.append({"id": str(test.id), "status": status})
+        if test.code:
+            tests[-1]["file"], tests[-1]["line"] = test.code.co_filename, test.code.co_firstlineno
     with open(result, "wb") as file:
-        file.write(marshal.dumps(seen | {"paths": end_watch()}))
+        seen: WatchingResult = {
+            "tests": tests,
+            "errors": suite.errors,
+            "seconds": seconds,
+            "paths": end_watch(),
+        }
+        file.write(marshal.dumps(dict(seen)))
 
 
 def main() -> None:
     _native.die_with_parent()
-    job = marshal.loads(sys.stdin.buffer.read())
+    job: WatchingJob = marshal.loads(sys.stdin.buffer.read())
     with open(os.devnull) as nothing, open(job["log"], "ab") as log:
         for stream, file in enumerate((nothing, log, log)):
             os.dup2(file.fileno(), stream)

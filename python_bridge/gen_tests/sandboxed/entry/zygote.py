@@ -1,7 +1,6 @@
 """Confines itself, imports the target once, and forks a supervisor for each channel.
 
-It writes one JSON reply to the main process: the catalog, or why the import failed. Each
-supervisor then forks a worker, and another whenever that one ends.
+Each supervisor then forks a worker, and another whenever that one ends.
 """
 
 import contextlib
@@ -11,10 +10,21 @@ import os
 import signal
 import sys
 import traceback
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from gen_tests import _native
-from gen_tests.model.messages import dumps
+from gen_tests.model.jobs.zygote import (
+    ZYGOTE,
+    Analysed,
+    BadOption,
+    Imported,
+    ImportFailed,
+    OldRevision,
+    Refusal,
+    Reply,
+    VariableRead,
+    ZygoteJob,
+)
 from gen_tests.model.stages import Stage, follow
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.catalog import Analysis, analyse
@@ -23,7 +33,7 @@ from gen_tests.sandboxed.environment import process
 from gen_tests.sandboxed.environment.mocks import UnknownNameError
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.properties.attack import aim_at_laws
-from gen_tests.sandboxed.startup import confine, read_job
+from gen_tests.sandboxed.startup import Replies, confine, connect
 from gen_tests.sandboxed.subject.instrumenting_loader import InstrumentingLoader
 from gen_tests.sandboxed.subject.revision import Revision
 from gen_tests.sandboxed.subject.runtime import Runtime
@@ -36,7 +46,7 @@ TICK_SECONDS = 0.005  # the interval of `set_timer` in worker.cpp
 
 
 class Zygote:
-    def __init__(self, job: dict[str, Any]) -> None:
+    def __init__(self, job: ZygoteJob) -> None:
         self._job = job
         self._options = _native.Options()
         for name, words in job["options"].items():
@@ -46,7 +56,7 @@ class Zygote:
             job["scratch"], job["module"].partition(".")[0], job["made_up"], job["borrowed"]
         )
 
-    def prepare(self) -> dict[str, Any]:
+    def prepare(self, replies: Replies[Reply]) -> ImportFailed | BadOption | Analysed:
         job, options, world = self._job, self._options, self._world
         path = job["path"]
         exclusions = Exclusions(read_source(path), job["module"], options.include, options.exclude)
@@ -57,60 +67,51 @@ class Zygote:
         try:
             module = loader.load()
         except BaseException as error:
-            reads = [
-                {
-                    "name": name,
-                    "is_set": os.environ.get(name) is not None,
-                    "is_direct": _is_own(file, job),
-                }
-                for name, file in world.import_reads[:]
-            ]
-            return {
-                "import_error": _describe(error, path),
-                "refusals": world.guard.refusals,
-                "reads": reads,
-            }
-        blocked, refusals = list(world.guard.blocked), list(world.guard.refusals)
-        writes = world.guard.writes_on_import
-        os.write(job["reply"], b"\n")  # the import is over, and so is its time limit
+            return self._failure(error)
+        refusals, writes = self._refusals(), world.guard.writes_on_import
+        replies.send(Imported())
         project = Project(module, path, job["roots"], job["location"], job["test_files"])
         try:
             analysis = analyse(project, loader.goals, exclusions, options, world, job["samples"])
         except UnknownNameError as error:
-            return {"usage_error": str(error)}
+            return BadOption(str(error))
         if job["laws"]:
             aim_at_laws(analysis.builder, job["laws"])
-            analysis.rest["seeds"] = []
-        problem = self._add_revision(analysis, loader.goals) if job["old_path"] else ""
+            analysis.catalog.seeds = []
+        problem = _add_revision(analysis, loader.goals, job["revision"]) if job["revision"] else ""
         world.end_import(project)
         self._project, self._runtime = project, Runtime(analysis, world)
-        catalog = analysis.as_data()
-        self._catalog = _native.Catalog(catalog)
-        return {
-            "catalog": catalog,
-            "revision_error": problem,
-            "blocked": blocked,
-            "refusals": refusals,
-            "writes": writes,
-            "skipped": analysis.builder.skipped,
-            "mocked": world.mocked,
-            "fixture_lines": world.fixture_lines,
-            "aliases": {p.library: p.alias for p in providers.loaded() if p.alias},
-            "uses_sets": project.uses_sets(),
-            "local_packages": project.local_packages(),
-        }
+        self._catalog = analysis.catalog.for_engine()
+        return Analysed(
+            catalog=analysis.catalog,
+            revision_error=problem,
+            refusals=refusals,
+            writes=writes,
+            skipped=analysis.builder.skipped,
+            mocked=world.mocked,
+            fixture_lines=world.fixture_lines,
+            aliases={p.library: p.alias for p in providers.loaded() if p.alias},
+            uses_sets=project.uses_sets(),
+            local_packages=project.local_packages(),
+        )
 
-    def _add_revision(self, analysis: Analysis, goals: Goals) -> str:
-        job = self._job
-        try:
-            analysis.revision = Revision(analysis.project.module, job["path"], job["old_path"])
-        except BaseException as error:
-            return str(_describe(error, job["path"])["text"])
-        changed = {line for first, end in job["changed"] for line in range(first, end)}
-        analysis.revised_goals = [
-            g for g in goals.of_statement.values() if goals.all[g].line in changed
+    def _refusals(self) -> list[Refusal]:
+        return [Refusal(**refusal) for refusal in self._world.guard.refusals]
+
+    def _failure(self, error: BaseException) -> ImportFailed:
+        reads = [
+            VariableRead(name, os.environ.get(name) is not None, _is_own(file, self._job))
+            for name, file in self._world.import_reads[:]
         ]
-        return ""
+        frames = traceback.extract_tb(error.__traceback__)
+        return ImportFailed(
+            text=_describe(error),
+            line=next((f.lineno for f in frames if f.filename == self._job["path"]), None),
+            missing=error.name if isinstance(error, ModuleNotFoundError) else None,
+            exits=isinstance(error, SystemExit | EOFError),
+            refusals=self._refusals(),
+            reads=reads,
+        )
 
     def serve(self) -> NoReturn:
         gc.freeze()
@@ -155,30 +156,35 @@ def _fork() -> int:
     return child
 
 
-def _is_own(file: str, job: dict[str, Any]) -> bool:
+def _is_own(file: str, job: ZygoteJob) -> bool:
     package = job["module"].partition(".")[0]
     return f"/{package}/" in file or is_project({"__file__": file}, package)
 
 
-def _describe(error: BaseException, path: str) -> dict[str, Any]:
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == path]
-    return {
-        "text": traceback.format_exception_only(error)[-1].strip()[:300],
-        "line": lines[0] if lines else None,
-        "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
-        "exits": isinstance(error, SystemExit | EOFError),
-    }
+def _describe(error: BaseException) -> str:
+    return traceback.format_exception_only(error)[-1].strip()[:300]
+
+
+def _add_revision(analysis: Analysis, goals: Goals, old: OldRevision) -> str:
+    """Why it cannot be imported, if so."""
+    try:
+        revision = Revision(analysis.project.module, analysis.project.path, old["path"])
+    except BaseException as error:
+        return _describe(error)
+    changed = set(old["changed_lines"])
+    revised = [goal for goal in goals.of_statement.values() if goals.all[goal].line in changed]
+    analysis.add_revision(revision, revised)
+    return ""
 
 
 def main() -> None:
-    job = read_job()
+    job, replies = connect(ZYGOTE)
     zygote = Zygote(job)
     confine(job, Stage.ZYGOTE)
-    reply = zygote.prepare()
-    with open(job["reply"], "w") as pipe:
-        pipe.write(dumps(reply))
-    if "catalog" in reply:
+    reply = zygote.prepare(replies)
+    replies.send(reply)
+    replies.close()
+    if isinstance(reply, Analysed):
         zygote.serve()
     os._exit(0)
 

@@ -6,21 +6,17 @@ import shutil
 import tempfile
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from gen_tests.model.messages import dumps, loads
+from gen_tests.model.messages import read_lines, write_line
 from gen_tests.model.stages import follow
 
 Key = TypeVar("Key")
-Send = Callable[[Any], None]
+Message = TypeVar("Message")
+Send = Callable[[Message], None]
 
 
-def write_line(descriptor: int, message: Any) -> None:
-    with open(descriptor, "w", closefd=False) as pipe:
-        pipe.write(dumps(message) + "\n")
-
-
-def _start(work: Callable[[Key, Send], None], key: Key) -> tuple[int, int, str]:
+def _start(work: Callable[[Key, Send[Message]], None], key: Key) -> tuple[int, int, str]:
     folder, parent = tempfile.mkdtemp(), os.getpid()
     reading, writing = os.pipe()
     if process := os.fork():
@@ -37,8 +33,8 @@ def _start(work: Callable[[Key, Send], None], key: Key) -> tuple[int, int, str]:
 
 
 def in_forks(
-    keys: Iterable[Key], work: Callable[[Key, Send], None], width: int = 1
-) -> Iterator[tuple[Key, list[Any]]]:
+    keys: Iterable[Key], work: Callable[[Key, Send[Message]], None], width: int = 1
+) -> Iterator[tuple[Key, list[Message]]]:
     """Each key, with the messages that its fork sent before it ended, however it did."""
     running: dict[int, tuple[Key, int, str, list[bytes]]] = {}
     waiting = iter(keys)
@@ -56,4 +52,4 @@ def in_forks(
             os.close(pipe)
             os.waitpid(process, 0)
             shutil.rmtree(folder, ignore_errors=True)
-            yield done, [loads(line) for line in b"".join(chunks).split(b"\n")[:-1]]
+            yield done, read_lines(b"".join(chunks))[0]

@@ -11,7 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:  # every import here delays `paths` and `smells`
+    from gen_tests.model.outcomes import Status
 
 PYTEST_STYLE = re.compile(rb"\n(import pytest|from pytest |(async )?def test_)")  # `^` is slower
 
@@ -25,7 +28,7 @@ class Test:
 
 @dataclass
 class Outcome:
-    status: str = "passed"  # or failed, skipped, xfailed
+    status: "Status" = "passed"
     error: str = ""
     line: int = 0  # in the test's own function
     compared: list[Any] = field(default_factory=list)  # the left side of a failed comparison
@@ -75,9 +78,13 @@ class UnittestSuite:
 
     def run(self, indices: Sequence[int], around: Around) -> None:
         result = unittest.TestResult()
-        lists: dict[str, list[Any]] = {"failed": result.errors, "skipped": result.skipped}
-        kinds = [*lists.items(), ("failed", result.failures), ("xfailed", result.expectedFailures)]
-        kinds.append(("failed", result.unexpectedSuccesses))
+        kinds: list[tuple[Status, list[Any]]] = [
+            ("failed", result.errors),
+            ("skipped", result.skipped),
+            ("failed", result.failures),
+            ("xfailed", result.expectedFailures),
+            ("failed", result.unexpectedSuccesses),
+        ]
 
         def intercept(index: int, case: Any) -> None:
             def run_case() -> Outcome:
@@ -132,4 +139,5 @@ def with_suite(
         from gen_tests.sandboxed.suites.pytest_settings import ProjectSettings
         from gen_tests.sandboxed.suites.pytest_suite import PytestSuite
 
+        flags = ["--tb=native", "--capture=no", *flags]
         PytestSuite(use).start(words, flags, [ProjectSettings(scratch, selects_all), *plugins])

@@ -6,6 +6,8 @@ import re
 import warnings
 from typing import Any
 
+from gen_tests.model.coverage import CoverageData
+
 EXCLUSIONS = ("report:exclude_lines", "report:partial_branches")
 
 
@@ -46,8 +48,8 @@ class Meter:
         if counts:
             self._meter.switch_context(str(test))
 
-    def read(self, without: list[int]) -> dict[str, Any]:
-        """The data for `Coverage.read`, leaving out these tests."""
+    def read(self, without: list[int]) -> CoverageData:
+        """Ends the measuring, and gives its data leaving out these tests."""
         self._meter.stop()
         contexts = [f"^(?!({'|'.join(map(str, without))})$)"] if without else None
         with warnings.catch_warnings():
@@ -56,5 +58,10 @@ class Meter:
             self._meter.json_report([self._path], outfile=self._report, contexts=contexts)
         with open(self._report) as file:
             (measured,) = json.load(file)["files"].values()
-        wanted = "executed_lines missing_lines excluded_lines missing_branches summary".split()
-        return {key: measured[key] for key in wanted}
+        return CoverageData(
+            executed_lines=measured["executed_lines"],
+            missing_lines=measured["missing_lines"],
+            excluded_lines=measured["excluded_lines"],
+            missing_branches=measured["missing_branches"],
+            branches=measured["summary"]["num_branches"],
+        )

@@ -1,15 +1,17 @@
-"""A pytest plugin that takes over the loop of a run, under the project's own settings."""
+"""The pytest driver: a plugin that takes over the loop of a run."""
 
 import os
 import traceback
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
+from os import dup2, fstat  # bound now, since they are used while a test's patches are in place
 from typing import Any
 
 import pytest
 
 from gen_tests.model.stages import out_of_reach
 from gen_tests.sandboxed.suites.frameworks import Around, Outcome, Suite, Test, code_of_test
+from gen_tests.sandboxed.suites.pytest_settings import BARE_FLAGS
 
 
 def row_of(item: Any) -> int:
@@ -21,19 +23,25 @@ def row_of(item: Any) -> int:
     return 0
 
 
+def flags_for(scratch: str, explains: bool, is_bare: bool) -> list[str]:
+    """Only with `explains` does pytest rewrite assertions, and tell what they compared."""
+    flags = [] if explains else ["--assert=plain"]
+    return [*flags, *BARE_FLAGS, "--rootdir", scratch] if is_bare else flags
+
+
 class PytestSuite:
     def __init__(self, use: Callable[[Suite], None]) -> None:
         self._use = use
-        self._items: list[Any] = []
+        self.items: list[Any] = []
         self._outcome = Outcome()
-        self._compared: list[Any] = []
+        self.compared: list[Any] = []  # the left side of the test's last failed comparison
         self._streams = [out_of_reach(number) for number in range(3)]
         self.tests: list[Test] = []
         self.errors: list[str] = []
 
     def start(self, words: list[str], flags: list[str], plugins: list[object]) -> None:
         has_names = not all(os.path.exists(word.partition("::")[0]) for word in words)
-        flags = ["-qq", "--tb=native", "--capture=no", "-p", "no:randomly", *flags]
+        flags = ["-qq", "-p", "no:randomly", *flags]
         pytest.main([*flags, *["--pyargs"] * has_names, *words], [self, *plugins])
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -43,15 +51,15 @@ class PytestSuite:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        self._items = list(session.items)
-        for item in self._items:
+        self.items = list(session.items)
+        for item in self.items:
             code = code_of_test(getattr(item, "function", None))
             self.tests.append(Test(item.nodeid, code, row_of(item)))
         self._use(self)
         return True
 
     def pytest_assertrepr_compare(self, left: Any) -> None:
-        self._compared = [left]
+        self.compared = [left]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
@@ -64,16 +72,16 @@ class PytestSuite:
             cause = str(call.excinfo.value).partition("\n")[0][:300]
             error = call.excinfo.typename + f": {cause}" * bool(cause)
             is_own = frames[-1][0].f_code is code and call.excinfo.type is AssertionError
-            self._outcome = Outcome("failed", error, line, self._compared * is_own)
+            self._outcome = Outcome("failed", error, line, self.compared * is_own)
             self._outcome.notes = list(map(str, getattr(call.excinfo.value, "__notes__", ())))
 
     def _reopen_streams(self) -> None:
         """A test may close one, as `open(1)` does. Under pytest's own capture that is harmless."""
         for number, copy in enumerate(self._streams):
             try:
-                os.fstat(number)
+                fstat(number)
             except OSError:
-                os.dup2(copy, number)
+                dup2(copy, number)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and self._outcome.status != "failed":
@@ -82,11 +90,11 @@ class PytestSuite:
             self._outcome = Outcome("xfailed" if hasattr(report, "wasxfail") else "skipped")
 
     def run(self, indices: Sequence[int], around: Around) -> None:
-        following = [*(self._items[index] for index in indices[1:]), None]
+        following = [*(self.items[index] for index in indices[1:]), None]
         for index, next_item in zip(indices, following, strict=False):
-            around(index, partial(self._run_item, self._items[index], next_item))
+            around(index, partial(self._run_item, self.items[index], next_item))
 
     def _run_item(self, item: Any, next_item: Any) -> Outcome:
-        self._outcome, self._compared = Outcome(), []
+        self._outcome, self.compared = Outcome(), []
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=next_item)
         return self._outcome

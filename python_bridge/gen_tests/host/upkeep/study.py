@@ -1,0 +1,67 @@
+"""Runs the tests that a module has already, and notes what they leave to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gen_tests import _native
+from gen_tests.errors import UserError
+from gen_tests.host.suites.measurement import Bench
+from gen_tests.host.upkeep.earlier import Earlier
+from gen_tests.host.upkeep.settling import Known
+from gen_tests.model.coverage import Coverage
+from gen_tests.model.report import BEHAVIOUR_CHANGED, ModuleReport
+
+SECONDS_FOR_KNOWN_MUTANTS = 300
+
+
+def wants_paths(options: _native.Options) -> bool:
+    return bool(options.goal == "paths" or options.tests_per_path > 1)
+
+
+@dataclass
+class Study:
+    """Fills in `known` and `entry`."""
+
+    bench: Bench
+    options: _native.Options
+    jobs: int
+    known: Known
+    entry: ModuleReport
+
+    def existing_tests(self, output: Path) -> Coverage:
+        """The user's, which --extend names."""
+        known, words = self.known, [*self.options.extend, f"--ignore={output}"]
+        results = self.bench.results(words)
+        if not results.passes():
+            errors = [*results.errors, *(test["error"] for test in results.failures())]
+            cause = errors[0] if errors else "none was found"
+            raise UserError(f"no test that --extend names passes in the sandbox: {cause}")
+        known.theirs = self.bench.reach(words, self._mutant_seconds(True), self.jobs, True)
+        self.entry["existing"] = {
+            **results.coverage.figures(),
+            "mutants": known.score([(m["line"], m["change"]) for m in known.theirs.mutants], []),
+            "failing": results.errors_and_failed_ids(),
+        }
+        return results.coverage
+
+    def earlier_tests(self, earlier: Earlier, tests: Path) -> Coverage:
+        """Ours, from another run."""
+        known, options, entry = self.known, self.options, self.entry
+        results = earlier.review(options.accept)
+        entry["changes"], entry["kept_tests"] = earlier.changes, results.passes()
+        entry["findings"] = earlier.findings()
+        if earlier.changes and not options.accept:
+            entry["stop_reason"] = BEHAVIOUR_CHANGED
+        elif texts := earlier.texts(tests):
+            known.reopens_survivors = earlier.has_lost_tests or known.changed is not None
+            seconds = self._mutant_seconds(known.reopens_survivors or bool(options.extend))
+            known.ours = self.bench.reach(texts, seconds, self.jobs, wants_paths(options))
+            known.is_scored = seconds > 0
+        return results.coverage
+
+    def _mutant_seconds(self, is_needed: bool) -> float:
+        options = self.options
+        is_shown = options.report or options.markdown or options.html or options.fail_under_mutation
+        if not options.mutation or not (is_needed or is_shown):
+            return 0
+        return max(options.budget, 2) if options.total_budget else SECONDS_FOR_KNOWN_MUTANTS

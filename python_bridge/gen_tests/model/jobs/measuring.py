@@ -1,0 +1,102 @@
+"""Runs an existing suite against one module.
+
+The child sends `Collected` first and `Done` last. Between them, a `CoverageTask` sends `Running`
+and `Ran` for each test and then `Covered`; a `ProbeTask` sends one `Reach`.
+"""
+
+from dataclasses import dataclass, field
+
+from gen_tests.model.coverage import CoverageData
+from gen_tests.model.jobs.program import Done, Job, Program
+from gen_tests.model.messages import sendable
+from gen_tests.model.outcomes import CallPath, MutantResult, TestResult
+
+Import = tuple[str, str, str]  # a module, a name in it or else nothing, and the file's spelling
+
+
+@sendable
+@dataclass(frozen=True)
+class CoverageTask:
+    """Run the module as it is, under coverage.py."""
+
+    imports: list[Import]  # to be checked for names that are gone
+    explains: bool  # whether to find out what failed comparisons got
+    stands_for: str  # the path that tests load, if the module is a copy from a revision
+    unmetered: str  # test files whose names end in this add no coverage
+
+
+@sendable
+@dataclass(frozen=True)
+class ProbeTask:
+    """Learn through probes which test reaches which goal, and then try the mutants."""
+
+    include: list[str]
+    exclude: list[str]
+    boundaries: bool
+    watches_calls: bool
+    mutant_seconds: float
+    sample: int  # if not 0, just this many mutants count
+    each: bool  # whether every test function meets every mutant
+    jobs: int
+
+
+class MeasuringJob(Job):
+    task: CoverageTask | ProbeTask
+    tests: list[str]
+    only: list[str]  # if there are any, just the tests with these names run
+    module: str
+    path: str
+    roots: list[str]
+    folder: str
+    seconds: float  # of CPU time for each test
+    is_ours: bool
+    is_bare: bool  # without the project's set-up
+
+
+@sendable
+@dataclass(frozen=True)
+class Collected:
+    errors: list[str]
+    gone: list[str]  # imported names that no longer exist
+
+
+@sendable
+@dataclass(frozen=True)
+class Running:
+    id: str
+
+
+@sendable
+@dataclass(frozen=True)
+class Ran:
+    test: TestResult
+
+
+@sendable
+@dataclass(frozen=True)
+class Covered:
+    passing: CoverageData
+    with_failing: CoverageData
+
+
+@sendable
+@dataclass
+class Reach:
+    reached: dict[str, list[int]] = field(default_factory=dict)  # the goals of each passing test
+    goal_lines: list[int] = field(default_factory=list)
+    paths: list[CallPath] = field(default_factory=list)
+    mutants: list[MutantResult] = field(default_factory=list)
+
+    def goals(self) -> set[int]:
+        return {goal for goals in self.reached.values() for goal in goals}
+
+    def tests_of_lines(self) -> dict[int, set[str]]:
+        tests: dict[int, set[str]] = {}
+        for name, goals in self.reached.items():
+            for goal in goals:
+                tests.setdefault(self.goal_lines[goal], set()).add(name.rpartition("/")[2])
+        return tests
+
+
+Measurement = Collected | Running | Ran | Covered | Reach | Done
+MEASURING = Program[MeasuringJob, Measurement]("gen_tests.sandboxed.entry.measuring")

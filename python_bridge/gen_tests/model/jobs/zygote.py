@@ -1,0 +1,100 @@
+"""Imports and analyses a module.
+
+The zygote sends `ImportFailed`, or else `Imported` and then `Analysed` or `BadOption`. It closes
+the pipe before it forks any worker.
+"""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from gen_tests.model.code import Code
+from gen_tests.model.jobs.program import Job, Program
+from gen_tests.model.laws import Law
+from gen_tests.model.messages import sendable
+from gen_tests.model.module_catalog import Catalog
+
+Samples = dict[str, list[dict[str, str]]]  # arguments that tests passed, by the function's line
+
+
+class ModuleJob(Job):
+    module: str
+    path: str
+    roots: list[str]
+    location: Code | None  # how tests find the file, if they cannot import it by name
+
+
+class OldRevision(TypedDict):
+    path: str
+    changed_lines: list[int]  # in the present one
+
+
+class ZygoteJob(ModuleJob):
+    options: dict[str, list[str]]
+    islands: int
+    channels: int  # the descriptor of their shared memory
+    made_up: list[str]  # the variables that the import is given: ours, and the shell's
+    borrowed: list[str]
+    test_files: list[str]
+    samples: Samples
+    revision: OldRevision | None
+    laws: list[Law]  # if there are any, the search is only for inputs that break them
+
+
+@sendable
+@dataclass(frozen=True)
+class Refusal:
+    """Something that the import attempted and the sandbox blocked."""
+
+    call: str
+    place: str
+    harms: bool
+
+
+@sendable
+@dataclass(frozen=True)
+class VariableRead:
+    name: str
+    is_set: bool
+    is_direct: bool  # by the project's code, not by a library
+
+
+@sendable
+@dataclass(frozen=True)
+class ImportFailed:
+    text: str
+    line: int | None
+    missing: str | None  # the module that was not found
+    exits: bool
+    refusals: list[Refusal]
+    reads: list[VariableRead]  # in the order of reading
+
+
+@sendable
+@dataclass(frozen=True)
+class Imported:
+    """The import is over, and so is its time limit."""
+
+
+@sendable
+@dataclass(frozen=True)
+class BadOption:
+    text: str
+
+
+@sendable
+@dataclass(frozen=True)
+class Analysed:
+    catalog: Catalog
+    revision_error: str
+    refusals: list[Refusal]
+    writes: bool  # on import
+    skipped: list[str]
+    mocked: list[str]
+    fixture_lines: list[Code]
+    aliases: dict[str, str]
+    uses_sets: bool
+    local_packages: dict[str, str]  # the folder that holds each
+
+
+Reply = ImportFailed | Imported | BadOption | Analysed
+ZYGOTE = Program[ZygoteJob, Reply]("gen_tests.sandboxed.entry.zygote")
