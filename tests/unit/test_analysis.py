@@ -60,13 +60,7 @@ def kinds(shapes):
         ("'bytes'", [ShapeKind.BYTES]),
         ("int | None", [ShapeKind.INT, ShapeKind.NONE]),
         ("Optional[bool]", [ShapeKind.BOOL, ShapeKind.NONE]),
-        pytest.param(
-            "Annotated[int, 'metres']",
-            [ShapeKind.INT],
-            marks=pytest.mark.xfail(
-                sys.version_info < (3, 13), reason="`Annotated` is taken for a plain class"
-            ),
-        ),
+        ("Annotated[int, 'metres']", [ShapeKind.INT]),
         ("NewType('Id', int)", [ShapeKind.INT]),
         ("TypeVar('T', int, bytes)", [ShapeKind.INT, ShapeKind.BYTES]),
         ("list[int]", [ShapeKind.LIST]),

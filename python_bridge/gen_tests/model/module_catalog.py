@@ -18,7 +18,6 @@ class Goal:
     line: int
     entry: int
     parents: list[int]
-    label: str = ""
     condition: str = ""
     is_settled: bool = False
 

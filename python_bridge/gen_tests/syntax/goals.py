@@ -4,18 +4,9 @@ import ast
 from dataclasses import dataclass, field
 
 from gen_tests._native import GoalKind as GoalKind
+from gen_tests.model.module_catalog import Goal
 
 MOST_PARENTS = 8
-
-
-@dataclass
-class Goal:
-    kind: GoalKind
-    line: int
-    entry: int
-    parents: list[int]
-    condition: str = ""
-    is_settled: bool = False
 
 
 @dataclass

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ SLOW_TRIAL_SECONDS = 8  # at this pace, a busy machine could pass Hypothesis's d
 SECONDS_FOR_MUTANTS = 60
 MOST_NARROWINGS = 4
 MOST_KNOWN_TEXTS = 30
-Outcome = dict[str, Any]
+Outcome = Mapping[str, Any]
 
 
 class Trials:

@@ -77,7 +77,7 @@ def analyse(
         slots=builder.slots,
         types=builder.types,
         helpers=builder.naming.helpers,
-        goals=[module_catalog.Goal(**vars(goal)) for goal in goals.all],
+        goals=goals.all,
         entries={str(line): goal for line, goal in goals.entry_of_function.items()},
         mutants=[module_catalog.Mutant(**mutant.as_data()) for mutant in mutants],
         constants=constants,

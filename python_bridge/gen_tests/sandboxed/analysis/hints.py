@@ -122,8 +122,8 @@ class Hints:
         """No shapes if the hint says nothing."""
         hint = resolve(hint, self._namespace)
         origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
-        is_class = (
-            isinstance(origin, type) and origin is not typing.Annotated
+        is_class = origin is not typing.Annotated and isinstance(
+            origin, type
         )  # whose `_name` is its own affair
         name = (
             ""

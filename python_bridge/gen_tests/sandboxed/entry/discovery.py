@@ -17,20 +17,21 @@ from dataclasses import replace
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.model import code, laws
+from gen_tests.model import code
 from gen_tests.model.catalog import Fit
 from gen_tests.model.code import Code, Syntax, named
 from gen_tests.model.domains import Domain, contains, is_decidable, is_open
 from gen_tests.model.jobs.discovery import DISCOVERY, DiscoveryJob, Example
 from gen_tests.model.jobs.program import Done
 from gen_tests.model.ladders import Ladders
+from gen_tests.model.laws import Law
 from gen_tests.model.module_catalog import Catalog
 from gen_tests.model.reader import template
 from gen_tests.model.stages import Stage
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.properties.fitting import caller, fit
 from gen_tests.sandboxed.properties.lab import Lab
-from gen_tests.sandboxed.properties.laws import IMPLIES, Law, Proposer, errors_law, invariants
+from gen_tests.sandboxed.properties.laws import IMPLIES, Proposer, errors_law, invariants
 from gen_tests.sandboxed.properties.operations import Operation, find_operations
 from gen_tests.sandboxed.startup import confine, connect
 from gen_tests.sandboxed.subject.loader import forget_package
@@ -78,7 +79,7 @@ class Discovery:
             return ["sampled", [name.dot(member.name) for member in kind]]
         return self._built.get(kind)
 
-    def run(self, seconds: float) -> Iterator[laws.Law]:
+    def run(self, seconds: float) -> Iterator[Law]:
         """Each step runs in a fork, so a crash or a hang in native code costs only that step."""
         deadline = time.monotonic() + seconds
         operations = sorted(self._operations, key=lambda op: not isinstance(op.function, type))
@@ -97,7 +98,7 @@ class Discovery:
         fit(self._lab, self._ladders, operation)
         send({key: vars(operation)[key] for key in ("template", "domains", "widest", "ordered")})
 
-    def _study(self, op: Operation, send: Send[laws.Law]) -> None:
+    def _study(self, op: Operation, send: Send[Law]) -> None:
         _limit_time()
         kept: list[Law] = []
         for law in self._candidates(op):
@@ -106,7 +107,7 @@ class Discovery:
             )
             if len(kept) < MOST_LAWS and not is_implied and self._holds(law, op):
                 kept += [law] * (law.counterexample is None)
-                send(laws.Law(**vars(law)))
+                send(law)
         # For a method, "it returns its usual type" says too little.
         is_telling = op.widest != op.domains or not (kept or op.owner or op.is_drained)
         if is_telling and all(map(is_open, op.widest[:1])) and op.widest[op.is_method :]:
@@ -119,7 +120,7 @@ class Discovery:
             ):
                 law = errors_law(self._lab, op, errors, kinds[0])
                 if self._holds(law, op):
-                    send(laws.Law(**vars(law)))
+                    send(law)
 
     def _candidates(self, op: Operation) -> Iterator[Law]:
         lab, call = self._lab, caller(self._lab, op)

@@ -39,8 +39,7 @@ class Guard:
     def __init__(self, scratch: str, package: str) -> None:
         self.folder, self._package = scratch, package
         self.is_importing = True
-        self.blocked: list[str] = []  # on import
-        self.refusals: list[dict[str, Any]] = []  # the same, each with its place
+        self.refusals: list[dict[str, Any]] = []  # on import
         self.writes_on_import = False  # by the project, in the working, home or temporary folder
         self.installed: tuple[str, ...] = ()  # folders that tests may read
         self.local: tuple[str, ...] = ()  # the project's, in which they may read what is there now
@@ -143,7 +142,6 @@ class Guard:
         plain = [part for part in (subject, detail) if isinstance(part, str | int | tuple)]
         what = f"{event} {plain[0] if plain else ''}"[:200].strip()
         if self.is_importing:
-            self.blocked.append(what)
             self.refusals.append(
                 {"call": what, "place": self._place(), "harms": event not in LAUNCHES}
             )

@@ -1,7 +1,6 @@
 """Candidate properties. Names play no part: each is proposed from types, and then tried."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from gen_tests.model.code import (
     named,
 )
 from gen_tests.model.domains import Domain, is_open
+from gen_tests.model.laws import Law
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.properties.fitting import ordering_line
 from gen_tests.sandboxed.properties.lab import Lab, Trial
@@ -39,18 +39,6 @@ IMPLIES = {
     "range": ("bound",),
     "agreement": ("bound", "no longer", "monotonic"),
 }
-
-
-@dataclass
-class Law:
-    kind: str
-    function: str
-    name: str
-    givens: dict[str, Domain]
-    lines: list[Code]
-    parameters: dict[str, str]  # the parameter that each variable stands for
-    examples: list[list[Code]] = field(default_factory=list)
-    counterexample: list[Code] | None = None
 
 
 def _is_number(value: Any) -> bool:
