@@ -217,7 +217,7 @@ def test_a_released_suite_gets_the_guard(project, sign, valuable, target):
     before = stored.read_text()
     project.write("subject.py", sign)
     project.generate(target, executions=300)
-    assert stored.read_text().startswith("# gen-tests format 2.")
+    assert "\n# gen-tests format 2." in stored.read_text()
     assert before[before.index("def write_file") :] in stored.read_text()
     project.generate("notebook.py", executions=300)
     assert "as guarded:\n    from notebook import load, save\n" in stored.read_text()

@@ -129,7 +129,7 @@ PUZZLES = {
 
 @pytest.mark.parametrize("name", PUZZLES)
 def test_puzzle(project, name):
-    assert project.generate_for(PUZZLES[name], executions=25_000)["coverage"] == 100
+    assert project.generate_for(PUZZLES[name], "--keep-all", executions=25_000)["coverage"] == 100
 
 
 def test_doctests_are_seeds_unless_turned_off(project):

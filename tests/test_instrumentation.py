@@ -53,8 +53,8 @@ def test_conditions_without_a_gradient_still_report(condition, hit):
 
 def test_goals_depend_on_the_outcomes_that_lead_to_them():
     _, goals = load("def f(hot, wet):\n    if hot or wet:\n        return 1\n    return 2")
-    outcomes = [{goals[parent].label for parent in goal.parents} for goal in goals[-2:]]
-    assert outcomes == [{"hot", "wet"}, {"not_wet"}]
+    outcomes = [{goals[parent].condition for parent in goal.parents} for goal in goals[-2:]]
+    assert outcomes == [{"`hot` is never true", "`wet` is never true"}, {"`wet` is never false"}]
 
 
 class Noisy:

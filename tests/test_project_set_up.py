@@ -21,8 +21,8 @@ def test_values_are_those_seen_under_an_autouse_fixture(project):
         TAX + "def band(n: int): return RATE if n > 5 else n if n > 0 else -RATE\n"
     )
     assert re.search(r"assert tax\(.*\) == \d", project.tests())
-    assert ", 7000, id=" in project.tests()
-    assert ", -7000, id=" in project.tests()
+    assert ", 7000)," in project.tests()
+    assert ", -7000)," in project.tests()
     assert "isinstance" not in project.tests()
     assert project.generate("subject.py")["changes"] == []
 

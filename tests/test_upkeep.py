@@ -78,11 +78,11 @@ def test_formatting_is_no_edit_and_line_endings_stay(project):
     subprocess.run([*command, FILE], cwd=project.root, check=True)
     project.write(FILE, b"\xef\xbb\xbf" + (project.root / FILE).read_bytes())
     assert GeneratedFile.read(project.root / FILE).is_untouched()
-    project.edit(FILE, "# gen-tests", "# A licence.\r\n# gen-tests")
+    project.edit(FILE, '"""Regression', '# A licence.\r\n"""Regression')
     project.write("fees.py", FEES.replace("890", "900") + HALF)
     project.generate("fees.py", "--accept", executions=3000)
     written = (project.root / FILE).read_bytes()
-    assert written.startswith(b"\xef\xbb\xbf# A licence.\r\n# gen-tests")
+    assert written.startswith(b'\xef\xbb\xbf# A licence.\r\n"""Regression')
     assert written.count(b"\n") == written.count(b"\r\n")
     assert b"'weight must be positive'" in written
 

@@ -47,7 +47,10 @@ def test_readme_shows_the_real_output(project):
     tests = project.tests()
     readme = (ROOT / "README.md").read_text()
     assert source in readme
-    assert tests[tests.index("import fee\n") :].partition("\n")[2].strip() in readme
+    assert (
+        tests[tests.index("import fee\n") :].partition("\n")[2].partition("# gen-tests")[0].strip()
+        in readme
+    )
 
 
 def test_suite_passes_ruffs_defaults(project):

@@ -60,6 +60,7 @@ class Finisher {
     choose_main_tests(harvest);
     drop_redundant(last_reduction_deadline);
     int left_out = keeps_all_ ? 0 : static_cast<int>(std::erase_if(suite_, is_not_worth_reading));
+    for (KeptTest& kept : suite_) show_hidden_effect(kept);
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     is_naturalizing_ = true;
     for (KeptTest& kept : suite_) make_natural(kept);
@@ -256,6 +257,21 @@ class Finisher {
     if (runner_.is_past(deadline)) return;
     shrink(catalog_, kept.observed->test, judge_for(kept, deadline));
     kept.is_shrunk = true;
+  }
+
+  void show_hidden_effect(KeptTest& kept) {
+    const auto is_weak = [](const Fact& fact) { return fact.kind == FactKind::Weak; };
+    if (kept.observed->trace.outcome != Outcome::Returned ||
+        !std::ranges::all_of(kept.observed->trace.facts, is_weak))
+      return;
+    kept.is_main = false;
+    for (const Test& test : with_queries(catalog_, kept.observed->test)) {
+      if (runner_.is_past(naturalizing_deadline)) return;
+      const Candidate observed = runner_.observe(test);
+      const bool has_answer =
+          std::ranges::count(observed->trace.facts, FactKind::Main, &Fact::kind) > 0;
+      if (has_answer && meets_requirements(kept, test, observed->trace)) return;
+    }
   }
 
   void make_natural(KeptTest& kept) {

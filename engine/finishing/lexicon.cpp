@@ -48,12 +48,15 @@ const std::vector<Entry<std::string>> texts{
     {"pattern regex", {"[a-z]+", "apple"}},
     {"id identifier code", {"A-100", "B-200"}},
     {"tag category group kind type topic", {"news", "sport", "music"}},
+    {"mime mimetype", {"text/plain", "application/json"}},
+    {"scheme protocol", {"https", "ftp"}},
+    {"glob", {"*.txt", "*.csv"}},
     {"char character letter", {"x", "y"}},
 };
 
 const std::vector<Entry<double>> numbers{
     {"year", {2024, 2023, 2022, 2025, 2021, 2020, 2019, 2018, 2017, 2016}},
-    {"month", {3, 6, 11, 9, 1, 2}},
+    {"month", {3, 6, 9, 11, 1, 2}},
     {"day", {15, 20, 5, 10, 25, 12, 18}},
     {"hour", {10, 14, 9}},
     {"minute second timeout interval delay duration", {30, 45, 10}},
@@ -62,7 +65,7 @@ const std::vector<Entry<double>> numbers{
     {"age", {30, 42}},
     {"index idx position pos offset start begin low lower min minimum first i", {1, 2, 3}},
     {"end stop high upper max maximum last limit capacity maxsize", {10, 5, 20, 100}},
-    {"count size length n k num times step depth level digit precision", {3, 2, 5, 4}},
+    {"indent count size length n k num times step depth level digit precision", {3, 2, 5, 4}},
     {"width height", {80, 40, 20}},
     {"amount price cost total balance cent", {100, 250, 40}},
     {"rate ratio fraction probability share", {0.25, 0.5, 0.75}},
@@ -92,6 +95,14 @@ const std::vector<std::string>& plain_words() {
   static const std::vector<std::string> words{"pear",  "apple", "plum",   "fig",
                                               "mango", "lime",  "cherry", "kiwi"};
   return words;
+}
+
+bool is_vague(const std::string& name) {
+  static const std::vector<std::string> vague =
+      words_of("value val s string text input data obj x");
+  const std::vector<std::string> words = words_of(name);
+  return std::ranges::all_of(
+      words, [](const std::string& word) { return std::ranges::count(vague, word) > 0; });
 }
 
 // Of the name as a whole: `show_name` is a flag, and `key` may be a function.

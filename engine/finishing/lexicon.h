@@ -11,6 +11,8 @@ std::vector<std::string> texts_for(const std::string& name);
 std::vector<double> numbers_for(const std::string& name, bool is_whole);
 const std::vector<std::string>& plain_words();
 
+// True for a name that says nothing of its value, such as `data`.
+bool is_vague(const std::string& name);
 bool means_text(const std::string& name);
 bool means_number(const std::string& name);
 

@@ -36,6 +36,13 @@ void list_places(const Catalog& catalog, Value& parent, const std::string& meani
       const Callable& callable = catalog.callable_of(parent);
       const std::string& name = callable.parameters[i].name;
       if (!callable.name.empty() || name != "value") own = name;
+      // In `split_url(value)`, it is the function that says what the value is.
+      if (i == (callable.has_receiver ? 1U : 0U) && is_vague(name) &&
+          callable.role <= Role::Private) {
+        own = joined({name, words_of(callable.action_words).empty()
+                                ? ""
+                                : words_of(callable.action_words).back()});
+      }
     } else if (parent.kind == Kind::Dict) {
       own = i % 2 == 0 ? "key" : parent.items[i - 1].text;
     }
@@ -185,7 +192,9 @@ class Naturalizer {
     const Value& value = *place.value;
     std::vector<Value> found;
     const auto add = [&](const Value& other) {
-      if (!is_among(other, used_) && !is_among(other, found) && is_in_range(value, other))
+      const bool may_repeat = place.meaning == "year";  // two dates differ in their months
+      if ((may_repeat || !is_among(other, used_)) && !is_among(other, found) &&
+          is_in_range(value, other))
         found.push_back(other);
     };
     if (value.slot != no_index) {

@@ -115,7 +115,7 @@ struct Mutant {
   std::string change;
   // If so, the job for mutant `index + count` is forbidden exactly when this changes a value.
   bool has_watch = false;
-  bool is_settled = false;   // not to be hunted
+  bool is_settled = false;   // not to be searched for
   bool is_revision = false;  // no small fault, but an earlier version of the module
 };
 
@@ -148,7 +148,7 @@ struct Catalog {
 
   std::map<Path, int> tested_paths;  // how many tests each has already
 
-  // Goals that are not settled or that hold a mutant to hunt, and those on the way to them.
+  // Goals that are not settled or that hold a mutant to kill, and those on the way to them.
   std::vector<bool> goals_in_play() const;
   bool is_a(int type, int base) const;
   const Callable& callable_of(const Value& call) const { return callables[call.statement()]; }

@@ -130,7 +130,6 @@ class Observer {
       ordinary("with_" + sign + "_in_" + name);
     if (text.size() > long_text) ordinary("with_long_" + name);
     if (value.kind == Kind::Bytes) ordinary("with_" + name + "_as_bytes");
-    if (value.kind == Kind::Str && is_word(text)) ordinary("with_plain_" + name);
   }
 
   // A constant by its own name, and anything else by its class.
@@ -141,7 +140,9 @@ class Observer {
     const std::string words = maker.form == Form::Method || head.kind() == Syntax::Lambda
                                   ? ""
                                   : joined(words_of(head.text()));
-    if (words.empty() || words == name || words == "simple_namespace") return;
+    const bool is_function = maker.result_type == no_index && head.kind() == Syntax::Attribute &&
+                             head != maker.source && head[0] != Code::module("datetime");
+    if (words.empty() || is_function || words == name || words == "simple_namespace") return;
     if (is_constant && head == maker.source) return special("with_" + name + "_" + words);
     ordinary("with_" + words + "_as_" + name);
   }

@@ -55,7 +55,8 @@ def text() -> str:
             elif isinstance(node, ast.ImportFrom) and "gen_tests" not in str(node.module):
                 names.setdefault(str(node.module), set()).update(a.name for a in node.names)
         code = "\n".join(source.split("\n")[imports[-1].end_lineno :]).strip()
-        sections.append(f"# {ast.get_docstring(tree)}\n\n{code}\n")
+        gap = "\n\n" if code.startswith(("@", "def ", "class ")) else "\n"
+        sections.append(f"# {ast.get_docstring(tree)}\n{gap}{code}\n")
     lines = [f"import {module}" for module in sorted(modules - {"pytest"})]
     lines += [f"from {m} import {', '.join(sorted(names[m]))}" for m in sorted(names)]
     source = "\n".join([DOCSTRING, *lines, "\nimport pytest\n", "\n\n".join(sections)])

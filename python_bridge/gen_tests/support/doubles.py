@@ -10,6 +10,8 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
+GREENWICH = datetime.timezone(datetime.timedelta())
+
 
 async def first_items(source: AsyncIterator[Any], limit: int = 12) -> list[Any]:
     items = []
@@ -97,7 +99,7 @@ def url_response(status: int, text: str) -> Any:
 
 
 def fixed_now(tz: datetime.tzinfo | None = None) -> datetime.datetime:
-    now = datetime.datetime(2024, 3, 15, 12, 0, tzinfo=datetime.timezone.utc)
+    now = datetime.datetime(2024, 3, 15, 12, 0, tzinfo=GREENWICH)
     return now.astimezone(tz) if tz else now.replace(tzinfo=None)
 
 

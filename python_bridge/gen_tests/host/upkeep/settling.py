@@ -42,22 +42,22 @@ class Known:
         for index, mutant in enumerate(catalog.mutants):
             is_settled = not self._matters(mutant.line)
             if not mutant.is_revision:
-                # An earlier run hunted it, and a luckier seed is no reason to change the file.
+                # An earlier run tried it, and a luckier seed is no reason to change the file.
                 is_settled |= mutant.goal in by_ours and not self.reopens_survivors
                 is_settled |= not {KILLED, NOT_TRIED}.isdisjoint(self._fates(index))
             mutant.is_settled = is_settled
-        hunted = {goals[m.goal].entry for m in catalog.mutants if not m.is_settled}
+        searched = {goals[m.goal].entry for m in catalog.mutants if not m.is_settled}
         for index, goal in enumerate(goals):
             goal.is_settled = index in reached or not self._matters(goal.line)
             if goal.kind == GoalKind.BOUNDARY and (reached or self.changed is not None):
-                goal.is_settled = goal.entry not in hunted
+                goal.is_settled = goal.entry not in searched
         catalog.tested_paths = [
             TestedPath(entry, path["lines"], path["calls"] // share)
             for reach, share in ((self.ours, 1), (self.theirs, CALLS_PER_TEST))
             for path in reach.paths
             if (entry := catalog.entries.get(str(path["line"]))) is not None
         ]
-        return bool(hunted) or not all(goal.is_settled for goal in goals)
+        return bool(searched) or not all(goal.is_settled for goal in goals)
 
     def samples(self) -> Samples:
         """Arguments that the user's tests really passed, by the first line of the function."""

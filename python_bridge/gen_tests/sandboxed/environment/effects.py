@@ -63,7 +63,7 @@ def mock_facts(name: Code, mock: Any, describer: Describer, sources: Sources) ->
         if all(source for _, source in written):
             method = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
             check = code.hole(0).dot(method).call(*(code.keyword(*pair) for pair in written))
-            yield Fact(FactKind.MAIN, name, Relation.PASSES, check)
+            yield Fact(FactKind.MAIN if parts else FactKind.EXTRA, name, Relation.PASSES, check)
         elif args:
             position = next(i for i, (_, source) in enumerate([*written, ("", "?")]) if source)
             position = position if position < len(args) else 0

@@ -20,10 +20,10 @@ with gen_tests_support.guard("arithmetic") as guarded:
 @pytest.mark.parametrize(
     ("a", "b", "c", "expected"),
     [
+        (1, 1, 1, "equilateral"),
         (5, 3, 4, "scalene"),
         (3, 5, 5, "isosceles"),
         (5, 5, 3, "isosceles"),
-        (1, 1, 1, "equilateral"),
     ],
 )
 def test_triangle(a, b, c, expected):
@@ -46,4 +46,4 @@ def test_triangle_raises_not_triangle(a, b, c):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "arithmetic.py"
-# c0044a ea8377 0e3e37
+# c0044a 3bd30b 0e3e37

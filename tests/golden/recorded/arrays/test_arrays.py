@@ -19,6 +19,10 @@ with gen_tests_support.guard("arrays") as guarded:
 
 
 def test_centred():
+    np.testing.assert_allclose(centred(np.array([5])), [0.0], rtol=1e-9)
+
+
+def test_centred_with_other_input():
     result = centred(np.array([2.5, 1.5, 4.5]))
     np.testing.assert_allclose(
         result,
@@ -44,4 +48,4 @@ def test_has_gaps():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "arrays.py"
-# 8aa0d0 e3681f 99ea08 230ec7 7a2dc0
+# 8aa0d0 4aef0b 473968 99ea08 230ec7 7a2dc0

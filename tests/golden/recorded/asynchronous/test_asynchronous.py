@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "asynchronous.py"
-# 707a2c 15a54d 94b3a7 a3e7b1
 """Regression tests for `asynchronous`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -25,18 +22,30 @@ with gen_tests_support.guard("asynchronous") as guarded:
 @pytest.mark.parametrize(
     ("number", "expected"),
     [
-        pytest.param(2, 4, id="number_is_at_least_0"),
-        pytest.param(0, 0, id="number_equals_0"),
+        (5, 10),
+        (0, 0),
     ],
 )
 def test_double(number, expected):
     assert asyncio.run(double(number)) == expected
 
 
-def test_double_raises_when_number_is_below_0():
+def test_double_raises_must_not_be_negative():
     with pytest.raises(ValueError, match="must not be negative"):
         asyncio.run(double(-1))
 
 
-def test_countdown():
-    assert asyncio.run(first_items(countdown(2))) == [2, 1]
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        (1, [1]),
+        (2, [2, 1]),
+    ],
+)
+def test_countdown(start, expected):
+    assert asyncio.run(first_items(countdown(start))) == expected
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "asynchronous.py"
+# 707a2c fc8d46 e95519 b82027

@@ -21,8 +21,8 @@ with gen_tests_support.guard("containers") as guarded:
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ([""], {}),
         (["pear", "apple", "plum"], {"pear": 1, "apple": 1, "plum": 1}),
+        ([""], {}),
     ],
 )
 def test_commonest(words, expected):
@@ -52,4 +52,4 @@ def test_tags():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "containers.py"
-# 86c814 4ba8b6 4c5f9d 1dc2cf ce7c88
+# 86c814 bead4d 4c5f9d 1dc2cf ce7c88

@@ -36,31 +36,26 @@ def test_grade_returns_none():
     assert grade(50) is None
 
 
-def test_name():
-    assert Name("hello world").text == "hello world"
+def test_name_equality_is_true():
+    name = Name("Alpha")
+    assert name == Name("Alpha")
 
 
 def test_name_equality_is_false():
-    name = Name("hello world")
-    assert (name == Name("good morning")) is False
+    name = Name("alpha")
+    assert (name == Name("beta")) is False
 
 
-def test_name_equality_is_true_with_itself():
-    name = Name("The quick brown fox")
-    same = name
-    assert name == same
-
-
-def test_name_equality_is_false_with_float_other():
-    name = Name("hello world")
-    assert (name == 2.5) is False
+def test_name_equality_is_false_with_other_input():
+    name = Name("alpha")
+    assert (name == 5) is False
 
 
 def test_name_hash():
-    name = Name("hello world")
-    assert hash(name) == hash(name)
+    name = Name("abc")
+    assert hash(name) == hash(Name("3a/b"))
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "faulty.py"
-# 77bef8 af233d 79982b de2ebe fc399d f39bd4 573ac5 c754d1 ac129b
+# 77bef8 af233d 79982b de2ebe 9e871c 2bae98 c54a64 fce0b0

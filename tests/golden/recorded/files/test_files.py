@@ -28,9 +28,16 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setattr(files, "JOURNAL", tmp_path / ".journal")
 
 
-def test_width():
-    write_file("docs", "")
-    assert width("docs") == 0
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("hello world", 11),
+        ("", 0),
+    ],
+)
+def test_width(text, expected):
+    write_file("docs", text)
+    assert width("docs") == expected
 
 
 def test_note(tmp_path):
@@ -52,4 +59,4 @@ def test_motto_with_existing_file(fake_file):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "files.py"
-# 76a96e 1b22e4 2329ff 248ea6 d78fdf 995cec 2c202c
+# 76a96e 1b22e4 2329ff a34837 d78fdf 995cec 2c202c

@@ -15,7 +15,7 @@ with gen_tests_support.guard("functional") as guarded:
     from functional import Latch, adder, apply_twice, boxed, indented
 
 
-def test_boxed_result():
+def test_boxed():
     function = boxed(bool)
     assert function() == [False]
 
@@ -28,16 +28,12 @@ def test_indented_as_context():
 
 
 def test_apply_twice():
-    assert apply_twice(str, 1) == "1"
+    assert apply_twice(lambda x: x * 2, 1) == 4
 
 
-def test_adder_result():
+def test_adder():
     function = adder(3)
     assert function(5) == 8
-
-
-def test_latch():
-    assert Latch().uses == 0
 
 
 def test_latch_as_context():
@@ -50,4 +46,4 @@ def test_latch_as_context():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "functional.py"
-# 453f23 cf2c82 24864c 123632 9732f0 c87363 dafa99
+# 453f23 26a014 24864c 6a497f 4a1530 dafa99

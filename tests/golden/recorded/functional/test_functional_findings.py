@@ -23,9 +23,9 @@ with gen_tests_support.guard("functional") as guarded:
     reason="contract in apply_twice, line 6",
 )
 def test_apply_twice_returns_its_hinted_type():
-    assert isinstance(apply_twice(str, 2), int)
+    assert isinstance(apply_twice(str, 1), int)
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "functional.py"
-# 4603c6 6678af
+# 4603c6 5c626c

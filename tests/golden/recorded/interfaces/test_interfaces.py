@@ -34,8 +34,8 @@ def test_tariff_price():
 @pytest.mark.parametrize(
     ("scale", "expected"),
     [
-        (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 501), "heavy"),
         (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 500), "500 pear"),
+        (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 501), "heavy"),
     ],
 )
 def test_reading(scale, expected):
@@ -44,4 +44,4 @@ def test_reading(scale, expected):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "interfaces.py"
-# f2de78 66b87f 3d65e3 42cd0c
+# f2de78 66b87f 3d65e3 66bfcc

@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "lazy.py"
-# c5f6fb 851ae9 4c874d 295ea8
 """Regression tests for `lazy`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -20,13 +17,18 @@ with gen_tests_support.guard("lazy") as guarded:
 
 
 def test_running():
-    assert list(running([1])) == [1]
+    assert list(running((5,))) == [5]
 
 
 def test_multiples():
-    result = list(itertools.islice(multiples(2), 12))
-    assert result == [2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24]
+    result = list(itertools.islice(multiples(3), 12))
+    assert result == [3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36]
 
 
 def test_first():
     assert first(iter([])) == -1
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "lazy.py"
+# c5f6fb 324e8f db100f 295ea8

@@ -36,9 +36,9 @@ def test_is_overdrawn(replace, balance, expected):
     )
     result = is_overdrawn("pear")
     assert result is expected
-    mock_ledger.assert_called_once_with()
+    mock_ledger.return_value.balance.assert_called_once_with("pear")
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "mocked.py"
-# 73fe1a 67fd93 7f682f
+# 73fe1a 67fd93 d1e149

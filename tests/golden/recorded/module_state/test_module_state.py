@@ -30,7 +30,7 @@ def test_register():
     assert register("alpha") == 1
 
 
-def test_register_called_again():
+def test_register_called_repeatedly():
     register("alpha")
     assert register("beta") == -2
 
@@ -42,4 +42,4 @@ def test_set_language():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "module_state.py"
-# 47435e 1da243 bb1bab 46f397 720d34
+# 47435e 1da243 bb1bab 789a6b 720d34

@@ -43,28 +43,20 @@ def test_is_popular(replace, status, body, expected):
 
 
 def test_ping_is_false(replace):
-    mock_create_connection = replace(
-        socket,
-        "create_connection",
-        return_value=FakeSocket(b"pear"),
-    )
+    connection = replace(socket, "create_connection", return_value=FakeSocket(b"pear"))
     result = ping()
     assert result is False
-    mock_create_connection.assert_called_once_with(("service.invalid", 7))
-    assert mock_create_connection.return_value.sent == [b"PING"]
+    connection.assert_called_once_with(("service.invalid", 7))
+    assert connection.return_value.sent == [b"PING"]
 
 
 def test_ping_is_true(replace):
-    mock_create_connection = replace(
-        socket,
-        "create_connection",
-        return_value=FakeSocket(b"PONGd"),
-    )
+    connection = replace(socket, "create_connection", return_value=FakeSocket(b"PONGd"))
     result = ping()
     assert result is True
-    mock_create_connection.assert_called_once_with(("service.invalid", 7))
+    connection.assert_called_once_with(("service.invalid", 7))
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "network.py"
-# 5e27d1 67fd93 e18003 135e87 7ee78d
+# 5e27d1 67fd93 e18003 43339c 0d36d6

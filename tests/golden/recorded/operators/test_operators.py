@@ -23,21 +23,18 @@ def bag():
     return Bag()
 
 
-def test_bag():
-    assert Bag().items == []
-
-
-def test_bag_length(bag):
-    assert len(bag) == 0
-
-
-def test_bag_contains_is_false(bag):
-    assert (5 in bag) is False
+def test_bag_length():
+    bag = Bag(5)
+    assert len(bag) == 1
 
 
 def test_bag_contains_is_true():
     bag = Bag(5)
     assert 5 in bag
+
+
+def test_bag_contains_is_false(bag):
+    assert 5 not in bag
 
 
 def test_bag_lookup():
@@ -46,20 +43,19 @@ def test_bag_lookup():
 
 
 def test_bag_item_assignment():
-    bag = Bag(5)
-    bag[0] = 3
-    assert bag.items == [3]
+    bag = Bag(5, 3)
+    bag[1] = 8
+    assert bag.items == [5, 8]
 
 
 def test_bag_item_deletion():
-    bag = Bag(5)
-    del bag[0]
-    assert bag.items == []
+    bag = Bag(5, 3)
+    del bag[1]
+    assert bag.items == [5]
 
 
 def test_bag_add(bag):
-    same = bag
-    assert (bag + same).items == []
+    assert (bag + Bag()).items == []
 
 
 def test_bag_iadd(bag):
@@ -68,8 +64,8 @@ def test_bag_iadd(bag):
     assert bag.items == [5]
 
 
-def test_bag_negate(bag):
-    operator.iadd(bag, 5)
+def test_bag_negate():
+    bag = Bag(5)
     assert -bag == -5
 
 
@@ -77,9 +73,8 @@ def test_bag_less_than_is_true(bag):
     assert bag < Bag(5)
 
 
-def test_bag_less_than_is_false_with_itself(bag):
-    same = bag
-    assert (bag < same) is False
+def test_bag_less_than_is_false(bag):
+    assert (bag < Bag()) is False
 
 
 def test_bag_repr(bag):
@@ -88,5 +83,5 @@ def test_bag_repr(bag):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "operators.py"
-# f5ed62 83f9c0 b4aac7 796029 fc3644 f9f5de 345ab2 67ba86 4cfadb 671c22 3863e4 70311f
-# 3781dd d51722 f7b20f
+# f5ed62 83f9c0 50ba1a f9f5de 5101e2 345ab2 b2e7a5 462076 5c0354 3863e4 741395 3781dd
+# 3e1012 f7b20f

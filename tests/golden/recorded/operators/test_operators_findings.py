@@ -34,7 +34,7 @@ def test_bag_lookup():
 )
 def test_bag_item_assignment():
     bag = Bag()
-    bag[1] = 2
+    bag[1] = 1
 
 
 @pytest.mark.xfail(
@@ -44,9 +44,9 @@ def test_bag_item_assignment():
 )
 def test_bag_item_deletion():
     bag = Bag()
-    del bag[2]
+    del bag[1]
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "operators.py"
-# d98ef6 87979c 95fb8e f856fc
+# d98ef6 87979c a92019 5200b4

@@ -18,12 +18,12 @@ with gen_tests_support.guard("signatures") as guarded:
     from signatures import test_ready as subject_test_ready
 
 
-def test_join_returns_first_unchanged():
-    assert join("pear") == "pear"
-
-
 def test_join_with_size():
     assert join("pear", size=3) == "pear:3"
+
+
+def test_join_returns_first_unchanged():
+    assert join("pear") == "pear"
 
 
 @pytest.mark.parametrize(
@@ -39,4 +39,4 @@ def test_test_ready(test_ready_list, expected):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "signatures.py"
-# 5a1151 da6ec9 e327aa 4ce201
+# 5a1151 e327aa da6ec9 4ce201

@@ -27,26 +27,26 @@ def isolated(monkeypatch):
     monkeypatch.setattr(terminal, "SITE", "example")
 
 
+def test_main_with_arguments(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("hello world"))
+    monkeypatch.setattr(sys, "argv", ["program", "pear"])
+    main()
+    assert capsys.readouterr().out == "example greets hello world\n"
+
+
 def test_main_warns_with_quiet_set(monkeypatch):
     monkeypatch.setenv("QUIET", "1")
     with pytest.warns(UserWarning):
         main()
 
 
-def test_main_with_arguments(capsys, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("hello world"))
-    monkeypatch.setattr(sys, "argv", ["program", *["pear", "apple", "plum"]])
-    main()
-    assert capsys.readouterr().out == "example greets hello world\n"
-
-
 def test_main_raises_system_exit(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO(json.dumps("hello world")))
-    monkeypatch.setattr(sys, "argv", ["program", *["--stop"]])
+    monkeypatch.setattr(sys, "argv", ["program", "--stop"])
     with pytest.raises(SystemExit, match=r"^3$"):
         main()
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "terminal.py"
-# 56eb3e 767251 784291 5fcf78 83b90c
+# 56eb3e 767251 d4707c 784291 434679

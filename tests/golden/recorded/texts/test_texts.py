@@ -18,7 +18,18 @@ with gen_tests_support.guard("texts") as guarded:
 
 
 def test_initials():
-    assert initials("pear\napple") == "P.A."
+    assert initials("pear apple") == "P.A."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Pear=apple",
+        "pear = apple",
+    ],
+)
+def test_setting(line):
+    assert setting(line) == ("pear", "apple")
 
 
 @pytest.mark.parametrize(
@@ -32,17 +43,6 @@ def test_setting_returns_none(line):
     assert setting(line) is None
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "Pear=apple",
-        "pear\n=\napple",
-    ],
-)
-def test_setting(line):
-    assert setting(line) == ("pear", "apple")
-
-
 def test_banner():
     result = banner("Annual report")
     assert len(result) == 602
@@ -52,4 +52,4 @@ def test_banner():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "texts.py"
-# 15cc7e b6aca9 a8313f 4b0001 886ce0
+# 15cc7e 1bf4f9 008ab8 a8313f 886ce0

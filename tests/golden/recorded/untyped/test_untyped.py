@@ -1,6 +1,3 @@
-# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
-# source: "untyped.py"
-# d8f9f7 ee7901 651e8d
 """Regression tests for `untyped`, written by gen-tests.
 
 They record what the code does now, which may not be what it should do.
@@ -24,8 +21,8 @@ with gen_tests_support.guard("untyped") as guarded:
 @pytest.mark.parametrize(
     ("order", "expected"),
     [
-        pytest.param({"lines": [{"price": 1}]}, 1, id="with_single_order"),
-        pytest.param({"lines": [{"price": 0.5, "count": 2}]}, 1.0, id="plain"),
+        ({"lines": [{"price": 100}, {"price": 250}, {"price": 40}]}, 390),
+        ({"lines": [{"price": 100, "count": 3}]}, 300),
     ],
 )
 def test_total(order, expected):
@@ -35,25 +32,28 @@ def test_total(order, expected):
 @pytest.mark.parametrize(
     ("customer", "expected"),
     [
-        pytest.param(
-            SimpleNamespace(
-                is_member=True,
-                greeting=lambda *args, **kwargs: 1,
-                name="c",
-            ),
-            "C",
-            id="is_member",
-        ),
-        pytest.param(
+        (
             SimpleNamespace(
                 is_member=False,
-                greeting=lambda *args, **kwargs: 1,
-                name="a",
+                greeting=lambda *args, **kwargs: 5,
+                name="alpha",
             ),
-            1,
-            id="not_is_member",
+            5,
+        ),
+        (
+            SimpleNamespace(
+                is_member=True,
+                greeting=lambda *args, **kwargs: 5,
+                name="alpha",
+            ),
+            "ALPHA",
         ),
     ],
 )
 def test_label(customer, expected):
     assert label(customer) == expected
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "untyped.py"
+# d8f9f7 7ba664 749613

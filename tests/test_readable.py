@@ -1,0 +1,74 @@
+"""Tests that a maintainer would merge: telling inputs, true names, and no empty promise."""
+
+import re
+
+QUICK = ("--jobs", "1", "--max-executions", "2000")
+
+
+def test_inputs_show_what_the_code_does(project):
+    source = """
+        def ranked(words: list[str]) -> list[str]:
+            return sorted(words, key=str.casefold)
+
+        def tidy(email: str) -> str:
+            return email.strip().lower()
+    """
+    project.generate_for(source, executions=20_000)
+    assert "@example.com" in project.tests().lower()
+    for part in (", key=str.casefold", ".strip()", ".lower()"):
+        project.write("subject.py", source.replace(part, ""))
+        assert project.pytest().returncode == 1, part
+
+
+def test_names_use_only_what_a_reader_can_see(project):
+    source = """
+        def größe(items: list[int], rounded: bool = False):
+            acc = sum(items)
+            if acc > 500:
+                raise ValueError("The load is too heavy")
+            return acc // 10 if rounded else acc
+    """
+    project.generate_for(source)
+    names = re.findall(r"def (test\w+)", project.tests())
+    assert names[0] == "test_größe"
+    assert {"test_größe_with_rounded", "test_größe_raises_load_is_too_heavy"} <= set(names)
+    assert not any(re.search(r"acc|\d", name) for name in names)
+
+
+def test_an_empty_promise_is_left_out_unless_all_are_kept(project, sign):
+    project.write("subject.py", sign + "def idle() -> None:\n    sign(1)\n")
+    assert "left out 1 test that would promise nothing" in project.run("subject.py", *QUICK).stdout
+    assert "idle" not in project.tests()
+    project.generate("subject.py", "--keep-all", executions=2000)
+    assert "assert idle() is None" in project.tests()
+
+
+def test_error_fields_and_logs_are_asserted(project):
+    source = """
+        import logging
+
+        class Refused(Exception):
+            def __init__(self, status):
+                super().__init__("request refused")
+                self.status = status
+
+        def fetch() -> None:
+            raise Refused(403)
+
+        def announce() -> None:
+            logging.getLogger("shop").warning("closing soon")
+    """
+    project.generate_for(source, executions=2000)
+    assert "assert raised.value.status == 403" in project.tests()
+    assert 'assert caplog.messages == ["closing soon"]' in project.tests()
+
+
+def test_the_file_starts_with_its_docstring_and_survives_tests_after_the_hashes(project, sign):
+    project.generate_for(sign, executions=500)
+    assert project.tests().startswith('"""Regression tests')
+    mine = "\n\ndef test_mine():\n    assert sign(7) == 1\n"
+    project.write("tests/generated/test_subject.py", project.tests() + mine)
+    project.write("subject.py", sign + "def half(n: int) -> int:\n    return n // 2\n")
+    project.generate("subject.py", executions=500)
+    assert mine in project.tests()
+    assert project.tests().count("# gen-tests format") == 1
