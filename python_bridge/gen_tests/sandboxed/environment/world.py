@@ -34,6 +34,7 @@ from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
 from gen_tests.sandboxed.environment.logs import Logs
 from gen_tests.sandboxed.environment.mocks import Mocks
+from gen_tests.sandboxed.environment.outside import StandardFakes
 from gen_tests.sandboxed.environment.setups import add_setups
 from gen_tests.sandboxed.observe.facts import Describer
 from gen_tests.support.doubles import fixed_now
@@ -80,7 +81,8 @@ class World:
         self._setups = add_setups(shapes)
         mocks = Mocks(shapes)
         chosen = [mocks.named(name) for name in named]
-        self._mocks = [mock for mock in mocks.standard() if mock.name not in named] + chosen
+        standard = [fake for fake in StandardFakes(shapes).standard() if fake.name not in named]
+        self._mocks: list[Any] = [*standard, *chosen]
         self.mocked = [mock.name for mock in self._mocks]
         return [getattr(mock.owner, mock.attribute) for mock in chosen]
 
