@@ -16,6 +16,7 @@ constexpr std::size_t most_threads = 520;  // modules times islands, for the lar
 constexpr std::int64_t executions_after_coverage = 6000;
 // A module with few possible calls can leave an algorithm with nothing new to run.
 constexpr int most_idle_steps = 2000;
+constexpr int attempts_per_function = 4;
 
 class Island {
  public:
@@ -53,10 +54,25 @@ class Island {
     for (const int goal : search_.archive.active_goals()) {
       harvest.near_misses.emplace(goal, search_.archive.nearest(goal));
     }
+    add_attempts(harvest);
     return harvest;
   }
 
  private:
+  // Running these shows what keeps a function from being tested.
+  void add_attempts(Harvest& harvest) {
+    for (int callable = 0; callable < std::ssize(search_.catalog.callables); ++callable) {
+      const int entry = search_.catalog.callables[callable].entry_goal;
+      if (!harvest.near_misses.contains(entry) || search_.knowledge.is_resting(callable)) continue;
+      for (int i = 0; i < attempts_per_function; ++i) {
+        Test test;
+        search_.tests.insert_call(test, 0, callable);
+        for (Value& statement : test) tidy(statement);
+        harvest.attempts.emplace(entry, std::move(test));
+      }
+    }
+  }
+
   std::string cover_and_kill() {
     if (!search_.catalog.mutants.empty()) {
       std::string reason = cover([&] { return search_.progress() < 1; });

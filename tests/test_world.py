@@ -113,6 +113,19 @@ WORLDS = {
         """,
         'monkeypatch.setattr(Ids, "last", 0)',
     ),
+    "logs": (
+        """
+        import logging
+        log = logging.getLogger(__name__)
+        def announce(name: str) -> None:
+            log.info("%s has arrived", name)
+        def double(n: int) -> int:
+            if log.isEnabledFor(logging.DEBUG):
+                log.debug("doubling")
+            return 2 * n
+        """,
+        'has arrived"]',
+    ),
     "set-order": ('def colours():\n    return list({"red", "green", "blue"})', "sorted("),
 }
 

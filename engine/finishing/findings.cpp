@@ -8,6 +8,10 @@
 namespace gen_tests {
 namespace {
 
+// A call is a hang only if it outlasts these. A wait costs many times its limit on the wall clock.
+constexpr Patience before_a_hang{.steps = 1000, .time = 40};
+constexpr Patience before_an_endless_wait{.steps = 1000, .time = 8};
+
 // Any code can be made to overflow or crawl by a huge number, or confused by a NaN.
 bool has_extreme_number(const Test& test, double largest) {
   bool found = false;
@@ -89,7 +93,8 @@ std::vector<Finding> distil_findings(const Catalog& catalog, const std::vector<C
     const bool is_slow = kind == "hang" || kind == "RecursionError";
     if (has_extreme_number(test, is_slow ? 100 : 1e6) || may_be_bad_format(catalog, test, kind))
       continue;
-    Trace trace = runner.run({.test = &test, .observe = true, .patient = true});
+    const Patience patience = seen.was_waiting ? before_an_endless_wait : before_a_hang;
+    Trace trace = runner.run({.test = &test, .observe = true, .patience = patience});
     if (!fails_alike(test, trace)) continue;
 
     const Callable& callable = catalog.callables[culprit];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "engine/finishing/findings.h"
@@ -369,6 +370,20 @@ class Finisher {
   std::vector<std::vector<KeptTest*>> closing_;  // by goal, while redundant tests are dropped
 };
 
+// A timeout may be a hang only if other input makes the same callable end, and quickly.
+std::vector<Candidate> without_slow_calls(const Harvest& harvest) {
+  std::set<int> quick;
+  for (const Candidate& test : harvest.tests) {
+    for (const Value& statement : test->test) quick.insert(statement.callable());
+  }
+  std::vector<Candidate> failures = harvest.failures;
+  std::erase_if(failures, [&](const Candidate& failure) {
+    return failure->trace.outcome == Outcome::Timeout &&
+           (failure->trace.is_slow || !quick.contains(failure->test.back().callable()));
+  });
+  return failures;
+}
+
 std::vector<int> find_never_infected(const Catalog& catalog, const Harvest& harvest,
                                      const std::vector<Case>& cases, Runner& runner) {
   std::vector<int> inert;
@@ -394,7 +409,7 @@ Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor,
   Runner for_tests(executor, (1 - share_for_findings) * seconds);
   Suite suite = Finisher(catalog, for_tests, keeps_all).run(harvest);
   Runner for_findings(executor, share_for_findings * seconds);
-  suite.findings = distil_findings(catalog, harvest.failures, for_findings);
+  suite.findings = distil_findings(catalog, without_slow_calls(harvest), for_findings);
   suite.inert_mutants = find_never_infected(catalog, harvest, suite.cases, for_findings);
   return suite;
 }

@@ -15,6 +15,7 @@ struct Harvest {
   std::vector<Candidate> killers;        // by mutant; null for a survivor
   std::vector<bool> was_tried;           // by mutant
   std::map<int, Candidate> near_misses;  // by open goal at the edge of coverage; may be null
+  std::multimap<int, Test> attempts;     // new calls of functions that have no test, by entry goal
   std::map<Path, PathTests> paths;
   std::vector<Value> accepted;  // a sample of the calls that returned
 

@@ -127,7 +127,9 @@ bool Knowledge::has_enough_samples(int callable) const {
 double Knowledge::microseconds_of(const Trace& trace) const {
   // A run that is bounded by executions must repeat exactly, so it counts steps, not time.
   const bool use_clock = options_.max_executions == 0 || trace.clock_fired;
-  return 10 + (use_clock ? static_cast<double>(trace.nanoseconds) / 1000 : trace.steps * 0.3);
+  if (use_clock) return 10 + static_cast<double>(trace.nanoseconds) / 1000;
+  const double unseen = trace.is_slow ? 1000 * static_cast<double>(options_.call_timeout_ms) : 0;
+  return 10 + std::max(trace.steps * 0.3, unseen);
 }
 
 void Knowledge::learn_cost(const Test& test, const Trace& trace) {

@@ -8,13 +8,22 @@
 
 namespace gen_tests {
 
+// How many times the usual limits a test may take.
+struct Patience {
+  std::uint16_t steps = 1;
+  std::uint16_t time = 1;
+
+  bool operator==(const Patience&) const = default;
+};
+
 struct Job {
   const Test* test = nullptr;
   std::int32_t mutant = no_index;
-  bool observe = false;  // collect facts about the last statement
-  bool curious = false;  // also look for patterns and formats in callees, which is slow
-  bool patient = false;  // allow many times the usual steps and time
-  bool sketch = false;   // fill in `Trace::sketch`
+  bool observe = false;   // collect facts about the last statement
+  bool curious = false;   // also look for patterns and formats in callees, which is slow
+  bool sketch = false;    // fill in `Trace::sketch`
+  bool explains = false;  // fill in `Trace::message` and `Trace::collaborator`
+  Patience patience;
 };
 
 // The engine's only way to run code. A hang or a crash is a trace like any other.

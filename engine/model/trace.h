@@ -54,6 +54,8 @@ struct Trace {
   Outcome outcome = Outcome::Returned;
   bool wrong_type = false;   // the exception was a TypeError or an AttributeError
   bool clock_fired = false;  // so this trace may not repeat
+  bool was_waiting = false;  // when the clock fired, rather than computing
+  bool is_slow = false;      // it calls something that needs more than the usual limits
   bool was_blocked = false;  // it is forbidden for an effect, and not for a warning
   std::uint32_t completed = 0;
   std::int32_t failed_builder = no_index;  // set if an argument could not even be built
@@ -62,6 +64,8 @@ struct Trace {
   std::uint64_t nanoseconds = 0;
   std::uint64_t sketch = 0;    // runs that share one have the same facts; 0 if unknown
   Code error;                  // the exception's class
+  std::string message;         // the exception's, or the effect that was blocked
+  std::string collaborator;    // what the module had called when it failed
   std::vector<Reach> reached;  // sorted by goal
   std::vector<StatementResult> results;
   std::vector<Hint> hints;

@@ -47,8 +47,10 @@ void WireWriter::put_job(const Job& job) {
   put(job.mutant);
   put(job.observe);
   put(job.curious);
-  put(job.patient);
   put(job.sketch);
+  put(job.explains);
+  put(job.patience.steps);
+  put(job.patience.time);
   put_count(job.test->size());
   for (const Value& statement : *job.test) put_value(statement);
 }
@@ -57,6 +59,7 @@ void WireWriter::put_trace(const Trace& trace) {
   put(trace.outcome);
   put(trace.wrong_type);
   put(trace.clock_fired);
+  put(trace.was_waiting);
   put(trace.was_blocked);
   put(trace.completed);
   put(trace.failed_builder);
@@ -65,6 +68,8 @@ void WireWriter::put_trace(const Trace& trace) {
   put(trace.nanoseconds);
   put(trace.sketch);
   put_code(trace.error);
+  put_text(trace.message);
+  put_text(trace.collaborator);
   put_count(trace.reached.size());
   put_bytes(trace.reached.data(), trace.reached.size() * sizeof(Reach));
   put_count(trace.results.size());
@@ -137,6 +142,7 @@ void WireReader::read_into(Value& value, int depth) {
 
 Job WireReader::get_job(Test& test) {
   Job job{&test, get<std::int32_t>(), get_flag(), get_flag(), get_flag(), get_flag()};
+  job.patience = {get<std::uint16_t>(), get<std::uint16_t>()};
   test.resize(get_count());
   for (Value& statement : test) read_into(statement, 0);
   return job;
@@ -158,6 +164,7 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   trace.outcome = get_enum(Outcome::Forbidden);
   trace.wrong_type = get_flag();
   trace.clock_fired = get_flag();
+  trace.was_waiting = get_flag();
   trace.was_blocked = get_flag();
   trace.completed = get<std::uint32_t>();
   require(trace.outcome == Outcome::Returned ? trace.completed == test.size()
@@ -169,6 +176,8 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   trace.nanoseconds = get<std::uint64_t>();
   trace.sketch = get<std::uint64_t>();
   trace.error = get_code();
+  trace.message = get_text();
+  trace.collaborator = get_text();
 
   trace.reached.resize(get_count());
   const std::string_view reached = take(trace.reached.size() * sizeof(Reach));

@@ -186,8 +186,11 @@ class Observer {
     const Callable& callable = catalog_.callable_of(call);
     if (callable.role == Role::Setup) {
       const bool is_variable = callable.name == "variable" && call.items[0].is_text();
-      special("with_" +
-              (is_variable ? joined(words_of(call.items[0].text)) + "_set" : callable.words));
+      std::string words =
+          is_variable ? joined(words_of(call.items[0].text)) + "_set" : callable.words;
+      // Words such as `status_` are completed by the first argument.
+      if (words.ends_with('_')) words += std::to_string(std::abs(call.items.at(0).integer));
+      if (!words.empty()) special("with_" + words);
     } else if (call.callable() == test_.back().callable()) {
       special("called_repeatedly");
     } else if (callable.has_receiver && callable.role <= Role::Private) {

@@ -36,7 +36,7 @@ Code with_block(Code manager, Code name) {
 
 Code wrapped(const Code& call, Wrap wrap) {
   const Code list = Code::name("list");
-  const Code run = Code::module("asyncio").dot("run");
+  const Code run = Code(Syntax::Fixture, "loop").dot("run");
   switch (wrap) {
     case Wrap::List:
       return list.call({is_call_of(call, "iter") ? call[1] : call});

@@ -8,6 +8,7 @@ from typing import Literal, cast
 
 from gen_tests import _native
 from gen_tests.errors import UserError
+from gen_tests.host.causes import find_causes
 from gen_tests.host.confinement import Confinement
 from gen_tests.host.output import OutputFolder
 from gen_tests.host.properties.stage import PropertyStage
@@ -23,7 +24,7 @@ from gen_tests.host.upkeep.study import Study, wants_paths
 from gen_tests.host.verification import Verified, Verifier
 from gen_tests.model.catalog import Role
 from gen_tests.model.coverage import Coverage
-from gen_tests.model.module_catalog import Mutant
+from gen_tests.model.module_catalog import Catalog
 from gen_tests.model.report import (
     BEHAVIOUR_CHANGED,
     NOTHING_TO_ADD,
@@ -143,7 +144,7 @@ class ModuleRun:
             if entry["stop_reason"] != BEHAVIOUR_CHANGED:
                 own, fates = self._generate(subject, earlier, own)
                 entry["files"] = earlier.save()
-        self._sum_up(subject.catalog.mutants, fates, own, existing)
+        self._sum_up(subject.catalog, fates, own, existing)
 
     def _note_import(self, subject: SubjectProcess) -> None:
         entry, reply = self._entry, subject.reply
@@ -222,14 +223,15 @@ class ModuleRun:
         ).run()
 
     def _sum_up(
-        self, mutants: list[Mutant], fates: list[Fate], own: Coverage, existing: Coverage
+        self, catalog: Catalog, fates: list[Fate], own: Coverage, existing: Coverage
     ) -> None:
         known, entry = self._known, self._entry
         is_scored = known.is_scored and entry["stop_reason"] != BEHAVIOUR_CHANGED
-        scored = [(m.line, m.change) for m in mutants if is_scored and not m.is_revision]
+        scored = [(m.line, m.change) for m in catalog.mutants if is_scored and not m.is_revision]
         entry["mutants"] = score = known.score(scored, fates)
         fill_in(entry, own.figures())
         self.coverage = own | existing
+        entry["causes"] = find_causes(entry, catalog, self.coverage.figures()["missing_lines"])
         if "existing" in entry:
             entry["combined"] = {**self.coverage.figures(), "mutants": score}
         for reach in (known.ours, known.theirs):

@@ -13,10 +13,20 @@ from gen_tests.host.upkeep.generated_file import hash_of
 from gen_tests.model.code import (
     SUPPORT_MODULE,
 )
+from gen_tests.model.reader import SUPPORT_PARTS
 
 FILE_NAME = f"{SUPPORT_MODULE}.py"
 VERSION = 1
-PARTS = ("ownership", "process_state", "leftovers", "refusals", "guard", "doubles", "fixtures")
+PARTS: tuple[str, ...] = (
+    "ownership",
+    "process_state",
+    "leftovers",
+    "refusals",
+    "guard",
+    "doubles",
+    "fixtures",
+)
+PARTS += tuple(SUPPORT_PARTS)
 HEADER = re.compile(r"^# gen-tests support (\d+), ([0-9a-f]{12})\..*", re.MULTILINE)
 DOCSTRING = '''"""Keeps the generated tests beside this file from harming the machine.
 

@@ -42,12 +42,20 @@ SIGNS: dict[type, str] = {
 DISPLAYS: dict[type, Syntax] = {ast.List: Syntax.LIST, ast.Tuple: Syntax.TUPLE, ast.Set: Syntax.SET}
 HOLE = re.compile(r"_(\d+)")
 _MODULES = "collections contextlib copy datetime decimal importlib io json math operator os pickle"
-_MODULES += f" pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
+_MODULES += f" asyncio queue pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
 _SUPPORT = "FakeSocket FinishedProcess first_items fixed_now frozen url_response write_file"
+# The parts of the support file that are loaded only if a test uses them, with their names.
+SUPPORT_PARTS = {
+    "asynchronous": "VirtualLoop async_callback async_items enter_and_leave filled",
+    "pools": "InlineExecutor InlinePool submit_inline",
+}
+PART_OF_NAME = {name: part for part, names in SUPPORT_PARTS.items() for name in names.split()}
 # What names mean in our own templates.
 TEMPLATE_NAMES = {
     **{name: code.module(name) for name in _MODULES.split()},
     **{name: code.imported(SUPPORT_MODULE, name) for name in _SUPPORT.split()},
+    **{name: code.imported(SUPPORT_MODULE, name) for name in PART_OF_NAME},
+    "loop": Code(Syntax.FIXTURE, "loop"),
     **{
         name: Code(Syntax.FIXTURE, name)
         for name in ("caplog", "capsys", "fake_file", "monkeypatch", "replace", "tmp_path")

@@ -84,6 +84,22 @@ class Miss(TypedDict):
     closest: str | None
     error: str | None
     was_called: bool
+    goal: int
+    # The rest is about the failing call that came furthest, if there was one.
+    ending: Literal["", "exception", "blocked", "step limit", "time limit", "wait", "crash"]
+    error_line: int
+    message: str | None
+    function: str | None
+    collaborator: str | None  # what the module had called
+    unbuilt: str | None  # the class of an argument that could not be built
+    guessed: str | None  # a parameter whose type is not known
+
+
+class Cause(TypedDict):
+    line: int
+    lines: list[int]  # the statements that it keeps from being covered
+    reason: str
+    remedy: str
 
 
 class Milestone(TypedDict):
@@ -143,6 +159,7 @@ class ModuleReport(SearchSummary, Figures, _Extended):
     dropped_as_unstable: int
     changes: list[Change]
     properties: list[Property]
+    causes: list[Cause]
     notes: list[str]
     mocked: list[str]
     blocked: list[str]
@@ -195,6 +212,7 @@ def blank_report(module: str, path: str) -> ModuleReport:
         mocked=[],
         blocked=[],
         misses=[],
+        causes=[],
         timeline=[],
         mutants=Mutants(total=0, killed=0, survivors=[]),
     )

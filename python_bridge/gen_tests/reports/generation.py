@@ -95,7 +95,7 @@ def _add_module(document: Document, run: ModuleRun, entry: Mapping[str, Any]) ->
     points = [(p["seconds"], 100 * p["goals_covered"] / entry["goals"]) for p in entry["timeline"]]
     document.progress_chart(points, entry["search_seconds"])
     survivors = [[s["line"], s["change"], s["reason"]] for s in entry["mutants"]["survivors"]]
-    misses = [[miss["line"], advice(miss)] for miss in entry["misses"]]
+    misses = [[cause["line"], advice(cause)] for cause in entry["causes"]]
     common.add_table(document, "Surviving mutants", "Line, Change, Reason", survivors)
     common.add_table(document, "Why code was missed", "Line, Reason", misses)
     remarks = [(f["line"], f"finding: {_finding_text(f)}") for f in entry["findings"]]

@@ -23,6 +23,7 @@ from gen_tests.model.wording import advice, count
 SECONDS_BETWEEN_PLAIN_LINES = 5
 MOST_FINDINGS = 5
 MOST_CHANGES = 10
+LOW_COVERAGE = 80  # percent; below it, the main cause is shown unasked
 SANDBOXES = {
     Layer.LANDLOCK: "Landlock and seccomp",
     Layer.NAMESPACE: "a read-only namespace and seccomp",
@@ -84,7 +85,7 @@ class Terminal:
         elif entry["tests"] or entry["kept_tests"] or "existing" in entry:
             yield f"{name}: {_tests(entry)}, {_figures(entry.get('combined', entry))}"
         else:
-            yield f"{name}: no safe and stable test was found; --explain says what is in the way"
+            yield f"{name}: no safe and stable test was found"
         if existing := entry.get("existing"):
             yield f"  the existing tests alone: {_figures(existing)}"
             if existing["failing"]:
@@ -125,8 +126,11 @@ class Terminal:
         if unshown := entry["findings"][MOST_FINDINGS:]:
             yield f"  and {count(len(unshown), 'more finding')}"
         if self._explain:
-            misses = map(dict, entry["misses"])
-            yield from dict.fromkeys(f"  line {m['line']}: {advice(m)}" for m in misses)
+            yield from (f"  line {cause['line']}: {advice(cause)}" for cause in entry["causes"])
+        elif entry["causes"] and entry.get("combined", entry)["coverage"] < LOW_COVERAGE:
+            main, *others = entry["causes"]
+            yield f"  main cause, line {main['line']}: {advice(main)}"
+            yield from [f"  --explain shows {count(len(others), 'more cause')}"] * bool(others)
 
     def summary(self, runs: list[ModuleRun], layer: Layer, out: str) -> None:
         self.clear()

@@ -8,7 +8,16 @@ from unittest import mock
 
 import pytest
 
+from gen_tests.support.asynchronous import VirtualLoop
 from gen_tests.support.doubles import serve_file
+
+
+@pytest.fixture
+def loop() -> Iterator["VirtualLoop"]:
+    """The test's one event loop, whose clock is virtual."""
+    made = VirtualLoop()
+    yield made
+    made.finish()
 
 
 @pytest.fixture

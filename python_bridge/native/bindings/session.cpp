@@ -5,9 +5,10 @@
 
 #include "algorithms/islands.h"
 #include "engine/finishing/finisher.h"
+#include "engine/finishing/misses.h"
 #include "engine/search/archive.h"
+#include "engine/search/pacing.h"
 #include "engine/writing/draft.h"
-#include "engine/writing/literal.h"
 #include "engine/writing/printer.h"
 #include "engine/writing/test_file.h"
 #include "python_bridge/native/bindings/bindings.h"
@@ -19,12 +20,44 @@ using namespace py::literals;
 namespace gen_tests {
 namespace {
 
+constexpr double seconds_for_misses = 0.6;
+
+py::object text_or_none(const std::string& text) {
+  if (text.empty()) return py::none();
+  return py::bytes(text).attr("decode")("utf-8", "replace");
+}
+
+std::string error_of(const Trace& trace) {
+  if (trace.outcome == Outcome::Returned) return "";
+  if (trace.outcome == Outcome::Forbidden) return "blocked";
+  return trace.error ? print(trace.error) : "hang or crash";
+}
+
+const char* ending_of(const Trace& trace) {
+  switch (trace.outcome) {
+    case Outcome::Returned:
+      return "";
+    case Outcome::Forbidden:
+      return "blocked";
+    case Outcome::Crashed:
+      return "crash";
+    case Outcome::Timeout:
+      return trace.was_waiting ? "wait" : trace.clock_fired ? "time limit" : "step limit";
+    default:
+      return "exception";
+  }
+}
+
 class Session {
  public:
   Session(const Catalog& catalog, const Options& options, const Channels& channels, int zygote)
-      : catalog_(catalog), options_(options), budget_(options, catalog.goals.size()) {
+      : catalog_(catalog),
+        options_(options),
+        budget_(options, catalog.goals.size()),
+        paces_(catalog.callables.size()) {
     for (std::size_t i = 0; i < channels.size(); ++i) {
-      executors_.push_back(&owned_.emplace_back(catalog, channels[i], zygote));
+      Executor& process = owned_.emplace_back(catalog, channels[i], zygote);
+      executors_.push_back(&paced_.emplace_back(catalog, options, process, paces_));
     }
   }
 
@@ -34,6 +67,8 @@ class Session {
   }
   void finish(double seconds) {
     suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds, options_.keep_all);
+    Runner runner(*executors_[0], seconds_for_misses);
+    misses_ = explain_misses(catalog_, harvest_, runner);
   }
   void interrupt() { budget_.interrupt(); }
 
@@ -154,25 +189,17 @@ class Session {
 
   py::list misses() const {
     py::list all;
-    for (const auto& [index, nearest] : harvest_.near_misses) {
-      const Goal& goal = catalog_.goals[index];
-      if (goal.kind == GoalKind::Boundary || goal.is_settled) continue;
-      py::dict miss("line"_a = goal.line, "condition"_a = goal.condition, "closest"_a = py::none(),
-                    "error"_a = py::none(),
-                    "was_called"_a = index != goal.entry || nearest != nullptr);
-      if (nearest && nearest->trace.hits(index)) {
-        const Trace& trace = nearest->trace;
-        miss["error"] = trace.outcome == Outcome::Forbidden ? "blocked"
-                        : trace.error                       ? print(trace.error)
-                                                            : "hang or crash";
-      }
-      for (const Hint& hint : nearest ? nearest->trace.hints : std::vector<Hint>()) {
-        if (hint.goal == index && hint.kind == HintKind::Replace &&
-            hint.seen.kind != Kind::Omitted) {
-          miss["closest"] = print(literal(hint.seen)) + " against " + print(literal(hint.wanted));
-        }
-      }
-      all.append(miss);
+    for (const Miss& miss : misses_) {
+      const Goal& goal = catalog_.goals[miss.goal];
+      const Trace trace = miss.failure ? miss.failure->trace : Trace();
+      all.append(py::dict(
+          "line"_a = goal.line, "goal"_a = miss.goal, "condition"_a = goal.condition,
+          "closest"_a = text_or_none(miss.closest), "was_called"_a = miss.was_called,
+          "error"_a = text_or_none(error_of(trace)), "ending"_a = ending_of(trace),
+          "error_line"_a = trace.error_line, "message"_a = text_or_none(trace.message),
+          "collaborator"_a = text_or_none(trace.collaborator),
+          "function"_a = text_or_none(miss.function), "unbuilt"_a = text_or_none(miss.unbuilt),
+          "guessed"_a = text_or_none(miss.guessed)));
     }
     return all;
   }
@@ -180,10 +207,13 @@ class Session {
   const Catalog& catalog_;
   const Options& options_;
   Budget budget_;
+  Paces paces_;
   std::deque<ProcessExecutor> owned_;
+  std::deque<PacedExecutor> paced_;
   std::vector<Executor*> executors_;
   Harvest harvest_;
   Suite suite_;
+  std::vector<Miss> misses_;
   double search_seconds_ = 0;
 };
 

@@ -283,6 +283,12 @@ void Interpreter::run(const Job& job, Trace& trace) {
     }
   }
   if (job.sketch) last_arguments_.push_back(error);
+  if (job.explains) {
+    const Unrecorded pause;
+    const py::tuple cause = runtime_.attr("explain")(error);
+    trace.message = cause[0].cast<std::string>();
+    trace.collaborator = cause[1].cast<std::string>();
+  }
   const bool ended_at_last = trace.completed + 1 >= test.size() && failed_builder_ == no_index;
   if (job.observe && ended_at_last && trace.outcome <= Outcome::Failed) {
     observe(test, arguments, error, trace);

@@ -16,7 +16,6 @@ namespace py = pybind11;
 namespace gen_tests {
 namespace {
 
-constexpr std::uint32_t patience = 20;
 constexpr std::uint32_t import_allowance_ms = 5000;
 constexpr int tests_per_collection = 500;
 constexpr int tests_per_full_collection = 10'000;  // the others pass over what has lasted
@@ -27,6 +26,7 @@ struct Clock {
   Channel* channel = nullptr;
   bool is_running = false;
   bool fired = false;
+  bool was_waiting = false;
   std::uint32_t heartbeat = 0;
   double cpu_at_first_tick = 0;
   Stopwatch since_first_tick;
@@ -88,16 +88,16 @@ class Worker {
       channel_.allowance_ms = import_allowance_ms;
       runtime_.attr("swap_in")(mutant_ = job.mutant);
     }
-    const std::uint32_t scale = job.patient ? patience : 1;
     const auto timeout_ms = static_cast<std::uint32_t>(options_.call_timeout_ms);
-    channel_.allowance_ms = timeout_ms * scale * (job.curious || job.observe ? 2 : 1);
+    channel_.allowance_ms = timeout_ms * job.patience.time * (job.curious || job.observe ? 2 : 1);
     ++channel_.heartbeat;
     const Stopwatch watch;
     const std::uint64_t variation = digest(test_);
     Trace trace;
-    recorder.begin(static_cast<std::uint32_t>(options_.step_limit) * scale, variation);
+    const auto steps = std::min<std::int64_t>(options_.step_limit * job.patience.steps, INT32_MAX);
+    recorder.begin(static_cast<std::uint32_t>(steps), variation);
     if (job.curious) runtime_.attr("start_looking")(variation);
-    test_clock.fired = false;
+    test_clock.fired = test_clock.was_waiting = false;
     test_clock.is_running = true;
     try {
       interpreter_.run(job, trace);
@@ -117,6 +117,7 @@ class Worker {
     interpreter_.release_results();
     recorder.end(trace);
     trace.clock_fired = test_clock.fired;
+    trace.was_waiting = test_clock.was_waiting;
     trace.was_blocked = world_flags.blocked && job.mutant == no_index;
     clean_up();
     trace.nanoseconds = static_cast<std::uint64_t>(watch.seconds() * 1e9);
@@ -179,6 +180,8 @@ void on_tick() {
   const double allowed = 1e-3 * clock.channel->allowance_ms;
   if (cpu - clock.cpu_at_first_tick > allowed ||
       clock.since_first_tick.seconds() > blocked_factor * allowed) {
+    // A busy machine slows a computation down, but seldom this much.
+    clock.was_waiting |= !clock.fired && cpu - clock.cpu_at_first_tick < allowed / 4;
     clock.fired = true;
     recorder.raise_stop();
     throw py::error_already_set();

@@ -265,6 +265,11 @@ class Callables:
                 builder.slots[slots[1]].shapes += refit(functions, Fit.LIKELY, 6)
             holes = list(zip(("function", "value", "other"), slots, strict=False))
             builder.template(source, holes, Role.FOLLOW_UP, has_receiver=True)
+        if "asynccontextmanager" in self._project.close_words:
+            manager = builder.new_type("manager", contextlib._AsyncGeneratorContextManager)
+            holes = [("manager", builder.instances(manager))]
+            source = template("enter_and_leave(_0)")
+            builder.template(source, holes, Role.FOLLOW_UP, words="as_context", has_receiver=True)
         manager = builder.new_type("manager", contextlib._GeneratorContextManager)
         holes = [("manager", builder.instances(manager))]
         builder.template(

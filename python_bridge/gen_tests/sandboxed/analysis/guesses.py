@@ -5,9 +5,11 @@ import decimal
 import io
 import pathlib
 import re
+from collections.abc import Awaitable
 from typing import TYPE_CHECKING, Any
 
 from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
+from gen_tests.sandboxed.analysis import awaitables
 from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.hints import Hints
 from gen_tests.sandboxed.analysis.usage import Evidence
@@ -116,7 +118,16 @@ class Guesses:
         if traits["path"]:
             shapes += refit(recipes.paths(), Fit.LIKELY, 2 * min(traits["path"], 4))
             shapes.append(Shape(ShapeKind.STR, weight=0.5))
-        if traits["function"]:
+        if traits["async_iterable"]:
+            element = self.slot_of(evidence.parts.get("element"), depth)
+            shapes += refit([awaitables.stream(self._builder, element)], Fit.LIKELY, 8)
+        if evidence.is_awaited and depth == 0:
+            futures = awaitables.shapes_of(self._builder, Awaitable, lambda: recipes.scalars)
+            shapes += refit(futures, Fit.LIKELY, 8)
+        if traits["function"] and evidence.part("result").is_awaited:
+            result_slot = self.slot_of(evidence.part("result"), depth)
+            shapes += refit(awaitables.callbacks(self._builder, result_slot), Fit.LIKELY, 8)
+        elif traits["function"]:
             functions = recipes.functions(evidence.arity)
             if not (result := evidence.part("result")).is_empty():
                 constant = recipes.functions(evidence.arity, self.slot_of(result, depth))[:1]

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
 from gen_tests.model.code import Code, literal, named
 from gen_tests.model.reader import template
+from gen_tests.sandboxed.analysis import awaitables
 from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.project import Project, run_quietly
 from gen_tests.syntax.nodes import Function
@@ -171,6 +172,7 @@ class Hints:
     def _generic(self, kind: Any, arguments: tuple[Any, ...], depth: int) -> list[Shape]:
         """The shapes of a class, with or without type arguments."""
         first, second = (*arguments, Any, Any)[:2]
+        last = arguments[-1] if kind is abc.Coroutine and arguments else first
         if kind in SEQUENCES:
             return self._sequence(kind, first, depth)
         if kind in MAPPINGS:
@@ -179,6 +181,8 @@ class Hints:
             return self._tuple(arguments, depth)
         if kind is abc.Callable:
             return self._callable(first, second, depth)
+        if shapes := awaitables.shapes_of(self._builder, kind, lambda: self.slot_of(last, depth)):
+            return shapes
         if kind is type and (shapes := self._class_itself(first)):
             return shapes
         if kind in REALS:
@@ -214,6 +218,10 @@ class Hints:
 
     def _callable(self, parameter_hints: Any, result_hint: Any, depth: int) -> list[Shape]:
         arity = len(parameter_hints) if isinstance(parameter_hints, list) else None
+        result_hint = resolve(result_hint, self._namespace)
+        if (typing.get_origin(result_hint) or result_hint) in awaitables.AWAITABLES:
+            awaited = (Any, *typing.get_args(result_hint))[-1]
+            return awaitables.callbacks(self._builder, self.slot_of(awaited, depth))
         results = self.shapes_of(result_hint, depth + 1)
         return self._recipes.functions(arity, self._builder.slot(results) if results else None)
 

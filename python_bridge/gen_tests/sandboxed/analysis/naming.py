@@ -10,11 +10,11 @@ from typing import Any
 from gen_tests.model import code
 from gen_tests.model.catalog import Helper
 from gen_tests.model.code import SUPPORT_MODULE, Code, Syntax, named
-from gen_tests.model.reader import template
+from gen_tests.model.reader import PART_OF_NAME, template
 from gen_tests.sandboxed import providers
 from gen_tests.support import doubles
 
-SUPPORT_FIXTURES = ("fake_file", "replace")
+SUPPORT_FIXTURES = ("fake_file", "loop", "replace")
 
 
 def name_of(module: ModuleType) -> str:
@@ -138,6 +138,8 @@ class Naming:
             return importlib.import_module(reference.text)
         if reference.kind == Syntax.IMPORT:
             home = reference.parts[0].text
+            if home == SUPPORT_MODULE and reference.text in PART_OF_NAME:
+                home = f"gen_tests.support.{PART_OF_NAME[reference.text]}"
             return getattr(
                 doubles if home == SUPPORT_MODULE else importlib.import_module(home), reference.text
             )

@@ -20,6 +20,7 @@ MOST_MEMBERS = 24
 # What the code does with the result of one of these also describes the input.
 ARRAY_CONVERSIONS = {"array", "asarray"}
 SEQUENCE_CONVERSIONS = {"iter", "list", "tuple", "sorted", "reversed"}
+AWAITING_CALLS = {"create_task", "ensure_future", "gather", "run", "shield", "wait_for"}
 TYPE_PRESERVING_METHODS = {"strip", "lstrip", "rstrip", "lower", "upper", "copy", "replace"}
 
 
@@ -34,12 +35,14 @@ class Evidence:
     parts: dict[str, "Evidence"] = field(default_factory=dict)  # element, value, result, decoded
     positions: dict[int, "Evidence"] = field(default_factory=dict)
     arity: int | None = None
+    is_awaited: bool = False
 
     def part(self, name: str) -> "Evidence":
         return self.parts.setdefault(name, Evidence())
 
     def is_empty(self) -> bool:
-        return not (+self.traits or any(v for k, v in vars(self).items() if k != "traits"))
+        others = (v for k, v in vars(self).items() if k not in ("traits", "is_awaited"))
+        return not (+self.traits or any(others))
 
 
 @dataclass(frozen=True)
@@ -140,6 +143,11 @@ class Usage:
                     self._use_argument(outer, name, scope, evidence)
             case ast.keyword():
                 traits["mapping"] += 1
+            case ast.AsyncFor(target, source) | ast.comprehension(target, source, _, 1) if (
+                source is node
+            ):
+                traits["async_iterable"] += 2
+                self._bind(target, scope, evidence.part("element"))
             case ast.For(target, source) | ast.comprehension(target, source) if source is node:
                 traits["iterable"] += 2
                 self._bind(target, scope, evidence.part("element"))
@@ -156,6 +164,7 @@ class Usage:
             case ast.UnaryOp(ast.Not()):
                 traits["flag"] += 1
             case ast.BoolOp() | ast.IfExp() | ast.Await() as outer_expression:
+                evidence.is_awaited |= isinstance(outer_expression, ast.Await)
                 self._use(outer_expression, scope, evidence)
             case ast.Match(cases=cases):
                 for case in cases:
@@ -228,6 +237,8 @@ class Usage:
             self._use_attribute_name(call.args[1], scope, evidence)
         elif (package, name) == ("json", "loads"):
             self._use(call, scope, evidence.part("decoded"))
+        elif package == "asyncio" and name in AWAITING_CALLS and isinstance(place, int):
+            evidence.is_awaited |= place == 0 or name == "gather"
         elif package == "numpy":
             self._use_in_numpy(call, place, scope, evidence)
         elif callee is not None and self._project.owns(callee):

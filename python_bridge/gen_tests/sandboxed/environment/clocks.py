@@ -1,4 +1,4 @@
-"""Pins the clocks, the sources of chance and the facts about the machine that the project uses."""
+"""Pins the clocks, the pools, the sources of chance and the machine that the project sees."""
 
 import datetime
 import random
@@ -17,6 +17,10 @@ from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment import machine
 
 FIXED_TIME = "1710504000.0"  # the moment of the helper `fixed_now`
+POOLS = (
+    ("ProcessPoolExecutor", "concurrent.futures", "ProcessPoolExecutor", "InlineExecutor"),
+    ("Pool", "multiprocessing", "Pool", "InlinePool"),
+)
 
 
 @dataclass
@@ -44,9 +48,15 @@ def find_pins(project: Project) -> Iterator[Pin]:
     if "uuid4" in words:
         text = "lambda: uuid.UUID(int=random.getrandbits(128))"
         wanted.append(("uuid", sys.modules["uuid"], "uuid4", text))
-    for word, module_name, attribute, text in machine.PINS:
+    if "asyncio" in words and "asyncio" in sys.modules:  # `run` looks in `events`
+        for name in ("asyncio", "asyncio.events"):
+            wanted.append(("loop", sys.modules[name], "new_event_loop", "VirtualLoop"))
+    for word, module_name, attribute, text in (*POOLS, *machine.PINS):
         if word in words and module_name in sys.modules:
             wanted.append((attribute, sys.modules[module_name], attribute, text))
+    if "ThreadPoolExecutor" in words and (pools := sys.modules.get("concurrent.futures")):
+        owner = project.naming.in_module(pools, "ThreadPoolExecutor")
+        yield Pin.of("pool", pools.ThreadPoolExecutor, owner, "submit", template("submit_inline"))
     for part, home, attribute, text in wanted:
         original = getattr(home, attribute)
         for module in (home, *project.close_modules()):

@@ -47,6 +47,7 @@ class Guard:
         self.on_missing_file: Callable[[str], None] = lambda name: None
         self.on_fixed_path: Callable[[str], bool] = lambda path: False
         self.touched: set[str] = set()
+        self.last_refusal = ""  # in the present test
         threads = ("_thread.start_new_thread", "_thread.start_joinable_thread")
         self._handlers: dict[str, Callable[..., None]] = {
             "open": self._open,
@@ -145,6 +146,7 @@ class Guard:
             self.refusals.append(
                 {"call": what, "place": self._place(), "harms": event not in LAUNCHES}
             )
+        self.last_refusal = what
         _native.forbid()
         raise PermissionError(f"gen-tests blocked {what}")
 

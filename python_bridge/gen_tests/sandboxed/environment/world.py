@@ -29,6 +29,7 @@ from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins, streams
+from gen_tests.sandboxed.environment.event_loop import EventLoop
 from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
 from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
@@ -63,6 +64,7 @@ class World:
         self._files_before: effects.Files = {}
         self._out, self._err = streams.Output(), streams.Output()
         self.logs = Logs()
+        self.loop = EventLoop()
 
     def begin_import(self) -> None:
         warnings.simplefilter("ignore")
@@ -79,6 +81,8 @@ class World:
             stand_ins.by_reference(self._patches, self._noting("now", fixed_now))
         )
         self._setups = add_setups(shapes)
+        self.loop.add_setup(shapes.builder)
+        self.logs.add_setups(shapes.builder, shapes.project)
         mocks = Mocks(shapes)
         chosen = [mocks.named(name) for name in named]
         standard = [fake for fake in StandardFakes(shapes).standard() if fake.name not in named]
@@ -104,6 +108,8 @@ class World:
             noting = value if pin.part == "now" else self._noting(pin.part, value)
             setattr(pin.owner, pin.name, noting)
             self._lines.setdefault(pin.part, []).append(pin.line)
+        self.loop.watch(project)
+        self.logs.watch(project)
         for generator, line in clocks.seedings(project):
             self.fixture_lines.append(line)
             self.generators.append((generator, naming.function(line, 0)))
@@ -159,18 +165,20 @@ class World:
     def reset(self) -> bool:
         """False if this worker cannot be made clean again."""
         touched = self.guard.touched
+        is_closed = self.loop.reset()
         self.undo_patches()
+        self.guard.last_refusal = ""
         sys.stdout, sys.stderr = self._out, self._err
         self._out.clear()
         self._err.clear()
         self._warnings.clear()
-        self.logs.records.clear()
+        self.logs.reset()
         self._variables_read.clear()
         if "files" in touched:
             self._empty_folder()
         if "environment" in touched:
             self._restore_environment()
-        is_clean = not self._has_stray_threads()
+        is_clean = is_closed and not self._has_stray_threads()
         touched.clear()
         return is_clean
 
@@ -224,6 +232,7 @@ class World:
         (_native.discard if is_nonsense else _native.warn)()
 
     def before_call(self) -> None:
+        self.logs.start_call()
         touched = self.guard.touched
         self._files_before = effects.read_files(self.folder) if "files" in touched else {}
         is_changed = "environment" in touched
@@ -235,8 +244,8 @@ class World:
             return None
         has_output = self._out.tell() or self._err.tell()
         if not (self.guard.touched or has_output or self._warnings or self._patches.are_active()):
-            return []
-        return list(self._changes(describer, setups))
+            return list(self.loop.facts(describer))
+        return [*self._changes(describer, setups), *self.loop.facts(describer)]
 
     def resets(self) -> list[Code]:
         """The fixture's statements that the present test needs."""

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import operator
 from collections.abc import Collection, Iterator, Mapping
 from types import MemberDescriptorType
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import code_of
 from gen_tests.sandboxed.providers.provider import View
+
+STATE_QUERIES = ("done", "is_set", "locked", "qsize")
 
 
 class Layout(NamedTuple):
@@ -38,6 +41,10 @@ def _through(function: Any) -> View:
 def _views(kind: type, is_own: bool) -> Iterator[View]:
     if provided := [view for p in providers.loaded() if (view := p.view_of(kind))]:
         yield from provided
+    elif not is_own and kind.__module__.lstrip("_").startswith(("asyncio", "queue")):
+        # Their texts show their internals.
+        for query in (name for name in STATE_QUERIES if hasattr(kind, name)):
+            yield View(operator.methodcaller(query), template(f"_0.{query}()"))
     elif issubclass(kind, Mapping):
         # Looking items up may reorder or expire them, so only the keys are read.
         yield _through(list if is_own else dict)

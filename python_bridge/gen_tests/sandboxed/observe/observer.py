@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from types import FunctionType
 from typing import Any
 
 from gen_tests._native import Fact, FactKind, Relation
@@ -22,6 +23,7 @@ from gen_tests.sandboxed.subject.state import ModuleState
 from gen_tests.syntax.trees import definitions_in
 
 RECEIVER = code.argument(0)
+CALLBACKS = "gen_tests.support.asynchronous"  # where those that record their calls are made
 MOST_FACTS = 60
 SHORTEST_START = 4
 UNCHANGING = (*SCALARS, tuple)
@@ -111,6 +113,9 @@ class Observer:
         for position, argument in arguments:
             if isinstance(argument, UNCHANGING):
                 continue
+            if type(argument) is FunctionType and argument.__module__ == CALLBACKS:
+                calls = code.argument(position).dot("calls")
+                yield from self._describer.describe(calls, vars(argument)["calls"])
             is_opaque = callable(argument) or hasattr(argument, "__next__")
             is_own = is_opaque and self._analysis.project.owns(type(argument))
             if not is_opaque or is_own or hasattr(argument, "getvalue"):

@@ -3,7 +3,7 @@
 import ast
 import dis
 import io
-from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterator
 from types import CodeType
 from typing import Any
 
@@ -13,6 +13,7 @@ from gen_tests.model.code import (
 )
 from gen_tests.sandboxed.analysis.catalog import Analysis
 from gen_tests.sandboxed.environment.world import World
+from gen_tests.sandboxed.observe.failures import collaborator_of, message_of
 from gen_tests.sandboxed.observe.observer import Observer
 from gen_tests.sandboxed.subject.mutants import MutantSwapper
 from gen_tests.sandboxed.subject.patterns import PatternSpy
@@ -26,7 +27,6 @@ class Runtime:
     def __init__(self, analysis: Analysis, world: World) -> None:
         project = self._project = analysis.project
         self._builder = analysis.builder
-        self._loop: Any = None
         self._analysis = analysis
         self._world = world
         spy = PatternSpy()
@@ -35,6 +35,7 @@ class Runtime:
         self.source_file = project.path
         self.functions = analysis.builder.functions
         self.generators = world.generators
+        self.run_coroutine = world.loop.wait_for
         self.reset_world = world.reset
         self.start_looking, self.stop_looking = spy.start, spy.stop
         self.take_state()
@@ -65,25 +66,23 @@ class Runtime:
     def classify(self, kind: type) -> tuple[int, Wrap]:
         """The catalog type of a result, and how to get a value out of it."""
         known = self._builder.type_of_instance(kind)
-        if issubclass(kind, Coroutine):
+        if issubclass(kind, Awaitable) and known < 0:
             return -1, Wrap.AWAIT
         if issubclass(kind, AsyncGenerator):
             return -1, Wrap.ASYNC_LIST
         is_lazy = issubclass(kind, Iterator) and not issubclass(kind, io.IOBase)
         return (-1, Wrap.LIST) if is_lazy and known < 0 else (known, Wrap.NONE)
 
-    def run_coroutine(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
-        import asyncio
-
-        # Making a loop costs more than most tests, so one is kept for as long as it is clean.
-        loop, self._loop = self._loop or asyncio.new_event_loop(), None
-        try:
-            return loop.run_until_complete(coroutine)
-        finally:
-            self._loop = None if asyncio.all_tasks(loop) else loop
-
     def run_async_generator(self, generator: AsyncIterator[Any]) -> Any:
         return self.run_coroutine(first_items(generator))
+
+    def explain(self, error: BaseException | None) -> tuple[str, str]:
+        """The message of the present test's failure, and the collaborator that it lay in."""
+        refusal = self._world.guard.last_refusal.replace(self._world.folder, ".")
+        if error is None:
+            return refusal, ""
+        message = refusal or message_of(error).replace(self._world.folder, ".")
+        return message, collaborator_of(error, self._project)
 
     def blame(
         self, kind: type[BaseException], code: CodeType | None, instruction: int, called: int
