@@ -42,6 +42,17 @@ bool is_misuse(const Catalog& catalog, const Evaluated& failure) {
   return role != Role::Target || (trace.outcome == Outcome::Failed && trace.error_line == 0);
 }
 
+// What goes wrong with a class of the test's own making may be that class's fault.
+bool defines_a_class(const Catalog& catalog, const Test& test) {
+  bool found = false;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) {
+      found |= part.kind == Kind::Call && catalog.callable_of(part).source.defines_class();
+    });
+  }
+  return found;
+}
+
 std::string kind_of(const Catalog& catalog, const Evaluated& failure) {
   if (failure.trace.outcome == Outcome::Timeout) return "hang";
   if (failure.trace.outcome == Outcome::Crashed) return "crash";
@@ -91,7 +102,8 @@ std::vector<Finding> distil_findings(const Catalog& catalog, const std::vector<C
       return versions.size();
     });
     const bool is_slow = kind == "hang" || kind == "RecursionError";
-    if (has_extreme_number(test, is_slow ? 100 : 1e6) || may_be_bad_format(catalog, test, kind))
+    if (has_extreme_number(test, is_slow ? 100 : 1e6) || may_be_bad_format(catalog, test, kind) ||
+        defines_a_class(catalog, test))
       continue;
     const Patience patience = seen.was_waiting ? before_an_endless_wait : before_a_hang;
     Trace trace = runner.run({.test = &test, .observe = true, .patience = patience});

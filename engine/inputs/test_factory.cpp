@@ -118,6 +118,18 @@ void TestFactory::insert_call(Test& test, std::size_t position, int callable) {
     call.items[0].assign_contents(Value::ref(*receiver));
     call.items[0].fit = Fit::Declared;
   }
+  // No builder is called for its own sake, so only this lets calls share what one has made.
+  for (Value& argument : call.items) {
+    const Shape* shape = catalog_.shape_of(argument);
+    const bool is_built = argument.kind == Kind::Call && shape != nullptr &&
+                          shape->kind == ShapeKind::Object &&
+                          catalog_.callable_of(argument).role == Role::Builder;
+    if (!is_built || !random_.chance(chance_to::name_built_argument)) continue;
+    Value made = argument;
+    made.slot = made.shape = no_index;
+    insert_statement(test, position, std::move(made));
+    argument.assign_contents(Value::ref(position++));
+  }
   insert_statement(test, position, std::move(call));
   add_needs(test, callable);
 }

@@ -160,6 +160,7 @@ inline constexpr double match_collection_size = 0.8;
 inline constexpr double nudge_by_case = 0.4;
 inline constexpr double reuse_object = 0.55;
 inline constexpr double refer_to_object = 0.5;  // and not copy the call that made it
+inline constexpr double name_built_argument = 0.25;
 inline constexpr double nudge_copied_object = 0.7;
 inline constexpr double omit_optional_key = 0.3;
 inline constexpr double make_uniform_collection = 0.9;

@@ -22,7 +22,8 @@ bool Catalog::is_a(int type, int base) const {
 }
 
 bool Catalog::is_constructor(const Callable& callable) const {
-  return callable.form == Form::Function && callable.result_type != no_index &&
+  const bool calls_a_class = callable.form == Form::Function || callable.source.is_name("__call__");
+  return calls_a_class && callable.result_type != no_index &&
          callable.action_words == types[callable.result_type].variable;
 }
 

@@ -62,7 +62,7 @@ struct Parameter {
 enum class Form : std::uint8_t {
   Function,    // source(arguments)
   Method,      // receiver.source(arguments)
-  Expression,  // source, with a hole for each parameter
+  Expression,  // source, with a hole for each parameter; a block defines a class, its result
   Statement,   // likewise, but it has no result
   With,        // enters and leaves its one argument
 };

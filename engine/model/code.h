@@ -55,7 +55,7 @@ enum class Syntax : std::uint8_t {
   Generator,    // parts[0] for parts[1] in parts[2]
 
   // Statements. An expression is one too.
-  Assign,
+  Assign,  // parts[0]: parts[2] = parts[1]; it may lack the annotation, or else the value
   Delete,
   Assert,
   Return,
@@ -101,6 +101,10 @@ class Code {
   bool is_name(std::string_view name) const { return kind() == Syntax::Name && text() == name; }
   bool is_singleton() const { return kind() == Syntax::None || kind() == Syntax::Bool; }
   bool is_statement() const { return kind() >= Syntax::Assign; }
+  // A class statement in a block, after its decorators.
+  bool defines_class() const {
+    return kind() == Syntax::Block && !parts().empty() && parts().back().kind() == Syntax::Class;
+  }
   bool contains(const std::function<bool(const Code&)>& is_wanted) const;
   bool contains(const Code& part) const;
 

@@ -135,6 +135,8 @@ class Observer {
   // A constant by its own name, and anything else by its class.
   void of_object(const std::string& name, const Value& call) {
     const Callable& maker = catalog_.callable_of(call);
+    if (maker.source.defines_class()) return special("with_" + maker.variable + "_as_" + name);
+    if (maker.source.kind() == Syntax::Fixture) return ordinary("with_" + maker.source.text());
     const bool is_constant = maker.form == Form::Expression && maker.parameters.empty();
     const Code& head = maker.source.kind() == Syntax::Call ? maker.source[0] : maker.source;
     const std::string words = maker.form == Form::Method || head.kind() == Syntax::Lambda

@@ -25,6 +25,10 @@ bool is_call_of(const Code& code, std::string_view builtin) {
   return code.kind() == Syntax::Call && code[0].is_name(builtin);
 }
 
+Code class_defined_by(const Code& definition) {
+  return Code::name(definition.parts().back().text());
+}
+
 Code assignment(const std::string& name, Code value) {
   return Code::of(Syntax::Assign, {Code::name(name), std::move(value)});
 }
@@ -87,6 +91,8 @@ class Drafter {
     const bool is_object = test.back().type != no_index && !last.has_receiver &&
                            !imports_.is_taken(name_for(test.back()));
     draft_.result_name = new_name(raises ? "raised" : is_object ? name_for(test.back()) : "result");
+    if (draft_.action.defines_class() && !raises)
+      draft_.result_name = class_defined_by(draft_.action).text();
     if (last.form == Form::With) {
       const bool is_used = !raises && is_asserted(Code::of(Syntax::Result));
       draft_.action = with_block(draft_.action, is_used ? Code::name(draft_.result_name) : Code());
@@ -147,6 +153,10 @@ class Drafter {
     const Value& call = case_.test[index];
     const Form form = catalog_.callable_of(call).form;
     Code code = statement(index);
+    if (form == Form::Expression && (code.defines_class() || code.kind() == Syntax::Fixture)) {
+      variables_[index] = hoisted(code);
+      return;
+    }
     if (form == Form::Statement) {
       variables_[index] = Code::of(Syntax::None);
     } else if (is_used) {
@@ -185,23 +195,53 @@ class Drafter {
   Code write(const Value& value) {
     return literal(value, [&](const Value& other) {
       if (other.kind == Kind::Ref) return variables_[other.statement()];
-      return write_call(other, [&](const Argument& argument) { return write(*argument.value); });
+      return hoisted(
+          write_call(other, [&](const Argument& argument) { return write(*argument.value); }));
     });
   }
 
-  // A table is built when tests are collected, so it must not run the code under test.
+  // A class is defined ahead of the statement that uses it.
+  Code hoisted(const Code& code) {
+    if (!code.defines_class()) return code;
+    draft_.arrange.push_back(code);
+    return class_defined_by(code);
+  }
+
+  // The same definition, under a name that nothing else in the test has.
+  Code with_free_name(const Code& definition) {
+    const Code wanted = class_defined_by(definition);
+    std::string name = wanted.text();
+    while (imports_.is_taken(name) || !draft_.names.insert(name).second) name.insert(0, "Other");
+    classes_.insert(Code::name(name));
+    std::vector<Code> statements =
+        definition
+            .rewrite([&](const Code& part) {
+              return part == wanted ? std::optional(Code::name(name)) : std::nullopt;
+            })
+            .parts();
+    statements.back() = Code(Syntax::Class, name, statements.back().parts());
+    return Code::of(Syntax::Block, std::move(statements));
+  }
+
+  // It has a name already, which holds only inside the test.
+  bool is_local(const Code& code) const {
+    return code.kind() == Syntax::Fixture || classes_.contains(code);
+  }
+
+  // A table is built when tests are collected, so it must not run the code under test. Nor may it
+  // run a builder that names its result, which is how one that has effects is marked.
   bool can_be_a_cell(const Value& value) const {
     bool is_inert = !value.pinned;
     walk(value, [&](const Value& part) {
+      const Callable* maker = part.kind == Kind::Call ? &catalog_.callable_of(part) : nullptr;
       is_inert &= part.kind != Kind::Ref &&
-                  (part.kind != Kind::Call || catalog_.callable_of(part).role == Role::Builder);
+                  (maker == nullptr || (maker->role == Role::Builder && maker->variable.empty()));
     });
     return is_inert;
   }
 
   Code cell(Cell made) {
-    const auto is_fixture = [](const Code& part) { return part.kind() == Syntax::Fixture; };
-    if (made.value.contains(is_fixture)) return made.value;  // a table cannot use one
+    if (made.value.contains([&](const Code& part) { return is_local(part); })) return made.value;
     draft_.cells.push_back(std::move(made));
     return Code::numbered(Syntax::Cell, std::ssize(draft_.cells) - 1);
   }
@@ -209,7 +249,7 @@ class Drafter {
   static bool is_operand(const Callable& callable, const Argument& argument) {
     const Code hole = Code::numbered(Syntax::Hole, static_cast<std::int64_t>(argument.parameter));
     return callable.form >= Form::Expression && callable.role != Role::Setup &&
-           !is_enclosed(callable.source, hole);
+           !callable.source.defines_class() && !is_enclosed(callable.source, hole);
   }
 
   // Linters object to `a == None` and `getattr(a, "b")`, and readers to long operands.
@@ -228,7 +268,7 @@ class Drafter {
     if (argument.value->kind == Kind::Ref) {  // linters object to `a < a` too
       return is_comparison(callable.source) && !is_receiver && code == receiver_ ? "same" : "";
     }
-    if (code.kind() == Syntax::Lambda) return "";
+    if (code.kind() == Syntax::Lambda || is_local(code)) return "";
     if (is_receiver)
       return catalog_.types[catalog_.slots[parameter.slot].shapes[0].target].variable;
     return is_checked || stands_badly(callable, argument, code) ? parameter.name : "";
@@ -264,7 +304,7 @@ class Drafter {
     return Code::keyword(keyword, code);
   }
 
-  Code write_call(const Value& call, const std::function<Code(const Argument&)>& write_one) const {
+  Code write_call(const Value& call, const std::function<Code(const Argument&)>& write_one) {
     const Callable& callable = catalog_.callable_of(call);
     std::vector<Code> codes;
     for (const Argument& argument : bind_arguments(callable, call)) {
@@ -272,6 +312,7 @@ class Drafter {
     }
     if (callable.form == Form::With) return codes.at(0);
     if (callable.form == Form::Function) return callable.source.call(codes);
+    if (callable.source.defines_class()) return with_free_name(callable.source).fill(codes);
     if (callable.form != Form::Method) return callable.source.fill(codes);
     const Code callee =
         callable.source.is_name("__call__") ? codes.at(0) : codes.at(0).dot(callable.source.text());
@@ -303,6 +344,7 @@ class Drafter {
   Draft draft_;
   std::vector<Code> variables_;
   std::map<Code, Code> arguments_;
+  std::set<Code> classes_;  // the names of those that the test defines
   Code receiver_;
 };
 

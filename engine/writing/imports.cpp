@@ -94,6 +94,7 @@ Code Imports::resolve(const Code& code, std::set<std::string>& fixtures) {
         return Code::name(spell(part[0].text(), part.text()));
       case Syntax::Fixture:
         fixtures.insert(part.text());
+        taken_.insert(part.text());
         [[fallthrough]];
       case Syntax::Helper:
         use_helper(part.text());

@@ -144,6 +144,8 @@ class LineWriter {
         return text("." + code.text());
       case Syntax::Subscript:
         operand(code[0], Primary);
+        if (code[1].kind() == Syntax::Tuple && code[1].parts().size() > 1)
+          return bracket("[", code[1].parts(), "]");
         return text("[" + print(code[1]) + "]");
       case Syntax::Slice:
         return text(print(code[0]) + ":" + print(code[1]));
@@ -215,7 +217,8 @@ class LineWriter {
     switch (code.kind()) {
       case Syntax::Assign:
         target(code[0]);
-        text(" = ");
+        if (code.parts().size() > 2) text(": " + print(code[2]));
+        if (code[1]) text(" = ");
         return write(code[1]);
       case Syntax::With:
         text("with ");
@@ -308,7 +311,8 @@ std::string lay_out_line(const Code& statement, int indent) {
       (at + 1 != line.size() || !has_room(up_to_bracket(line, at), indent))) {
     return long_assertion(statement[0], indent);
   }
-  if (statement.kind() == Syntax::Assign && at == line.size() && fits(statement[1], inner)) {
+  if (statement.kind() == Syntax::Assign && statement.parts().size() == 2 && at == line.size() &&
+      fits(statement[1], inner)) {
     return in_parentheses(print(statement[0]) + " = ", indented(print(statement[1]), inner),
                           indent);
   }
@@ -344,7 +348,9 @@ std::string lay_out(const Code& statement, int indent) {
   std::string text = has_header ? lay_out_line(statement, indent) : "";
   Syntax previous = Syntax::Omitted;
   for (const Code& inner : block->parts()) {
-    if (previous == Syntax::Function) text += "\n";
+    const bool is_first_method = statement.kind() == Syntax::Class && previous == Syntax::Assign &&
+                                 inner.kind() != Syntax::Assign;
+    if (previous == Syntax::Function || is_first_method) text += "\n";
     text += lay_out(inner, has_header ? indent + indent_step : indent);
     previous = inner.kind();
   }

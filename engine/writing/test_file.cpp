@@ -109,6 +109,10 @@ class FileWriter {
         if (!test->is_dropped) resets[print(reset)] = reset;
       }
     }
+    // A helper alone is one that acts by being there, as an autouse fixture does.
+    std::erase_if(resets, [&](const auto& entry) {
+      return entry.second.kind() == Syntax::Helper && imports_.resolve(entry.second);
+    });
     if (resets.empty()) return;
     std::set<std::string> fixtures;
     for (const auto& [text, reset] : resets) imports_.resolve(reset, fixtures);
@@ -122,6 +126,14 @@ class FileWriter {
       emit(lay_out(imports_.resolve(reset), indent));
       while (number < lines_) file_.reset_at_line[++number] = reset;
     }
+  }
+
+  std::vector<std::string> fixtures_in(const Code& resolved) const {
+    std::vector<std::string> found;
+    std::ranges::copy_if(known_fixtures_, std::back_inserter(found), [&](const std::string& name) {
+      return resolved.contains(Code::name(name));
+    });
+    return found;
   }
 
   // An object that several tests start by building becomes a fixture.
@@ -138,7 +150,7 @@ class FileWriter {
       shared_setups_.insert(line);
       emit("\n\n");
       emit_decorator(from_pytest("fixture"));
-      emit(lay_out(function_header(name, {}), 0));
+      emit(lay_out(function_header(name, fixtures_in(line[1])), 0));
       emit(lay_out(Code::of(Syntax::Return, {line[1]}), indent));
     }
   }
@@ -193,7 +205,10 @@ class FileWriter {
     std::ranges::for_each(draft.contexts, fill, &Check::code);
     std::ranges::for_each(draft.checks, fill, &Check::code);
 
+    known_fixtures_.insert(fixtures.begin(), fixtures.end());
     if (std::string shared = take_shared_setup(draft, columns); !shared.empty()) {
+      const std::vector<std::string> still_used = fixtures_in(draft.outline());
+      fixtures = {still_used.begin(), still_used.end()};
       fixtures.insert(std::move(shared));
     }
     std::vector<std::string> parameters(fixtures.begin(), fixtures.end());
@@ -223,9 +238,17 @@ class FileWriter {
     return fits(line, indent) ? line : Code();
   }
 
+  // Blank lines set a class apart.
+  void emit_statement(const Code& statement, int depth, bool is_followed) {
+    const bool is_class = statement.defines_class();
+    if (is_class && !file_.text.ends_with("):\n") && !file_.text.ends_with("\n\n")) emit("\n");
+    emit(lay_out(statement, depth));
+    if (is_class && is_followed) emit("\n");
+  }
+
   // If the call `raises`, its result is what `pytest.raises` has caught.
   void write_body(const Draft& draft, bool raises) {
-    for (const Code& line : draft.arrange) emit(lay_out(line, indent));
+    for (const Code& line : draft.arrange) emit_statement(line, indent, true);
     if (const Code line = inlined_check(draft))
       return emit(lay_out(line, indent), draft.checks[0].fact);
     const bool uses_result = std::ranges::any_of(draft.checks, uses_of_result, &Check::code);
@@ -243,7 +266,7 @@ class FileWriter {
            context.fact);
       depth += indent;
     }
-    emit(lay_out(action, depth));
+    emit_statement(action, depth, !draft.checks.empty());
     for (const Check& check : draft.checks)
       emit(lay_out(with_result(check.code, result), indent), check.fact);
   }
@@ -255,6 +278,7 @@ class FileWriter {
   TestFile file_;
   std::map<Code, int> first_lines_;
   std::set<Code> shared_setups_;
+  std::set<std::string> known_fixtures_;
   int lines_ = 0;
 };
 

@@ -43,6 +43,12 @@ class Destination:
     def paths(self) -> tuple[Path, ...]:
         return self.tests, self.findings, self.properties
 
+    def conftests(self) -> list[Path]:
+        """Those of the project that apply to these files, the outermost first."""
+        project = project_root(Path.cwd())
+        folders = [folder for folder in self.tests.parents if folder.is_relative_to(project)]
+        return [f / "conftest.py" for f in folders[::-1] if (f / "conftest.py").is_file()]
+
     def source_of_path(self, path: Path) -> Code:
         """An expression that finds `path` from a test file, wherever the project is moved."""
         parts = Path(os.path.relpath(path, self.tests.parent)).parts

@@ -103,6 +103,7 @@ class SubjectProcess:
             "made_up": list(self.variables.made_up),
             "borrowed": list(self.variables.borrowed),
             "test_files": self._briefing.test_files,
+            "conftests": list(map(str, self._destination.conftests())),
             "samples": self._briefing.samples,
             "revision": self._briefing.revision,
             "laws": self._briefing.laws,
@@ -161,7 +162,8 @@ class SubjectProcess:
         context = _native.FileContext()
         context.module, context.aliases = self.target.name, self.reply.aliases
         context.standard_modules = set(sys.stdlib_module_names)
-        context.reserved_names, context.project_packages = RESERVED_NAMES, self.guarded_packages()
+        context.reserved_names = RESERVED_NAMES | set(self.reply.fixture_names)
+        context.project_packages = self.guarded_packages()
         context.path_setup = [*path_setup, support_path_line(self._destination.depth)]
         context.guard, context.resets = self.guard_call(), set(self.reply.fixture_lines)
         return context

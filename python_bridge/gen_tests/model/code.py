@@ -75,6 +75,16 @@ def function(name: str, parameters: Iterable[str], statements: Iterable[Code] = 
     return Code(Syntax.FUNCTION, name, [tuple(map(named, parameters)), block(statements)])
 
 
+def class_definition(name: str, bases: Iterable[Code], statements: Iterable[Code]) -> Code:
+    """In a block, where its decorators belong too."""
+    body = block([*statements] or [Code(Syntax.PASS)])
+    return block([Code(Syntax.CLASS, name, [tuple(bases), body])])
+
+
+def defines_class(source: Code) -> bool:
+    return source.kind == Syntax.BLOCK and [p.kind for p in source.parts[-1:]] == [Syntax.CLASS]
+
+
 def decorator(expression: Code) -> Code:
     return Code(Syntax.DECORATOR, parts=[expression])
 

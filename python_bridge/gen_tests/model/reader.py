@@ -92,6 +92,12 @@ class _Reader:
                 return self.read(value)
             case ast.Assign([target], value):
                 return self._node(Syntax.ASSIGN, target, value)
+            case ast.AnnAssign(target, annotation, assigned):
+                return self._node(Syntax.ASSIGN, target, assigned, annotation)
+            case ast.ClassDef(name, bases, keywords, body, decorators):
+                heads = map(self.read, [*bases, *keywords])
+                (definition,) = code.class_definition(name, heads, map(self.read, body)).parts
+                return code.block([*(code.decorator(self.read(d)) for d in decorators), definition])
             case ast.Delete([target]):
                 return self._node(Syntax.DELETE, target)
             case ast.Assert(test, None):
@@ -171,6 +177,8 @@ class _Reader:
 
 
 def _constant(value: object) -> Code:
+    if value is ...:
+        return code.named("...")
     try:
         return code.literal(value)
     except ValueError:  # an imaginary number, or half a surrogate pair

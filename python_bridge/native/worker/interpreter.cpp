@@ -139,7 +139,7 @@ py::object Interpreter::call(const Value& call, py::list* observed, bool is_stat
   auto* const vector = reinterpret_cast<PyObject* const*>(built.data());
   PyObject* function = functions_[call.callable()].ptr();
   py::object result =
-      steal(callable.form == Form::Method
+      steal(PyUnicode_CheckExact(function)
                 ? PyObject_VectorcallMethod(function, vector, positional, keywords.ptr())
                 : PyObject_Vectorcall(function, vector, positional, keywords.ptr()));
   if (!result && !is_statement) failed_builder_ = call.callable();
@@ -148,6 +148,7 @@ py::object Interpreter::call(const Value& call, py::list* observed, bool is_stat
 }
 
 StatementResult Interpreter::classify(const py::object& result) {
+  if (PyType_Check(result.ptr())) return {runtime_.attr("classify_class")(result).cast<int>()};
   auto known = types_.find(Py_TYPE(result.ptr()));
   if (known == types_.end()) {
     if (types_.size() > most_cached) types_.clear();
@@ -232,6 +233,8 @@ void Interpreter::observe(const Test& test, const py::list& arguments, const py:
 }
 
 std::uint64_t Interpreter::sketch() {
+  // A class is sketched by its name alone, and defining one may have changed anything.
+  if (!results_.empty() && PyType_Check(results_.back().ptr())) return 0;
   sketcher_.begin();
   for (const auto* objects : {&results_, &last_arguments_}) {
     for (const py::object& object : *objects) sketcher_.add(object.ptr());

@@ -35,6 +35,7 @@ class ZygoteJob(ModuleJob):
     made_up: list[str]  # the variables that the import is given: ours, and the shell's
     borrowed: list[str]
     test_files: list[str]
+    conftests: list[str]  # those whose fixtures the tests can see, the outermost first
     samples: Samples
     revision: OldRevision | None
     laws: list[Law]  # if there are any, the search is only for inputs that break them
@@ -91,6 +92,7 @@ class Analysed:
     skipped: list[str]
     mocked: list[str]
     fixture_lines: list[Code]
+    fixture_names: list[str]  # those that tests may ask for, beyond pytest's own
     aliases: dict[str, str]
     uses_sets: bool
     local_packages: dict[str, str]  # the folder that holds each

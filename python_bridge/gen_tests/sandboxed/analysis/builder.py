@@ -12,7 +12,7 @@ from gen_tests.model.code import (
     Syntax,
 )
 from gen_tests.model.reader import template
-from gen_tests.sandboxed.analysis.naming import Naming
+from gen_tests.sandboxed.analysis.naming import Naming, is_defined_in_test
 
 Holes = Sequence[tuple[str, int]]  # a name and a slot for each
 _DAY, _CLOCK = ("year", "month", "day"), ("hour", "minute", "second")
@@ -22,6 +22,10 @@ POSITIONAL_NAMES = {"date": _DAY, "time": _CLOCK, "datetime": _DAY + _CLOCK}
 def _enter_and_leave(manager: Any) -> Any:
     with manager as entered:
         return entered
+
+
+def _call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return callee(*args, **kwargs)  # the `__call__` of a class may be that of its instances
 
 
 def _hole_names(source: Code, count: int) -> list[str]:
@@ -52,6 +56,8 @@ class Builder:
         self.slots: list[model.Slot] = []
         self.types: list[model.Type] = []
         self.type_ids: dict[type, int] = {}
+        # For each class that tests define, by its name: its own type and that of its instances.
+        self.defined_types: dict[str, tuple[int, int]] = {}
         self.callable_ids: dict[int, int] = {}  # by the id of a function or a class
         self._recipes: dict[tuple[Code, tuple[int, ...]], int] = {}
         self.skipped: list[str] = []  # what could not be analysed, and why
@@ -82,7 +88,7 @@ class Builder:
         if record.form == Form.WITH:
             function = _enter_and_leave
         elif record.form == Form.METHOD:
-            function = record.source.text
+            function = _call if record.source.text == "__call__" else record.source.text
         elif function is None:
             function = self.naming.function(record.source, len(record.parameters))
         self.callables.append(record)
@@ -115,4 +121,13 @@ class Builder:
         return len(self.types) - 1
 
     def type_of_instance(self, kind: type) -> int:
-        return next((self.type_ids[base] for base in kind.__mro__ if base in self.type_ids), -1)
+        known = (self.type_ids[base] for base in kind.__mro__ if base in self.type_ids)
+        return next(known, self._defined_types_of(kind)[1])
+
+    def type_of_class(self, kind: type) -> int:
+        defined = self._defined_types_of(kind)[0]
+        return defined if defined >= 0 else self.type_of_instance(type(kind))
+
+    def _defined_types_of(self, kind: type) -> tuple[int, int]:
+        names = (base.__name__ for base in kind.__mro__ if is_defined_in_test(base))
+        return next((self.defined_types[n] for n in names if n in self.defined_types), (-1, -1))

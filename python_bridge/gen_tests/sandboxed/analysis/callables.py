@@ -54,6 +54,9 @@ class Callables:
         self.mocked = mocked
         self.constants = Constants(shapes.project)
         self.methods: dict[str, list[int]] = {}
+        self.classes: list[type] = []  # those of the module
+        self.mixins: set[type] = set()  # which only their subclasses can build
+        self.is_wanted = exclusions.is_wanted
 
     def add_targets(self) -> None:
         module = self._project.module
@@ -136,6 +139,7 @@ class Callables:
     def _add_class(self, kind: type, name: str) -> None:
         source = self._builder.naming.in_module(self._project.module, name)
         type_id = self._shapes.type_of(kind)
+        self.classes.append(kind)
         if issubclass(kind, enum.Enum):
             members = [shape.target for shape in self._shapes.of_class(kind)]
             self._builder.types[type_id].builders += members
@@ -207,10 +211,28 @@ class Callables:
         name = path.rpartition(".")[2].strip("_")
         if name in ("enter", "exit"):
             self._add_member(kind, path, function, code.OMITTED, Form.WITH, 1)
+        elif name in protocols.ATTRIBUTE_ACCESS:
+            self._add_attribute_access(kind, path, function, name)
         elif text := protocols.EXPRESSIONS.get(name) or protocols.STATEMENTS.get(name):
             source, arity = protocols.with_holes(text)
             form = Form.STATEMENT if name in protocols.STATEMENTS else Form.EXPRESSION
             self._add_member(kind, path, function, source, form, arity)
+
+    def _add_attribute_access(self, kind: type, path: str, function: Any, method: str) -> None:
+        """A name cannot be a hole, so each that the code may care about gets a template."""
+        texts = [value[1] for value in self.constants.of_function(function, kind)]
+        texts += getattr(code_of(kind.__init__), "co_names", ())  # type: ignore[misc]
+        names = [text for text in texts if protocols.is_attribute_name(text)]
+        for name in dict.fromkeys([*names[: protocols.MOST_NAMES], *protocols.OTHER_NAMES]):
+            source, arity = protocols.with_holes(protocols.ATTRIBUTE_ACCESS[method].format(name))
+            form = Form.EXPRESSION if method == "getattribute" else Form.STATEMENT
+            record = self.record(path, source, form, function, kind)
+            receiver = self._builder.instances(self._shapes.type_of(kind))
+            record.parameters, record.has_receiver = [Parameter("self", receiver)], True
+            if arity > 1:
+                slot = self._shapes.slot_of_last_parameter(function, kind)
+                record.parameters.append(Parameter("value", slot))
+            self.add(record, function)
 
     def _add_contracts(self, kind: type, name: str) -> None:
         for needed, words, law in protocols.CONTRACTS:

@@ -10,9 +10,12 @@ from gen_tests.model.module_catalog import Catalog
 from gen_tests.sandboxed.analysis.builder import Builder
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.constructors import Constructors
+from gen_tests.sandboxed.analysis.factories import Factories
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.seeds import Seeds
 from gen_tests.sandboxed.analysis.shapes import Shapes
+from gen_tests.sandboxed.analysis.subclasses import Subclasses
+from gen_tests.sandboxed.environment.conftests import Conftests
 from gen_tests.sandboxed.environment.mocks import UnknownNameError, find_by_name
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.sources import Sources
@@ -49,6 +52,7 @@ def analyse(
     options: _native.Options,
     world: World,
     samples: Samples,
+    conftests: list[str],
 ) -> Analysis:
     builder = Builder(project.naming)
     sources = Sources(project)
@@ -64,7 +68,13 @@ def analyse(
     callables.add_targets()
     any_slot = shapes.untyped_element()
     constructors = Constructors(shapes, callables)
-    constructors.complete()
+    subclasses, factories = Subclasses(shapes, callables), Factories(shapes, callables)
+    subclasses.add_own()
+    for step in (subclasses.complete, factories.add_functions, subclasses.complete):
+        step()
+        constructors.complete()  # each step may call for more classes
+    shapes.class_arguments.offer_matching_data()
+    factories.add_fixtures(Conftests(conftests, project, world.guard, world.fixtures))
     seeds = []
     with builder.item("the examples in docstrings and tests"):
         if options.seeds:

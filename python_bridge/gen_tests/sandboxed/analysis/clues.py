@@ -2,7 +2,10 @@
 
 import ast
 import contextlib
+import dataclasses
+import inspect
 import re
+import typing
 from typing import Any
 
 from gen_tests.syntax.words import snake_case
@@ -25,7 +28,8 @@ TRAITS_BY_WORD = _by_word(
         "float number weight",
         "iterable": "items values seq sequence iterable iterables list elements array",
         "mapping": "mapping options config settings params dict dictionary table",
-        "function": "func function fn callback predicate pred callable",
+        "function": "func function fn callback predicate pred callable factory",
+        "class": "cls klass",
         "flag": "flag bool boolean",
         "tuple": "tuple pair",
         "array": "matrix vector ndarray",
@@ -50,6 +54,16 @@ TRAITS_BY_CALLEE = _by_word(
         "function": "callable partial wraps",
     }
 )
+# By identity, since these are often imported under other names.
+TRAITS_BY_INSPECTOR = {
+    **dict.fromkeys(map(id, (issubclass, inspect.isclass, inspect.getmro)), "class"),
+    **dict.fromkeys(map(id, (typing.get_origin, typing.get_args)), "hint"),
+    **dict.fromkeys(map(id, (dataclasses.fields, dataclasses.is_dataclass)), "dataclass"),
+    id(typing.get_type_hints): "dataclass",
+    **dict.fromkeys(
+        map(id, (dataclasses.asdict, dataclasses.astuple, dataclasses.replace)), "record"
+    ),
+}
 TRAITS_OF_ALL_ARGUMENTS = {"iterable", "text", "integer"}  # the others hold for the first only
 QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,40})"|'([^'\n]{1,40})'|`([^`\s]{1,24})`)""")
 

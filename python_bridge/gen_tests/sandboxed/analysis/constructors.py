@@ -55,7 +55,13 @@ class Constructors:
         callables = self._callables
         source, signature = self._builder.naming.of(kind), signature_of(kind)
         is_abstract = inspect.isabstract(kind) or getattr(kind, "_is_protocol", False)
-        if not source or is_abstract or issubclass(kind, enum.Enum) or id(kind) in callables.mocked:
+        is_abstract = is_abstract or kind in callables.mixins
+        if (
+            not source
+            or is_abstract
+            or issubclass(kind, enum.Enum | type)
+            or id(kind) in callables.mocked
+        ):
             return
         function = kind.__init__ if code_of(kind.__init__) else kind.__new__
         declared = list(signature.parameters.values()) if signature else []

@@ -83,6 +83,9 @@ class Guesses:
         for kind, share in having.items():
             add(kind, 4 * share)
         shapes = self._structured(evidence, depth, needs_stub=max(having.values(), default=0) < 0.9)
+        shapes += self._shapes.class_arguments.shapes_of(evidence)
+        if named := self._shapes.named_objects.shapes_of(evidence):
+            shapes += refit(named, Fit.LIKELY, 2 + len(named))
         for kind, weight in weights.items():
             is_marginal = weight < 0.2 * max(weights.values()) and kind not in evidence.classes
             fit = Fit.GUESSED if is_marginal else Fit.LIKELY
@@ -127,7 +130,7 @@ class Guesses:
         if traits["function"] and evidence.part("result").is_awaited:
             result_slot = self.slot_of(evidence.part("result"), depth)
             shapes += refit(awaitables.callbacks(self._builder, result_slot), Fit.LIKELY, 8)
-        elif traits["function"]:
+        elif traits["function"] and not (traits["class"] or traits["hint"]):
             functions = recipes.functions(evidence.arity)
             if not (result := evidence.part("result")).is_empty():
                 constant = recipes.functions(evidence.arity, self.slot_of(result, depth))[:1]

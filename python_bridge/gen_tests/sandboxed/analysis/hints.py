@@ -227,11 +227,13 @@ class Hints:
 
     def _class_itself(self, hint: Any) -> list[Shape]:
         """For `type[hint]`. No shapes if a test could not name the class."""
-        if hint is Any:
-            return []
         wanted = resolve(hint, self._namespace)
-        source = self._builder.naming.of(wanted) if isinstance(wanted, type) else None
-        return [self._builder.constant(source)] if source else []
+        if isinstance(wanted, typing.TypeVar):
+            wanted = resolve(wanted.__bound__ or Any, self._namespace)
+        if wanted is Any or wanted is object:
+            return [*self._recipes.of(type), *self._shapes.class_arguments.any_class]
+        is_class = isinstance(wanted, type)
+        return self._shapes.class_arguments.subclasses_of(wanted) if is_class else []
 
     def _record(self, kind: Any, depth: int) -> Shape:
         hints: dict[str, Any] = {}

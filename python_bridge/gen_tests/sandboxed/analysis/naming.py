@@ -15,12 +15,23 @@ from gen_tests.sandboxed import providers
 from gen_tests.support import doubles
 
 SUPPORT_FIXTURES = ("fake_file", "loop", "replace")
+HOME = "gen_tests.helpers"  # the module of what templates and helpers define
 
 
 def name_of(module: ModuleType) -> str:
     """The name to import it by. Some modules rewrite `__name__`, for the sake of pickles."""
     name = getattr(vars(module).get("__spec__"), "name", "")
     return name if sys.modules.get(name) is module else module.__name__
+
+
+def is_defined_in_test(thing: object) -> bool:
+    """Whether it is a class that a statement of the running test has made."""
+    is_ours = issubclass(type(thing), type) and vars(thing).get("__module__") == HOME
+    return is_ours and "<locals>" in getattr(thing, "__qualname__", "")
+
+
+def _name_defined_by(definition: Code) -> str:
+    return (definition.parts[-1] if definition.kind == Syntax.BLOCK else definition).text
 
 
 def _assignment(name: str, value: Code) -> Code:
@@ -37,6 +48,9 @@ class Naming:
             for name in SUPPORT_FIXTURES
         }
         self.stand_ins: dict[Code, Any] = {}  # what a worker uses for a reference
+        self.per_test: dict[Code, Callable[[], Any]] = {}  # or how it gets one for each test
+        self.sentinels: dict[int, Code] = {}  # objects that equal only themselves, by id
+        self._class_names: set[str] = set()
         if location:
             load = code.module(SUPPORT_MODULE).dot("load_module").call(name_of(target), location)
             self._add_load(name_of(target), load, target)
@@ -48,8 +62,22 @@ class Naming:
 
     def add_helper(self, definition: Code) -> Code:
         """A function or a class, which is written into the files that use it."""
-        self.helpers[definition.text] = Helper(definition)
-        return code.helper(definition.text)
+        self.helpers[_name_defined_by(definition)] = Helper(definition)
+        return code.helper(_name_defined_by(definition))
+
+    def add_class(self, definition: Code) -> Code:
+        """A helper that assertions can name too."""
+        reference = self.add_helper(definition)
+        kind = self._resolve(reference)
+        self._names[id(kind)] = kind, reference
+        return reference
+
+    def free_class_name(self, name: str) -> str:
+        """For a class that tests define."""
+        while name in self._class_names or name in vars(self._target):
+            name = f"Sample{name}"
+        self._class_names.add(name)
+        return name
 
     def of_module(self, module: ModuleType) -> Code:
         name = name_of(module)
@@ -79,6 +107,8 @@ class Naming:
 
     def of(self, thing: Any) -> Code | None:
         """A class or a function, if it can be imported."""
+        if is_defined_in_test(thing):
+            return named(thing.__name__)
         if id(thing) not in self._names:
             self._names[id(thing)] = thing, self._find(thing)
         return self._names[id(thing)][1]
@@ -112,6 +142,8 @@ class Naming:
         """Compile a template, whose holes become parameters."""
         holes = [f"_hole{index}" for index in range(arity)]
         body = source.fill(*map(named, holes))
+        if code.defines_class(body):
+            return self.compile(holes, [body, code.returning(named(_name_defined_by(body)))])
         return self.compile(holes, [body if body.kind >= Syntax.ASSIGN else code.returning(body)])
 
     def compile(self, parameters: Sequence[str], body: Sequence[Code]) -> Callable[..., Any]:
@@ -119,16 +151,17 @@ class Naming:
         return function
 
     def _define(self, definition: Code) -> Any:
-        namespace: dict[str, Any] = {"__name__": "gen_tests.helpers"}
+        namespace: dict[str, Any] = {"__name__": HOME}
         exec(self._bound(definition, namespace).lay_out(), namespace)
-        return namespace[definition.text]
+        return namespace[_name_defined_by(definition)]
 
     def _bound(self, source: Code, namespace: dict[str, Any]) -> Code:
         """The same code, with a variable of `namespace` in place of each reference."""
         variables: dict[Code, Code] = {}
         for reference in dict.fromkeys(source.references()):
-            variables[reference] = named(f"_name{len(variables)}")
-            namespace[variables[reference].text] = self._resolve(reference)
+            variable, getter = named(f"_name{len(variables)}"), self.per_test.get(reference)
+            variables[reference] = variable.call() if getter else variable
+            namespace[variable.text] = getter or self._resolve(reference)
         return source.replace(variables)
 
     def _resolve(self, reference: Code) -> Any:

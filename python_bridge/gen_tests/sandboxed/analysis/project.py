@@ -12,7 +12,7 @@ from typing import Any
 
 from gen_tests.model.code import Code
 from gen_tests.sandboxed import providers
-from gen_tests.sandboxed.analysis.naming import Naming, name_of
+from gen_tests.sandboxed.analysis.naming import Naming, is_defined_in_test, name_of
 from gen_tests.sandboxed.providers.provider import Provider
 from gen_tests.syntax.exclusions import is_type_checking
 from gen_tests.syntax.nodes import Function
@@ -72,6 +72,8 @@ class Project:
         return not is_installed and any(path.startswith(f"{root}/") for root in self.roots)
 
     def owns(self, thing: Any) -> bool:
+        if is_defined_in_test(thing):
+            return True
         with contextlib.suppress(Exception):
             return self.owns_file(sys.modules[thing.__module__].__file__ or "")
         return False
@@ -119,6 +121,10 @@ class Project:
                             run_quietly(statement, namespace)
             namespace.update(vars(module))
         return self._namespaces[name]
+
+    def imported_names(self, module: ModuleType) -> set[str]:
+        nodes = nodes_of(module.__file__)
+        return {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
 
     def assertions_in(self, path: str) -> list[ast.Assert]:
         return [node for node in nodes_of(path) if isinstance(node, ast.Assert)]

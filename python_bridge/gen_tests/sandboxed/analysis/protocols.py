@@ -3,6 +3,8 @@
 In each template, A is the receiver, and B and C are the method's other parameters.
 """
 
+import keyword
+
 from gen_tests.model import code
 from gen_tests.model.code import (
     Code,
@@ -45,7 +47,13 @@ EXPRESSIONS = {
     "hash": "hash(A) == hash(B)",  # the number itself differs from run to run
 }
 STATEMENTS = {"setitem": "A[B] = C", "delitem": "del A[B]"}
+ATTRIBUTE_ACCESS = {"setattr": "A.{} = B", "delattr": "del A.{}", "getattribute": "A.{}"}
+MOST_NAMES = 3
+OTHER_NAMES = ("title",)  # one that the code does not know
 WORDS = {
+    "setattr": "attribute_assignment",
+    "delattr": "attribute_deletion",
+    "getattribute": "attribute_lookup",
     **dict.fromkeys(PICKLING, "pickle"),
     **dict.fromkeys(("enter", "exit"), "as_context"),
     **dict.fromkeys(("getitem", "missing"), "lookup"),
@@ -78,6 +86,11 @@ CONTRACTS = (
     (("len", "iter"), "length_matches_iteration", "assert len(A) == sum(1 for _ in A)"),
     (("eq", "copy"), "copy_is_equal", "assert copy.copy(A) == A"),
 )
+
+
+def is_attribute_name(text: object) -> bool:
+    is_name = isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
+    return is_name and not str(text).startswith("_")
 
 
 def with_holes(text: str) -> tuple[Code, int]:

@@ -14,8 +14,10 @@ from gen_tests.model.catalog import Fit, Parameter, Passing, Shape, ShapeKind, t
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.builder import Builder, refit
+from gen_tests.sandboxed.analysis.class_arguments import ClassArguments
 from gen_tests.sandboxed.analysis.guesses import Guesses
 from gen_tests.sandboxed.analysis.hints import Hints, stub_annotations
+from gen_tests.sandboxed.analysis.named_objects import NamedObjects
 from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of
 from gen_tests.sandboxed.analysis.recipes import Recipes
 from gen_tests.sandboxed.analysis.usage import Evidence, Usage
@@ -42,6 +44,12 @@ class Shapes:
         self.unbuilt: list[type] = []  # classes that have a type but no builders yet
         self._guesses = Guesses(self)
         self._usage = Usage(project)
+        self.use_of_attribute, self.is_answer_used = (
+            self._usage.of_attribute,
+            self._usage.is_answer_used,
+        )
+        self.named_objects = NamedObjects(project, builder)
+        self.class_arguments = ClassArguments(self)
         self._attributes: dict[type, set[str]] = {}
         self._stub_hints = stub_annotations(project)
 
@@ -57,6 +65,12 @@ class Shapes:
             )
             for parameter in declared
         ]
+
+    def slot_of_last_parameter(self, function: Any, owner: type) -> int:
+        return self._slot(function, [*inspect.signature(function).parameters.values()][-1], owner)
+
+    def guess(self, evidence: Evidence) -> int:
+        return self._guesses.slot_of(evidence, 0)
 
     def _slot(self, function: Any, parameter: inspect.Parameter, owner: type | None) -> int:
         evidence = Evidence()
@@ -86,6 +100,7 @@ class Shapes:
                 or evidence.parts.get("element", Evidence()).keys
             ):
                 shapes += refit(self._guesses.likely(evidence, 0), Fit.LIKELY, 1)
+            shapes += refit(self.named_objects.shapes_of(evidence), Fit.LIKELY, 1)
             if evidence.classes:
                 checked = self._guesses.shapes_of(Evidence(classes=evidence.classes))
                 shapes += refit(checked, Fit.ODD, 0.15)

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from gen_tests.model.code import Code
+from gen_tests.model.reader import NotWritableError, read
 from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of, look_up
 from gen_tests.syntax.nodes import Function
@@ -30,6 +32,8 @@ class Evidence:
     classes: list[Any] = field(default_factory=list)  # named by `isinstance` or a pattern
     hints: list[tuple[Any, Any]] = field(default_factory=list)  # a callee, and its annotation
     constants: list[Any] = field(default_factory=list)
+    expressions: list[Code] = field(default_factory=list)  # calls whose results it is compared with
+    bases: list[Any] = field(default_factory=list)  # named by `issubclass`
     attributes: dict[str, "Evidence"] = field(default_factory=dict)
     keys: dict[str, "Evidence"] = field(default_factory=dict)
     parts: dict[str, "Evidence"] = field(default_factory=dict)  # element, value, result, decoded
@@ -67,6 +71,20 @@ class Usage:
             self._follow(name, Scope(node, function, owner, 0), evidence)
         return evidence
 
+    def of_attribute(self, owner: type, name: str) -> Evidence:
+        evidence, self._seen, self._steps = Evidence(), set(), 0
+        for method in filter(self._project.owns, _methods(owner)):
+            if node := definition_of(method):
+                self._follow(f"self.{name}", Scope(node, method, owner, 0), evidence)
+        return evidence
+
+    def is_answer_used(self, owner: type, name: str) -> bool:
+        """False if the class calls this method of its own, and only ever as a statement."""
+        nodes = filter(None, map(definition_of, filter(self._project.owns, _methods(owner))))
+        uses = [use for node in nodes for use in self._index(node).get(f"self.{name}", [])]
+        places = [self._parents.get(self._parents[use]) for use in uses]
+        return not places or not all(isinstance(place, ast.Expr) for place in places)
+
     def of_decoded_json(self) -> Iterator[Evidence]:
         """How each function of the module uses JSON, decoded by itself or by its helpers."""
         project = self._project
@@ -96,7 +114,8 @@ class Usage:
             loads = self._loads[node] = {}
             for parent in ast.walk(node):
                 self._parents.update(dict.fromkeys(ast.iter_child_nodes(parent), parent))
-                if (name := _variable(parent)) and isinstance(getattr(parent, "ctx", 0), ast.Load):
+                is_load = not isinstance(getattr(parent, "ctx", 0), ast.Store | ast.Del)
+                if is_load and (name := _variable(parent)):
                     loads.setdefault(name, []).append(parent)
         return self._loads[node]
 
@@ -222,8 +241,24 @@ class Usage:
                 evidence.constants += self._members(other, scope)
             elif (value := self._value_of(other, scope)) is not None:
                 evidence.constants.append(value)
+            elif expression := self._call_with_literals(other, scope):
+                evidence.expressions.append(expression)
             elif isinstance(comparison.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
                 evidence.traits["ordered"] += 1
+
+    def _call_with_literals(self, node: ast.expr, scope: Scope) -> Code | None:
+        """Such as `Version("2.0")`, which a test can repeat."""
+        if not isinstance(node, ast.Call) or not (node.args or node.keywords):
+            return None
+        callee = self._look_up(node.func, scope)
+        is_maker = isinstance(callee, type) or self._project.owns(callee)
+        source = self._project.naming.of(callee) if is_maker else None
+        if source and not source.text.startswith("_"):
+            with contextlib.suppress(ValueError, TypeError, NotWritableError):
+                for argument in [*node.args, *(keyword.value for keyword in node.keywords)]:
+                    ast.literal_eval(argument)
+                return source.call(*map(read, [*node.args, *node.keywords]))
+        return None
 
     def _use_argument(
         self, call: ast.Call, place: int | str, scope: Scope, evidence: Evidence
@@ -233,6 +268,17 @@ class Usage:
         name, package = _callee_name(call), _package_of(callee)
         if name == "isinstance" and place == 0 and len(call.args) == 2:
             evidence.classes += self._classes(call.args[1], scope)
+        elif name in ("setattr", "__setattr__") and place == 2:
+            if isinstance(attribute := self._value_of(call.args[1], scope), str):
+                self._bind(ast.Attribute(call.args[0], attribute), scope, evidence)
+        elif callee is isinstance and place == 1:
+            evidence.traits["class"] += 1
+        elif (trait := clues.TRAITS_BY_INSPECTOR.get(id(callee))) and (
+            place == 0 or trait == "class"
+        ):
+            evidence.traits[trait] += 1
+            if callee is issubclass and place == 0:
+                evidence.bases += self._classes(call.args[-1], scope)
         elif name in ("hasattr", "getattr") and place == 0 and len(call.args) > 1:
             self._use_attribute_name(call.args[1], scope, evidence)
         elif (package, name) == ("json", "loads"):
@@ -335,15 +381,19 @@ def _variable(node: ast.AST) -> str | None:
     match node:
         case ast.Name(id=name):
             return name
-        case ast.Attribute(ast.Name(id="self"), name):
+        case ast.Attribute(ast.Name(id="self" | "cls"), name):
             return f"self.{name}"
+        case ast.Call(
+            ast.Attribute(attr="__getattribute__"), [ast.Name("self"), ast.Constant(key)]
+        ):
+            return f"self.{key!s}"
     return None
 
 
 def _methods(owner: type) -> Iterable[Any]:
     for base in owner.__mro__[:-1]:
         for member in vars(base).values():
-            if callable(member) or isinstance(member, property):
+            if callable(member) or isinstance(member, property | classmethod):
                 yield getattr(member, "fget", member)
 
 

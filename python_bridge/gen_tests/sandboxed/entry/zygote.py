@@ -72,7 +72,9 @@ class Zygote:
         replies.send(Imported())
         project = Project(module, path, job["roots"], job["location"], job["test_files"])
         try:
-            analysis = analyse(project, loader.goals, exclusions, options, world, job["samples"])
+            analysis = analyse(
+                project, loader.goals, exclusions, options, world, job["samples"], job["conftests"]
+            )
         except UnknownNameError as error:
             return BadOption(str(error))
         if job["laws"]:
@@ -90,6 +92,7 @@ class Zygote:
             skipped=analysis.builder.skipped,
             mocked=world.mocked,
             fixture_lines=world.fixture_lines,
+            fixture_names=world.fixtures.names(),
             aliases={p.library: p.alias for p in providers.loaded() if p.alias},
             uses_sets=project.uses_sets(),
             local_packages=project.local_packages(),

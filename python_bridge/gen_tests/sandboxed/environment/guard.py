@@ -39,6 +39,7 @@ class Guard:
     def __init__(self, scratch: str, package: str) -> None:
         self.folder, self._package = scratch, package
         self.is_importing = True
+        self.is_tearing_down = False  # fixtures, after a test
         self.refusals: list[dict[str, Any]] = []  # on import
         self.writes_on_import = False  # by the project, in the working, home or temporary folder
         self.installed: tuple[str, ...] = ()  # folders that tests may read
@@ -63,7 +64,7 @@ class Guard:
         handlers, is_running = self._handlers, _native.is_running
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
-            if self.is_importing or is_running():
+            if self.is_importing or is_running() or self.is_tearing_down:
                 handlers[event](event, *arguments)
 
         _native.add_audit_hook(list(handlers), hook)

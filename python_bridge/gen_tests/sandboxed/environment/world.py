@@ -30,6 +30,7 @@ from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins, streams
 from gen_tests.sandboxed.environment.event_loop import EventLoop
+from gen_tests.sandboxed.environment.fixtures import Fixtures
 from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
 from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
@@ -49,6 +50,7 @@ class World:
         """The last two name the variables that the import was given, ours and the shell's."""
         self.scratch = self.folder = scratch
         self.guard = Guard(scratch, package)
+        self.fixtures = Fixtures(self.guard)
         self._package, self._made_up = package, made_up
         self.borrowed_values = [os.environ[name] for name in borrowed]
         self.import_reads: list[tuple[str, str]] = []  # each variable, and the file that asked
@@ -168,6 +170,7 @@ class World:
         is_closed = self.loop.reset()
         self.undo_patches()
         self.guard.last_refusal = ""
+        is_torn_down = self.fixtures.tear_down()
         sys.stdout, sys.stderr = self._out, self._err
         self._out.clear()
         self._err.clear()
@@ -178,7 +181,7 @@ class World:
             self._empty_folder()
         if "environment" in touched:
             self._restore_environment()
-        is_clean = is_closed and not self._has_stray_threads()
+        is_clean = is_closed and is_torn_down and not self._has_stray_threads()
         touched.clear()
         return is_clean
 

@@ -16,7 +16,7 @@ from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.machine import signature_of
 from gen_tests.sandboxed.observe.layouts import Layout, is_public, layout_of
-from gen_tests.sandboxed.observe.sources import Sources
+from gen_tests.sandboxed.observe.sources import Sources, is_proxy
 
 DEEPEST = 2
 MOST_ITEMS = 3
@@ -57,7 +57,9 @@ class Describer:
 
     def describe(self, subject: Code, value: Any, depth: int = 0) -> Iterator[Fact]:
         kind: Any = type(value)
-        if (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
+        if is_proxy(kind):
+            yield self._type_check(subject, value)
+        elif (kind is str or issubclass(kind, PurePath)) and str(value).startswith(self.folder):
             rest = str(value).removeprefix(self.folder).lstrip("/")
             yield equal(subject, under_tmp_path(rest, kind is str))
         elif kind is bytes and (signature := signature_of(value)):
@@ -88,7 +90,11 @@ class Describer:
         return satisfies(subject, condition.fill(code.hole(0), name), FactKind.WEAK)
 
     def _large(self, subject: Code, value: Any, depth: int) -> Iterator[Fact]:
-        yield equal(template("len(_0)").fill(subject), len(value))
+        is_table = isinstance(value, dict) and len(value) <= 2 * MOST_ITEMS
+        if is_table and (keys := self._sources.expectation(list(value), 2 * MOST_CHARACTERS)):
+            yield equal(template("list(_0)").fill(subject), keys)
+        else:
+            yield equal(template("len(_0)").fill(subject), len(value))
         if isinstance(value, set | frozenset) or depth > DEEPEST:
             return
         if isinstance(value, dict):
@@ -114,6 +120,18 @@ class Describer:
                     fields[name] = field
         return fields
 
+    def additions_to(self, subject: Code, kind: type, definition: Code) -> Iterator[Fact]:
+        """The attributes of a new class that its own statement did not give it, and the
+        collections that it shares with its bases, where it may have been registered."""
+        for name, value in vars(kind).items():
+            if is_public(name) and code.named(name) not in definition and not callable(value):
+                yield from self.describe(subject.dot(name), value, 1)
+        for base in filter(self._project.owns, kind.__mro__[1:]):
+            for name, value in vars(base).items():
+                is_shared = type(value) in (dict, list, set) and name not in vars(kind)
+                if is_shared and is_public(name) and (owner := self._project.naming.of(base)):
+                    yield from self.describe(owner.dot(name), value, 1)
+
     def error_fields(self, subject: Code, error: BaseException) -> Iterator[Fact]:
         """What the project's own error carries beside its message."""
         fields = self._fields(error, []) if self._project.owns(type(error)) else {}
@@ -126,6 +144,17 @@ class Describer:
         if kind not in self._layouts:
             self._layouts[kind] = layout_of(kind, self._project.owns(kind))
         is_own, views, readable = self._layouts[kind]
+        is_foreign_item = not is_own and depth == 1 and subject.kind == Syntax.SUBSCRIPT
+        if is_foreign_item and [view.read for view in views] == [repr]:
+            # A library's `repr` changes with its version, and its class and fields seldom do.
+            yield ranked(self._type_check(subject, value), FactKind.MAIN)
+            for name, field in self._fields(value, []).items():
+                if type(field) in SCALARS:
+                    yield from (
+                        ranked(f, FactKind.EXTRA)
+                        for f in self.describe(subject.dot(name), field, 2)
+                    )
+            return
         fields = (
             self._fields(value, readable)
             if depth == 0 or (is_own and depth < DEEPEST + (not views))

@@ -19,6 +19,7 @@ from gen_tests.sandboxed.environment.machine import Details
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.errors import expect_error
 from gen_tests.sandboxed.observe.facts import SCALARS, Describer, equal, ranked, starts_with
+from gen_tests.sandboxed.observe.sources import is_proxy
 from gen_tests.sandboxed.subject.state import ModuleState
 from gen_tests.syntax.trees import definitions_in
 
@@ -42,7 +43,7 @@ class Observer:
     def before_call(self, arguments: Arguments) -> None:
         self._describer.folder = self._world.folder
         # A mutant's facts are only compared with the original's, so it matters not what changed.
-        facts = () if self.is_on_mutant else self._of_arguments(arguments)
+        facts = () if self.is_on_mutant else (*self._of_arguments(arguments), *self._of_state())
         self._before = {fact.claim() for fact in facts}
         self._world.before_call()
 
@@ -71,22 +72,41 @@ class Observer:
                 facts += self._world.logs.facts(self._describer)
         resets = self._world.resets()
         self._world.undo_patches()
-        for attribute, reset in self._state.changes():
-            # A call that returns nothing may be there to set something.
-            is_setting = result is None and error is None and not attribute.name.startswith("_")
-            if is_setting and (value := self._analysis.sources.expectation(attribute.value, 100)):
-                facts.append(equal(attribute.source, value))
-            resets.append(reset)
+        # A call that returns nothing may be there to set something.
+        if (result is None or self._defines_class(called)) and error is None:
+            known = self._before | {fact.claim() for fact in facts}
+            facts += [fact for fact in self._of_state() if fact.claim() not in known]
+        resets += [reset for _, reset in self._state.changes()]
         portable = [kept for fact in facts if (kept := self._portable(fact))]
         return portable, [reset for reset in resets if not self._machine.is_in(reset)]
+
+    def _of_state(self) -> Iterator[Fact]:
+        for attribute, _ in self._state.changes():
+            is_public = not attribute.name.startswith("_")
+            if is_public and (value := self._analysis.sources.expectation(attribute.value, 100)):
+                yield equal(attribute.source, value)
+
+    def _was_chosen(self, kind: type, promised: int) -> bool:
+        """Whether a result's class is one of several of the project's that it might have had."""
+        analysis = self._analysis
+        is_derived = any(map(analysis.project.owns, kind.__mro__[1:]))
+        return is_derived and analysis.builder.type_of_instance(kind) != promised
+
+    def _defines_class(self, called: int) -> bool:
+        return code.defines_class(self._analysis.builder.callables[called].source)
 
     def _of_call(self, called: int, arguments: Arguments, result: Any) -> Iterator[Fact]:
         record = self._analysis.builder.callables[called]
         returned = [position for position, argument in arguments if argument is result]
-        if returned and self._analysis.project.owns(type(result)) and not callable(result):
+        if self._defines_class(called):
+            yield from self._describer.additions_to(RESULT, result, record.source)
+        elif returned and self._analysis.project.owns(type(result)) and not callable(result):
             yield Fact(FactKind.MAIN, RESULT, Relation.IS, code.argument(returned[0]))
         elif result is not None:
-            yield from self._describer.describe(RESULT, result)
+            is_chosen = self._was_chosen(type(result), record.result_type)
+            for fact in self._describer.describe(RESULT, result):
+                is_type_check = fact.kind == FactKind.WEAK and fact.subject == RESULT
+                yield ranked(fact, FactKind.MAIN) if is_chosen and is_type_check else fact
         unchanged = []
         for fact in self._of_arguments(arguments):
             if fact.claim() not in self._before:
@@ -111,7 +131,7 @@ class Observer:
 
     def _of_arguments(self, arguments: Arguments) -> Iterator[Fact]:
         for position, argument in arguments:
-            if isinstance(argument, UNCHANGING):
+            if is_proxy(type(argument)) or isinstance(argument, UNCHANGING):
                 continue
             if type(argument) is FunctionType and argument.__module__ == CALLBACKS:
                 calls = code.argument(position).dot("calls")

@@ -9,6 +9,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import PurePath
+from types import FunctionType
 from typing import Any
 from uuid import UUID
 
@@ -29,6 +30,11 @@ DEEPEST = 4
 BASES: tuple[Any, ...] = (str, int, float, list, tuple, dict)
 
 
+def is_proxy(kind: type) -> bool:
+    """Any look at one of these runs its code, even `isinstance`."""
+    return type(kind.__getattribute__) is FunctionType
+
+
 class Sources:
     def __init__(self, project: Project) -> None:
         self._naming = project.naming
@@ -44,7 +50,9 @@ class Sources:
 
     def other(self, value: Any) -> Code | None:
         kind = type(value)
-        if self._depth >= DEEPEST or kind in self._unwritable:
+        if sentinel := self._naming.sentinels.get(id(value)):
+            return sentinel
+        if self._depth >= DEEPEST or kind in self._unwritable or is_proxy(kind):
             return None
         self._depth += 1
         try:

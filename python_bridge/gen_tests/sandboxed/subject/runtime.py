@@ -22,6 +22,8 @@ from gen_tests.support.doubles import first_items
 from gen_tests.syntax.nodes import Function, does_nothing, first_line
 from gen_tests.syntax.trees import nodes_of
 
+LOOKUPS = ("__getattr__", "__getattribute__")
+
 
 class Runtime:
     def __init__(self, analysis: Analysis, world: World) -> None:
@@ -36,6 +38,7 @@ class Runtime:
         self.functions = analysis.builder.functions
         self.generators = world.generators
         self.run_coroutine = world.loop.wait_for
+        self.classify_class = analysis.builder.type_of_class
         self.reset_world = world.reset
         self.start_looking, self.stop_looking = spy.start, spy.stop
         self.take_state()
@@ -99,7 +102,7 @@ class Runtime:
             and dis.opname[code.co_code[instruction]] == "RAISE_VARARGS"
         ):
             return kind is not AssertionError or self._checks_arguments(code, instruction), name
-        if kind is AttributeError and self._builder.callables[called].name.endswith("__getattr__"):
+        if kind is AttributeError and self._builder.callables[called].name.endswith(LOOKUPS):
             return True, name  # that is how the protocol says no
         is_vague = kind in (TypeError, AttributeError, Exception)
         return kind.__name__ in self._builder.docstrings.get(called, "") and not is_vague, name
