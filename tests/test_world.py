@@ -47,7 +47,7 @@ WORLDS = {
             except CalledProcessError:
                 return None
         """,
-        'assert_called_once_with(["vcs", "branch"',
+        'process.commands == [["vcs", "branch"',
     ),
     "network": (
         """
@@ -74,7 +74,7 @@ WORLDS = {
                     return True
             return False
         """,
-        'sent == [b"PING"]',
+        'peer.sent == b"PING"',
     ),
     "terminal": (
         """
@@ -183,12 +183,11 @@ def test_a_browser_is_never_opened(project):
         def donate() -> None:
             webbrowser.open("https://example.com")
 
-        def hidden() -> None:
+        def chosen() -> None:
             webbrowser.get().open("https://example.com")
     """
     project.generate_for(source)
-    assert "mock_open.assert_called_once_with(" in project.tests()
-    assert "hidden" not in project.tests()
+    assert project.tests().count('browser.urls == ["https://example.com"]') == 2
 
 
 def test_replies_have_the_structure_that_callers_read(project):
@@ -220,3 +219,20 @@ def test_a_setter_is_checked_by_what_it_sets(project):
     """
     project.generate_for(source)
     assert "assert subject.LANGUAGE == " in project.tests()
+
+
+def test_a_written_test_asserts_the_message(project):
+    source = """
+        import smtplib
+        def greet(name: str) -> bool:
+            try:
+                with smtplib.SMTP_SSL("mail.invalid") as client:
+                    client.login("desk", "secret")
+                    client.sendmail("desk@x.invalid", "all@x.invalid", "Subject: Welcome")
+            except smtplib.SMTPAuthenticationError:
+                return False
+            return True
+    """
+    entry = project.generate_for(source, executions=500)
+    assert (entry["coverage"], entry["findings"]) == (100, [])
+    assert '"subject": "Welcome"' in project.tests()

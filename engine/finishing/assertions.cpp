@@ -26,6 +26,17 @@ void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on
   for (std::size_t i = 0; i < facts.size(); ++i) {
     if (facts[i].kind == FactKind::Context) choose(i);
   }
+  // What was sent outside is no substitute for what came back.
+  const auto is_result = [](const Fact& fact) {
+    return fact.subject.kind() == Syntax::Result && fact.kind <= FactKind::Extra;
+  };
+  const auto is_sent = [](const Fact& fact) {
+    return fact.kind == FactKind::Context && fact.relation != Relation::Within;
+  };
+  if (const auto result = std::ranges::find_if(facts, is_result);
+      result != facts.end() && std::ranges::any_of(facts, is_sent)) {
+    choose(result - facts.begin());
+  }
   for (const Trace& mutated : on_mutants) {
     if (ends_differently(test.trace, mutated)) continue;
     std::size_t best = facts.size();

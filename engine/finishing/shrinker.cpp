@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <optional>
 
 #include "engine/model/edits.h"
 
@@ -146,6 +147,37 @@ bool drop_a_statement(const Catalog& catalog, Test& test, const Judge& judge) {
   return take_first(test, std::move(versions), judge);
 }
 
+// The same part of the world, set up by `other` with some of the same arguments: one reply in place
+// of two, or the usual answer in place of a failure.
+std::optional<Value> plainer_setup(const Catalog& catalog, const Value& setup, int other) {
+  const Callable& present = catalog.callable_of(setup);
+  const Callable& plain = catalog.callables[other];
+  const bool says_less = plain.words == present.words
+                             ? plain.parameters.size() < present.parameters.size()
+                             : plain.words.empty();
+  if (plain.role != Role::Setup || plain.name != present.name || !says_less) return std::nullopt;
+  Value call = Value::call(other);
+  for (const Parameter& parameter : plain.parameters) {
+    const auto same = std::ranges::find(present.parameters, parameter.name, &Parameter::name);
+    if (same == present.parameters.end()) return std::nullopt;
+    call.items.push_back(setup.items[same - present.parameters.begin()]);
+  }
+  return call;
+}
+
+bool simplify_a_setup(const Catalog& catalog, Test& test, const Judge& judge) {
+  std::vector<Test> versions;
+  for (std::size_t i = 0; i < test.size(); ++i) {
+    if (catalog.callable_of(test[i]).role != Role::Setup) continue;
+    for (int other = 0; other < std::ssize(catalog.callables); ++other) {
+      if (auto plain = plainer_setup(catalog, test[i], other)) {
+        versions.emplace_back(test)[i] = std::move(*plain);
+      }
+    }
+  }
+  return take_first(test, std::move(versions), judge);
+}
+
 bool simplify_node(const Catalog& catalog, Test& test, std::size_t index, const Judge& judge) {
   const std::vector<Node> nodes = nodes_of(catalog, test);
   if (index >= nodes.size()) return false;
@@ -163,7 +195,7 @@ bool simplify_node(const Catalog& catalog, Test& test, std::size_t index, const 
 Test shrink(const Catalog& catalog, Test test, const Judge& judge) {
   for (int pass = 0; pass < most_passes; ++pass) {
     const std::uint32_t before = complexity(test);
-    while (drop_a_statement(catalog, test, judge)) {
+    while (drop_a_statement(catalog, test, judge) || simplify_a_setup(catalog, test, judge)) {
     }
     for (std::size_t index = 0; index < nodes_of(catalog, test).size(); ++index) {
       while (simplify_node(catalog, test, index, judge)) {

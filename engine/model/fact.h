@@ -8,7 +8,7 @@ enum class FactKind : std::uint8_t {
   Main,     // asserted unless there are many
   Extra,    // asserted if it kills a mutant, or if nothing else can be
   Weak,     // it says next to nothing, as a type alone does
-  Context,  // it is checked around the last call, and the test means nothing without it
+  Context,  // the test means nothing without it: an error, or what was sent outside
 };
 
 enum class Relation : std::uint8_t {

@@ -42,11 +42,17 @@ SIGNS: dict[type, str] = {
 DISPLAYS: dict[type, Syntax] = {ast.List: Syntax.LIST, ast.Tuple: Syntax.TUPLE, ast.Set: Syntax.SET}
 HOLE = re.compile(r"_(\d+)")
 _MODULES = "collections contextlib copy datetime decimal importlib io json math operator os pickle"
-_MODULES += f" asyncio queue pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
-_SUPPORT = "FakeSocket FinishedProcess first_items fixed_now frozen url_response write_file"
+_MODULES += (
+    f" asyncio queue socket pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
+)
+_SUPPORT = "first_items fixed_now frozen write_file"
 # The parts of the support file that are loaded only if a test uses them, with their names.
 SUPPORT_PARTS = {
     "asynchronous": "VirtualLoop async_callback async_items enter_and_leave filled",
+    "processes": "Exit fake_browser fake_process",
+    "sockets": "fake_socket",
+    "http_server": "HttpServer Reply fake_http",
+    "mail_server": "fake_smtp",
     "pools": "InlineExecutor InlinePool submit_inline",
 }
 PART_OF_NAME = {name: part for part, names in SUPPORT_PARTS.items() for name in names.split()}

@@ -10,6 +10,7 @@ from typing import Any
 LAST_VIRTUAL_SECOND = 365 * 24 * 3600
 REAL_WAIT_FOR_THREADS = 2  # seconds
 ROUNDS_OF_CANCELLING = 20
+SECONDS_OF_SLOW_PROGRAM = 3600
 
 
 class _SkippingSelector(selectors.SelectSelector):
@@ -84,6 +85,22 @@ class VirtualLoop(asyncio.SelectorEventLoop):
             return self.future(func(*args))
         except Exception as error:
             return self.future(error=error)
+
+    async def _make_subprocess_transport(self, *args: Any, **options: Any) -> Any:
+        """The program is a fake one, which no child watcher can wait for."""
+        started = self.create_future()
+        kind = vars(asyncio.unix_events)["_UnixSubprocessTransport"]
+        transport = kind(self, *args, waiter=started, **options)
+        await started
+
+        def poll() -> None:
+            if (code := transport.get_extra_info("subprocess").poll()) is None:
+                self.call_later(SECONDS_OF_SLOW_PROGRAM, poll)
+            else:
+                transport._process_exited(code)
+
+        poll()
+        return transport
 
     def finish(self) -> None:
         """Leave what was entered, cancel what still runs, and close."""

@@ -1,7 +1,6 @@
-"""Helpers for tests: files, clocks, and stand-ins for processes and sockets."""
+"""Helpers for tests: files and clocks."""
 
 import builtins
-import contextlib
 import datetime
 import errno
 import io
@@ -64,38 +63,6 @@ def serve_file(
     for owner in (os, Path):
         divert(owner, "stat", fake_stat)
     return written
-
-
-class FinishedProcess(contextlib.AbstractContextManager[Any]):
-    def __init__(self, returncode: int, output: Any) -> None:
-        stream: Any = io.StringIO if isinstance(output, str) else io.BytesIO
-        self.returncode, self.stdout, self.stderr = returncode, stream(output), stream()
-        self.wait = self.poll = lambda timeout=None: returncode
-        self.communicate = lambda *args, **kwargs: (output, output[:0])
-
-    def __exit__(self, *error: object) -> None:
-        return None
-
-
-class FakeSocket(contextlib.AbstractContextManager[Any]):
-    def __init__(self, reply: bytes) -> None:
-        self.sent: list[bytes] = []
-        self.recv, self.sendall = io.BytesIO(reply).read, self.sent.append
-        self.connect = self.settimeout = self.close = lambda *args: None
-
-    def send(self, data: bytes) -> int:
-        self.sent.append(data)
-        return len(data)
-
-    def __exit__(self, *error: object) -> None:
-        return None
-
-
-def url_response(status: int, text: str) -> Any:
-    from email.message import Message
-    from urllib.response import addinfourl
-
-    return addinfourl(io.BytesIO(text.encode()), Message(), "", status)
 
 
 def fixed_now(tz: datetime.tzinfo | None = None) -> datetime.datetime:

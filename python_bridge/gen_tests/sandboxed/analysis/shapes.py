@@ -154,12 +154,16 @@ class Shapes:
 
     @cached_property
     def json_replies(self) -> list[Shape]:
-        """Texts with the structure that the module's functions look for in JSON."""
+        return [self.recipes.json_text(slot) for slot in self.json_slots]
+
+    @cached_property
+    def json_slots(self) -> list[int]:
+        """Data with the structure that the module's functions look for in JSON."""
         found = self._usage.of_decoded_json() if self.options.usage_analysis else iter(())
         shapes = (
             self._guesses.likely(evidence, -EXTRA_DEPTH) for evidence in islice(found, MOST_REPLIES)
         )
-        return [self.recipes.json_text(self.builder.slot(data)) for data in shapes if data]
+        return [self.builder.slot(data) for data in shapes if data]
 
     def of_class(self, kind: type) -> list[Shape]:
         if shapes := self.recipes.of(kind):

@@ -2,7 +2,10 @@
 
 import ast
 import contextlib
+import datetime
+import enum
 import inspect
+import typing
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -160,8 +163,10 @@ class Usage:
             case ast.keyword(arg=str(name)) as keyword:
                 if isinstance(outer := self._parents[keyword], ast.Call):
                     self._use_argument(outer, name, scope, evidence)
-            case ast.keyword():
+            case ast.keyword() as spread:
                 traits["mapping"] += 1
+                if isinstance(outer := self._parents[spread], ast.Call):
+                    add_fields(self._look_up(outer.func, scope), evidence, self._project)
             case ast.AsyncFor(target, source) | ast.comprehension(target, source, _, 1) if (
                 source is node
             ):
@@ -289,6 +294,8 @@ class Usage:
             self._use_in_numpy(call, place, scope, evidence)
         elif callee is not None and self._project.owns(callee):
             self._enter(callee, call, place, scope, evidence)
+        elif place == 0 and isinstance(getattr(callee, "__self__", None), type):
+            add_fields(callee.__self__, evidence, self._project)  # a library's way to build one
         elif clues.takes_function(name, place):
             evidence.traits["function"] += 2
             evidence.arity = 1
@@ -366,6 +373,37 @@ class Usage:
             return self._classes(node.left, scope) + self._classes(node.right, scope)
         found = self._look_up(node, scope)
         return list(found) if isinstance(found, tuple) else [found]
+
+
+def add_fields(kind: Any, evidence: Evidence, project: Project, depth: int = 0) -> None:
+    """Plain data from which a class of the project is built has a key for each field."""
+    if not isinstance(kind, type) or not project.owns(kind) or depth > DEEPEST_CALL:
+        return
+    with contextlib.suppress(Exception):
+        for base in filter(project.owns, reversed(kind.__mro__)):
+            for name, hint in inspect.get_annotations(base, eval_str=True).items():
+                if not name.startswith("_") and "ClassVar" not in str(hint):
+                    _add_hint(hint, evidence.keys.setdefault(name, Evidence()), project, depth)
+
+
+def _add_hint(hint: Any, evidence: Evidence, project: Project, depth: int) -> None:
+    origin: Any = typing.get_origin(hint) or hint
+    arguments = typing.get_args(hint)
+    if origin in (bool, int, float, str, dict):
+        evidence.classes += [origin] * 3
+    elif origin in (list, set, tuple):
+        evidence.traits["iterable"] += 3
+        _add_hint((*arguments, Any)[0], evidence.part("element"), project, depth)
+    elif origin is typing.Literal:
+        evidence.constants += arguments
+    elif isinstance(origin, enum.EnumMeta):
+        evidence.constants += [member.value for member in list[Any](origin)]
+    elif origin in (datetime.date, datetime.datetime):
+        evidence.constants.append(origin(2024, 3, 15).isoformat())
+    elif arguments:  # a union, or `Annotated`
+        _add_hint(arguments[0], evidence, project, depth)
+    else:
+        add_fields(origin, evidence, project, depth + 1)
 
 
 def _callee_name(call: ast.Call) -> str:

@@ -74,5 +74,3 @@ def mock_facts(name: Code, mock: Any, describer: Describer, sources: Sources) ->
     for attribute, child in list(vars(mock).items()):
         if isinstance(child, Recorder):
             yield from mock_facts(name.dot(attribute), child, describer, sources)
-        elif attribute == "return_value" and hasattr(child, "sendall"):
-            yield from describer.describe(code.dotted(name, "return_value.sent"), child.sent)

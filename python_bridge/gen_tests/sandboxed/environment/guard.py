@@ -164,6 +164,8 @@ class Guard:
                 self._note_change(path)
         elif path == os.devnull or (self.is_importing and isinstance(file, int)):
             return
+        elif isinstance(file, int) and path.startswith(("pipe:", "socket:")):
+            return  # both ends are in this process
         elif flags & WRITING or not (self.is_importing or self.is_readable(path)):
             self.on_fixed_path(path)
             self._refuse(event, path)

@@ -36,7 +36,7 @@ from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
 from gen_tests.sandboxed.environment.logs import Logs
 from gen_tests.sandboxed.environment.mocks import Mocks
-from gen_tests.sandboxed.environment.outside import StandardFakes
+from gen_tests.sandboxed.environment.outside import Outside
 from gen_tests.sandboxed.environment.setups import add_setups
 from gen_tests.sandboxed.observe.facts import Describer
 from gen_tests.support.doubles import fixed_now
@@ -87,9 +87,8 @@ class World:
         self.logs.add_setups(shapes.builder, shapes.project)
         mocks = Mocks(shapes)
         chosen = [mocks.named(name) for name in named]
-        standard = [fake for fake in StandardFakes(shapes).standard() if fake.name not in named]
-        self._mocks: list[Any] = [*standard, *chosen]
-        self.mocked = [mock.name for mock in self._mocks]
+        self._mocks, self._outside = chosen, Outside(shapes)
+        self.mocked = self._outside.faked + [mock.name for mock in self._mocks]
         return [getattr(mock.owner, mock.attribute) for mock in chosen]
 
     def end_import(self, project: Project) -> None:
@@ -110,6 +109,7 @@ class World:
             noting = value if pin.part == "now" else self._noting(pin.part, value)
             setattr(pin.owner, pin.name, noting)
             self._lines.setdefault(pin.part, []).append(pin.line)
+        self._outside.install()
         self.loop.watch(project)
         self.logs.watch(project)
         for generator, line in clocks.seedings(project):
@@ -277,4 +277,5 @@ class World:
                 subject = template("os.environ").at(name)
                 yield from describer.describe(subject, value, 1)
         for index, made in enumerate(setups):
+            yield from self._outside.facts(code.earlier(index), made, describer)
             yield from effects.mock_facts(code.earlier(index), made, describer, self._sources)

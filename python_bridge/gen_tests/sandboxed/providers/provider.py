@@ -7,12 +7,11 @@ from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
 
 
-class Behaviour(NamedTuple):
-    """One way for a mocked collaborator to answer."""
+class HttpTransport(NamedTuple):
+    """How a client that is not built on `http.client` is joined to an `HttpServer`."""
 
-    answer: Code  # a template
-    holes: tuple[str, ...] = ()  # the kind of value in each; see `Mocks`
-    raises: bool = False
+    definition: Code  # of a helper that takes `monkeypatch` and replies, and returns the server
+    cuts: list[tuple[Any, str]]  # the owner and the name of each function that it replaces
 
 
 class View(NamedTuple):
@@ -38,6 +37,8 @@ class Provider:
     array_class: type | None = None  # for parameters that are used as arrays
     is_pure = False  # so its calls may be copied from examples, and appear in properties
     opens_files_through_python = False  # so audit hooks see what its native code writes
+    uses_http_client = False  # so `fake_http` serves it
+    deliberate_errors: tuple[type, ...] = ()  # it raises them only if the caller asks it to
 
     def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
         return []
@@ -57,13 +58,8 @@ class Provider:
         """The state of each global random generator, and the statement that seeds it."""
         yield from ()
 
-    def collaborators(self) -> dict[str, tuple[Behaviour, ...]]:
-        """The calls that reach outside, by their dotted names."""
-        return {}
-
-    def helpers(self) -> list[Code]:
-        """Definitions that its templates use."""
-        return []
+    def http_transport(self) -> HttpTransport | None:
+        return None
 
     def marks_nonsense(self, warning: str) -> bool:
         """Whether a warning means that the input was not worth a test."""

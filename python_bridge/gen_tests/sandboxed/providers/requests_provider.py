@@ -1,36 +1,20 @@
-"""requests: its calls are mocked, and answer with real responses or its own errors."""
+"""requests: it is built on `http.client`, so its sessions, retries and redirects all run."""
+
+import requests
 
 from gen_tests.model import code
-from gen_tests.model.code import Code
-from gen_tests.model.reader import template
-from gen_tests.sandboxed.providers.provider import Behaviour, Provider
-
-REQUESTS = code.module("requests")
-CALLS = ("get", "post", "put", "patch", "delete", "head", "request", "Session.request")
-HTTP_RESPONSE = """
-def http_response(status, text):
-    response = requests.Response()
-    response.status_code = status
-    response.raw = io.BytesIO(text.encode())
-    response.encoding = "utf-8"
-    return response
-"""
+from gen_tests.model.catalog import Shape
+from gen_tests.sandboxed.providers.provider import Maker, Provider
 
 
 class Requests(Provider):
     library = "requests"
+    uses_http_client = True
+    deliberate_errors = (requests.HTTPError,)
 
-    def collaborators(self) -> dict[str, tuple[Behaviour, ...]]:
-        response = code.helper("http_response").call(code.hole(0), code.hole(1))
-        behaviours = (
-            Behaviour(response, ("status", "body")),
-            Behaviour(REQUESTS.dot("ConnectionError").call(), raises=True),
-            Behaviour(REQUESTS.dot("Timeout").call(), raises=True),
-        )
-        return {f"requests.{name}": behaviours for name in CALLS}
-
-    def helpers(self) -> list[Code]:
-        return [template(HTTP_RESPONSE, requests=REQUESTS)]
+    def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
+        session = code.module("requests").dot("Session").call()
+        return [maker.recipe(session)] if kind is requests.Session else []
 
 
 PROVIDER = Requests()

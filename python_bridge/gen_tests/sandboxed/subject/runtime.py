@@ -4,6 +4,7 @@ import ast
 import dis
 import io
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterator
+from subprocess import CalledProcessError
 from types import CodeType
 from typing import Any
 
@@ -11,6 +12,7 @@ from gen_tests._native import Wrap
 from gen_tests.model.code import (
     Code,
 )
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.catalog import Analysis
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.failures import collaborator_of, message_of
@@ -92,7 +94,8 @@ class Runtime:
     ) -> tuple[bool, Code]:
         """Whether an exception was raised on purpose, and the source of its class."""
         name = self._project.naming.of_nearest(kind)
-        if issubclass(kind, SystemExit):
+        asked_for = [error for p in providers.loaded() for error in p.deliberate_errors]
+        if issubclass(kind, (SystemExit, CalledProcessError, *asked_for)):
             return True, name
         if issubclass(kind, MemoryError | RecursionError) or not issubclass(kind, Exception):
             return False, name

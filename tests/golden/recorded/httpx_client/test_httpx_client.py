@@ -1,0 +1,78 @@
+"""Regression tests for `httpx_client`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import sys
+from pathlib import Path
+
+import httpx
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+from gen_tests_support import HttpServer, Reply
+
+with gen_tests_support.guard("httpx_client") as guarded:
+    from httpx_client import Parcel, announce, find
+
+
+def fake_httpx(monkeypatch, *replies):
+    server = HttpServer(replies)
+    def handle(request):
+        server.accept(httpx.ConnectError("refused"))
+        sent = (request.method, str(request.url), request.headers, request.content)
+        reply = server.answer(*sent, timeout=httpx.ReadTimeout("timed out"))
+        stream = httpx.ByteStream(reply.body)
+        return httpx.Response(reply.status, headers=reply.headers, stream=stream)
+
+    transport = httpx.MockTransport(handle)
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", transport.handle_request)
+    monkeypatch.setattr(
+        httpx.AsyncHTTPTransport,
+        "handle_async_request",
+        transport.handle_async_request,
+    )
+    return server
+
+
+loop = gen_tests_support.loop
+
+
+def test_find(monkeypatch):
+    server = fake_httpx(monkeypatch, Reply(json={"code": "A-100", "grams": 5}))
+    parcel = find(httpx.Client(base_url="https://example.com"), "B-200")
+    assert parcel == Parcel(code="A-100", grams=5)
+    assert server.requests == [("GET", "https://example.com/parcels?code=B-200")]
+
+
+def test_find_returns_none_with_status_404(monkeypatch):
+    server = fake_httpx(monkeypatch, Reply(404))
+    result = find(httpx.Client(base_url="https://example.com"), "A-100")
+    assert result is None
+    assert server.requests == [("GET", "https://example.com/parcels?code=A-100")]
+
+
+def test_announce_is_true(loop, monkeypatch):
+    server = fake_httpx(monkeypatch, Reply())
+    result = loop.run(announce("A-100", "open-sesame"))
+    assert result is True
+    assert server.requests == [
+        ("POST", "https://parcels.invalid/news", {"code": "A-100"}),
+    ]
+
+
+def test_announce_is_false_with_timeout(loop, monkeypatch):
+    server = fake_httpx(monkeypatch, TimeoutError)
+    result = loop.run(announce("A-100", "open-sesame"))
+    assert result is False
+    assert server.requests == [
+        ("POST", "https://parcels.invalid/news", {"code": "A-100"}),
+    ]
+    assert server.headers["x-token"] == "open-sesame"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "httpx_client.py"
+# cffd41 e5229c a2f102 a30c96 44ce9a 1b8a05 2c18ba
