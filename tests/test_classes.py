@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+WRITTEN = "tests/generated/test_subject.py"
 SUBJECTS = {
     "sentinels": (
         """
@@ -121,7 +122,7 @@ def test_code_that_needs_a_named_object_or_a_class_is_covered(project, name):
     assert not entry["findings"]
     for text in expected:
         assert text in project.tests()
-    lint = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "tests"]
+    lint = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", WRITTEN]
     linted = subprocess.run(lint, cwd=project.root, capture_output=True, text=True)
     assert linted.returncode == 0, linted.stdout
 

@@ -151,6 +151,8 @@ class _Reader:
                 return self._node(
                     Syntax.KEYWORD if name else Syntax.STARRED, value, text=name or "**"
                 )
+            case ast.Yield(value):
+                return self._node(Syntax.UNARY, value, text="yield " if value else "yield")
             case ast.Starred(value):
                 return self._node(Syntax.STARRED, value, text="*")
             case ast.Lambda(arguments, body):

@@ -96,6 +96,12 @@ int known_truth(PyObject* object) {
   return is_builtin ? PyObject_IsTrue(object) : -1;
 }
 
+// A comparison that builds an object, such as a filter for a query, is no branch.
+void record_overloaded(std::size_t code) {
+  const std::size_t goals = (code & HasBoundaries) != 0 ? 4 : 2;
+  for (std::size_t i = 0; i < goals; ++i) recorder.reach((code >> compare_bits) + i, 0);
+}
+
 PyObject* compare_with(std::size_t code, PyObject* left, PyObject* right) {
   if (!recorder.step()) return nullptr;
   const auto op = static_cast<unsigned>(code & 15U);
@@ -110,6 +116,7 @@ PyObject* compare_with(std::size_t code, PyObject* left, PyObject* right) {
     truth = op <= NotIn ? PySequence_Contains(right, left) : static_cast<int>(left == right);
     if (truth >= 0 && (op == NotIn || op == IsNot)) truth = 1 - truth;
   }
+  if (truth < 0 && result != nullptr && recorder.recording) record_overloaded(code);
   if (truth < 0) return result;
   if (recorder.recording) record_comparison(code, truth != 0, left, right);
   return result != nullptr ? result : PyBool_FromLong(truth);

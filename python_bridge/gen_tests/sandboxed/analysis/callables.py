@@ -55,7 +55,7 @@ class Callables:
         self.constants = Constants(shapes.project)
         self.methods: dict[str, list[int]] = {}
         self.classes: list[type] = []  # those of the module
-        self.mixins: set[type] = set()  # which only their subclasses can build
+        self.provided: set[type] = set()  # not built by a plain call, such as mixins and models
         self.is_wanted = exclusions.is_wanted
 
     def add_targets(self) -> None:

@@ -7,6 +7,7 @@ from gen_tests import _native
 from gen_tests.model import module_catalog
 from gen_tests.model.jobs.zygote import Samples
 from gen_tests.model.module_catalog import Catalog
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.builder import Builder
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.constructors import Constructors
@@ -15,6 +16,7 @@ from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.seeds import Seeds
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.analysis.subclasses import Subclasses
+from gen_tests.sandboxed.analysis.workshop import Workshop
 from gen_tests.sandboxed.environment.conftests import Conftests
 from gen_tests.sandboxed.environment.mocks import UnknownNameError, find_by_name
 from gen_tests.sandboxed.environment.world import World
@@ -59,6 +61,10 @@ def analyse(
     shapes = Shapes(project, builder, sources, options)
     mocked = world.add_setups(shapes, options.mock)
     callables = Callables(shapes, goals, exclusions, {id(original) for original in mocked})
+    fixtures = Conftests(conftests, project, world.guard, world.fixtures)
+    for provider in providers.loaded():
+        with builder.item(f"the use of {provider.library}"):
+            provider.join(Workshop(shapes, callables, world, fixtures))
     for name in options.factory:
         owner, attribute = find_by_name(name, project, "--factory")
         source = project.naming.in_module(owner, attribute)
@@ -74,7 +80,7 @@ def analyse(
         step()
         constructors.complete()  # each step may call for more classes
     shapes.class_arguments.offer_matching_data()
-    factories.add_fixtures(Conftests(conftests, project, world.guard, world.fixtures))
+    factories.add_fixtures(fixtures)
     seeds = []
     with builder.item("the examples in docstrings and tests"):
         if options.seeds:

@@ -1,5 +1,6 @@
 """Arguments that are classes or type hints, or that need a class of their own."""
 
+import enum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -85,6 +86,8 @@ class ClassArguments:
 
     def subclasses_of(self, kind: type) -> list[Shape]:
         """The class itself, the project's subclasses, and ones that the test defines."""
+        if kind is enum.Enum:
+            return [self._samples["Color"]]
         project, found = self._project, [kind]
         for known in found:
             children: list[type] = type.__subclasses__(known)

@@ -55,7 +55,7 @@ class Constructors:
         callables = self._callables
         source, signature = self._builder.naming.of(kind), signature_of(kind)
         is_abstract = inspect.isabstract(kind) or getattr(kind, "_is_protocol", False)
-        is_abstract = is_abstract or kind in callables.mixins
+        is_abstract = is_abstract or kind in callables.provided
         if (
             not source
             or is_abstract

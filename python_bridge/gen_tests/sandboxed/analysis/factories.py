@@ -91,13 +91,13 @@ class Factories:
         builder = self._builder
         kinds = {full_name(kind): kind for kind in builder.type_ids if self._is_telling(kind)}
         parameters = [p for c in builder.callables if c.role <= Role.PRIVATE for p in c.parameters]
-        for offer in conftests.offers():
+        for offer in conftests.offers:
             kind = next((kinds[name] for name in offer.classes if name in kinds), None)
             namesakes = [p for p in parameters if p.name == offer.name and self._suits(p, offer)]
             makes = [
                 k for k in kinds.values() if offer.is_function and _is_named_for(offer.name, k)
             ]
-            if not (kind or namesakes or makes):
+            if not (kind or namesakes or makes) or offer.name in self._project.naming.helpers:
                 continue
             with builder.item(f"the fixture {offer.name}"):
                 source = conftests.use(offer.name)

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Iterator
 from functools import cached_property
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from gen_tests.model.catalog import Shape, to_value
@@ -62,5 +62,6 @@ class NamedObjects:
 
 
 def _is_member(value: Any) -> bool:
-    """Its whole enum is offered already."""
-    return issubclass(type(value), enum.Enum)
+    """An enum is offered whole already. A descriptor, such as a model's column, is no value."""
+    is_descriptor = hasattr(type(value), "__get__") and type(value) is not FunctionType
+    return is_descriptor or issubclass(type(value), enum.Enum)

@@ -100,7 +100,7 @@ class Naming:
             is_qualified = bool(self._location) or first.endswith("__")
         else:
             is_standard = name.partition(".")[0] in sys.stdlib_module_names
-            is_qualified = is_standard or providers.of_module(name) is not None
+            is_qualified = is_standard or getattr(providers.of_module(name), "is_qualified", False)
         if is_qualified:
             return code.dotted(self.of_module(module), path)
         return code.dotted(code.imported(name, first), rest)

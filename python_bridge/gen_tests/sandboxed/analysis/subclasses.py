@@ -4,6 +4,7 @@ Each way to write one is a template whose source is a class statement. Defining 
 any other, and its result is the receiver of further calls.
 """
 
+import abc
 import enum
 import inspect
 import re
@@ -74,6 +75,10 @@ class Subclasses:
         while pending := self._shapes.class_arguments.unsubclassed:
             kind = pending.pop(0)
             is_closed = issubclass(kind, enum.Enum) or getattr(kind, "_is_protocol", False)
+            # A library's metaclass may register the class for good, as an ORM does.
+            is_closed = is_closed or not (
+                type(kind) in (type, abc.ABCMeta) or self._project.owns(type(kind))
+            )
             if not is_closed and (source := self._project.naming.of(kind)):
                 with self._builder.item(f"subclasses of {kind.__qualname__}"):
                     self._add_family(kind, source)
@@ -110,7 +115,7 @@ class Subclasses:
         if not is_metaclass:
             self._add_class_calls(kind, class_type)
             if hooks.hooks_of(kind, self._project).is_mixin:
-                self._callables.mixins.add(kind)
+                self._callables.provided.add(kind)
         making = "__call__" if is_metaclass else "__new__"
         if hooks.keeps_something(hooks.function_of(vars(kind).get(making))):
             holes = [("cls", builder.instances(class_type))]

@@ -16,10 +16,12 @@ import signal
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gen_tests.model.code import Code, Syntax
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.fixtures import BUILT_IN, Fixtures, needs_of
 from gen_tests.sandboxed.environment.guard import Guard
@@ -111,6 +113,7 @@ class Conftests:
         self._paths, self._project = paths, project
         self._guard, self._fixtures = guard, fixtures
 
+    @functools.cached_property
     def offers(self) -> list[Offer]:
         if not any(map(_may_have_fixtures, self._paths)):
             return []
@@ -137,7 +140,7 @@ class Conftests:
 
     def _add(self, name: str, users: tuple[str, ...] = ()) -> None:
         """Raises `LookupError` unless all that it needs can be used too."""
-        if name in BUILT_IN:
+        if name in BUILT_IN or name in self._project.naming.helpers:  # the test file overrides it
             return
         function = self._functions[name]
         if function is None or name in users:
@@ -176,6 +179,9 @@ class Conftests:
             offer = None
             with contextlib.suppress(BaseException):
                 self._add(name)
-                offer = _offer_of(name, self._fixtures.value_of(name))
+                value = self._fixtures.value_of(name)
+                for provider, used in product(providers.loaded(), self._fixtures.values.values()):
+                    provider.check_fixture(used)
+                offer = _offer_of(name, value)
             if self._fixtures.tear_down() and offer and not guard.refusals:
                 yield offer

@@ -29,6 +29,7 @@ class Fixtures:
         self._guard = guard
         self._functions: dict[str, tuple[Callable[..., Any], list[str]]] = {}
         self.values: dict[str, Any] = {}  # of the present test
+        self.lasting: list[Iterator[Any]] = []  # held, since a dropped generator tears down
         self._teardowns = contextlib.ExitStack()
         self.add("tmp_path", lambda: Path(guard.folder))
         self.add("monkeypatch", _monkeypatch)

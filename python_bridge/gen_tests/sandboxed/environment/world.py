@@ -38,6 +38,7 @@ from gen_tests.sandboxed.environment.logs import Logs
 from gen_tests.sandboxed.environment.mocks import Mocks
 from gen_tests.sandboxed.environment.outside import Outside
 from gen_tests.sandboxed.environment.setups import add_setups
+from gen_tests.sandboxed.environment.stores import Store
 from gen_tests.sandboxed.observe.facts import Describer
 from gen_tests.support.doubles import fixed_now
 from gen_tests.support.ownership import STANDARD_LIBRARY, is_importing
@@ -51,6 +52,7 @@ class World:
         self.scratch = self.folder = scratch
         self.guard = Guard(scratch, package)
         self.fixtures = Fixtures(self.guard)
+        self.stores: list[Store] = []
         self._package, self._made_up = package, made_up
         self.borrowed_values = [os.environ[name] for name in borrowed]
         self.import_reads: list[tuple[str, str]] = []  # each variable, and the file that asked
@@ -235,6 +237,8 @@ class World:
         (_native.discard if is_nonsense else _native.warn)()
 
     def before_call(self) -> None:
+        for store in self.stores:
+            store.before_call()
         self.logs.start_call()
         touched = self.guard.touched
         self._files_before = effects.read_files(self.folder) if "files" in touched else {}

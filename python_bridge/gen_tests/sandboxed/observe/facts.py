@@ -111,8 +111,9 @@ class Describer:
             for index, item in enumerate(value[:MOST_ITEMS]):
                 yield from self.describe(subject.at(index), item, depth + 1)
 
-    def _fields(self, value: Any, readable: list[str]) -> dict[str, Any]:
+    def _fields(self, value: Any, readable: list[str], is_complete: bool = False) -> dict[str, Any]:
         own = [name for name in getattr(value, "__dict__", ()) if is_public(name)]
+        own = [] if is_complete else own
         fields = {}
         for name in list(dict.fromkeys(own + readable))[:MOST_FIELDS]:
             with contextlib.suppress(Exception):
@@ -143,7 +144,7 @@ class Describer:
         kind = type(value)
         if kind not in self._layouts:
             self._layouts[kind] = layout_of(kind, self._project.owns(kind))
-        is_own, views, readable = self._layouts[kind]
+        is_own, views, readable, is_complete = self._layouts[kind]
         is_foreign_item = not is_own and depth == 1 and subject.kind == Syntax.SUBSCRIPT
         if is_foreign_item and [view.read for view in views] == [repr]:
             # A library's `repr` changes with its version, and its class and fields seldom do.
@@ -156,7 +157,7 @@ class Describer:
                     )
             return
         fields = (
-            self._fields(value, readable)
+            self._fields(value, readable, is_complete)
             if depth == 0 or (is_own and depth < DEEPEST + (not views))
             else {}
         )

@@ -19,9 +19,13 @@ class Layout(NamedTuple):
     is_own: bool
     views: list[View]
     readable: list[str]
+    is_complete: bool  # so what else an instance holds is left alone
 
 
 def layout_of(kind: type, is_own: bool) -> Layout:
+    provided = [names for p in providers.loaded() if (names := p.readable(kind)) is not None]
+    if provided:
+        return Layout(is_own, [], provided[0], True)
     members = {
         name: inspect.getattr_static(kind, name, None) for name in dir(kind) if is_public(name)
     }
@@ -31,7 +35,7 @@ def layout_of(kind: type, is_own: bool) -> Layout:
         if isinstance(member, MemberDescriptorType)
         or (isinstance(member, property) and _only_reads(member.fget, kind, 0))
     ]
-    return Layout(is_own, list(_views(kind, is_own)), readable)
+    return Layout(is_own, list(_views(kind, is_own)), readable, False)
 
 
 def _through(function: Any) -> View:

@@ -68,6 +68,7 @@ class Observer:
             facts += self._describer.error_fields(RESULT.dot("value"), error)
         else:
             facts = [*self._of_call(called, arguments, result)][:MOST_FACTS] + facts
+            facts += [fact for store in self._world.stores for fact in store.facts(self._describer)]
             if result is None and all(fact.kind != FactKind.MAIN for fact in facts):
                 facts += self._world.logs.facts(self._describer)
         resets = self._world.resets()

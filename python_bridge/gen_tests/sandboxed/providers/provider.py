@@ -1,10 +1,13 @@
 """What the core may ask about a library. Each answer defaults to knowing nothing."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
+
+if TYPE_CHECKING:
+    from gen_tests.sandboxed.analysis.workshop import Workshop
 
 
 class HttpTransport(NamedTuple):
@@ -34,6 +37,7 @@ class Maker(Protocol):
 class Provider:
     library = ""
     alias = ""  # the name that it is usually imported under
+    is_qualified = True  # so tests import its modules, and not the names in them
     array_class: type | None = None  # for parameters that are used as arrays
     is_pure = False  # so its calls may be copied from examples, and appear in properties
     opens_files_through_python = False  # so audit hooks see what its native code writes
@@ -42,6 +46,16 @@ class Provider:
 
     def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
         return []
+
+    def join(self, workshop: "Workshop") -> None:
+        """Adds fixtures, builders and calls of its own, before the module's are looked for."""
+
+    def check_fixture(self, value: Any) -> None:
+        """Raises if tests must not use a fixture of the project that gives this."""
+
+    def readable(self, kind: type) -> list[str] | None:
+        """The only attributes by which to describe an instance."""
+        return None
 
     def built_in_value(self, value: Any) -> Any:
         """What a scalar of the library compares equal to, or `NotImplemented`."""
