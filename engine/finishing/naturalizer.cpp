@@ -22,7 +22,7 @@ constexpr std::size_t most_nodes_to_copy = 4;
 struct Place {
   Value* value;
   std::string meaning;
-  bool is_set_up = false;  // it is part of a file, a mock or the like
+  bool is_set_up = false;  // it is part of a file, a document, a mock or the like
 };
 
 void list_places(const Catalog& catalog, Value& parent, const std::string& meaning,
@@ -46,8 +46,11 @@ void list_places(const Catalog& catalog, Value& parent, const std::string& meani
     } else if (parent.kind == Kind::Dict) {
       own = i % 2 == 0 ? "key" : parent.items[i - 1].text;
     }
+    const std::size_t first = places.size();
     places.push_back({&item, own});
     list_places(catalog, item, own, places);
+    if (parent.kind != Kind::Call || !catalog.callable_of(parent).is_rendering) continue;
+    for (std::size_t inner = first; inner < places.size(); ++inner) places[inner].is_set_up = true;
   }
 }
 
@@ -57,7 +60,7 @@ std::vector<Place> places_of(const Catalog& catalog, Test& test) {
     const std::size_t first = places.size();
     list_places(catalog, statement, "", places);
     for (std::size_t i = first; i < places.size(); ++i)
-      places[i].is_set_up = catalog.callable_of(statement).role == Role::Setup;
+      places[i].is_set_up |= catalog.callable_of(statement).role == Role::Setup;
   }
   return places;
 }

@@ -83,6 +83,21 @@ void plainer_kinds(const Catalog& catalog, const Value& value, std::vector<Value
   }
 }
 
+// A branch of a rendered tree gives way to a twig of its own, or to a plain choice.
+void smaller_branches(const Catalog& catalog, const Value& value, std::vector<Value>& into) {
+  if (value.kind != Kind::Call || !catalog.callable_of(value).is_rendering) return;
+  walk(value, [&](const Value& part) {
+    if (part.slot == value.slot && part.fit <= value.fit) into.push_back(part);
+  });
+  const std::vector<Shape>& shapes = catalog.slots[value.slot].shapes;
+  const auto choice = std::ranges::find(shapes, ShapeKind::Choice, &Shape::kind);
+  if (choice == shapes.end() || choice->fit > value.fit) return;
+  Value& plain = into.emplace_back(choice->values.at(0));
+  plain.slot = value.slot;
+  plain.shape = static_cast<std::int16_t>(choice - shapes.begin());
+  plain.fit = choice->fit;
+}
+
 std::vector<Value> simpler_values(const Catalog& catalog, const Test& test, const Node& node) {
   const Value& value = *node.value;
   const Shape* shape = catalog.shape_of(value);
@@ -120,6 +135,7 @@ std::vector<Value> simpler_values(const Catalog& catalog, const Test& test, cons
   std::vector<Value> simpler;
   for (Value& other : contents) simpler.emplace_back(value).assign_contents(std::move(other));
   if (value.slot != no_index) plainer_kinds(catalog, value, simpler);
+  if (value.slot != no_index) smaller_branches(catalog, value, simpler);
   for (Value& other : simpler) tidy(other);
   const std::uint32_t now = complexity(value);
   std::erase_if(simpler, [&](const Value& other) { return complexity(other) >= now; });

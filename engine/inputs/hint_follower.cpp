@@ -118,6 +118,12 @@ bool HintFollower::replace_text(Test& test, const Value& seen, const Value& want
     text.insert(std::min(random_.pick(places), text.size()), wanted.text);
   }
   holder->text.resize(std::min(holder->text.size(), longest_text));
+  // A choice that was edited is free text now, and may be shrunk as such.
+  const Shape* shape = catalog_.shape_of(*holder);
+  if (Value edited = *holder;
+      shape != nullptr && shape->kind == ShapeKind::Choice && values_.adopt(edited, edited.slot)) {
+    *holder = std::move(edited);
+  }
   return true;
 }
 

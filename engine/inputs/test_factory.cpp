@@ -24,6 +24,8 @@ TestFactory::TestFactory(const Catalog& catalog, const Options& options, const K
     for (int type = 0; callable.has_receiver && type < std::ssize(members_); ++type) {
       if (catalog.is_a(type, receiver_type(index))) members_[type].push_back(index);
     }
+    const int shared = callable.has_receiver ? no_index : shared_type(index);
+    if (shared != no_index) members_[shared].push_back(index);
   }
   reweigh({}, false);
 }
@@ -32,6 +34,39 @@ int TestFactory::receiver_type(int callable) const {
   const Callable& described = catalog_.callables[callable];
   if (!described.has_receiver) return no_index;
   return catalog_.slots[described.parameters[0].slot].shapes[0].target;
+}
+
+// The shared type that the callable takes, itself or through its receiver's constructor.
+int TestFactory::shared_type(int callable) const {
+  std::vector<int> takers{callable};
+  if (const int receiver = receiver_type(callable); receiver != no_index)
+    std::ranges::copy(catalog_.types[receiver].builders, std::back_inserter(takers));
+  for (const int taker : takers) {
+    for (const Parameter& parameter : catalog_.callables[taker].parameters) {
+      for (const Shape& shape : catalog_.slots[parameter.slot].shapes) {
+        if (shape.kind == ShapeKind::Object && shape.fit <= Fit::Likely &&
+            catalog_.types[shape.target].is_shared)
+          return shape.target;
+      }
+    }
+  }
+  return no_index;
+}
+
+// Gives the position after the instance and its preparations.
+std::size_t TestFactory::insert_shared(Test& test, std::size_t position, int callable) {
+  const int type = shared_type(callable);
+  if (type == no_index || values_.find_instance(type, {test, position, callable})) return position;
+  std::optional<Value> made = values_.make_instance(type, {test, position, callable});
+  if (!made) return position;
+  made->type = type;
+  insert_statement(test, position++, std::move(*made));
+  for (const int preparation : catalog_.types[type].preparations) {
+    if (preparation == callable || !random_.chance(chance_to::prepare_shared_object)) continue;
+    Value call = values_.make_call(preparation, {test, position, preparation});
+    insert_statement(test, position++, std::move(call));
+  }
+  return position;
 }
 
 void TestFactory::reweigh(std::span<const int> open, bool allow_private) {
@@ -101,6 +136,7 @@ void TestFactory::insert_call(Test& test, std::size_t position) {
 }
 
 void TestFactory::insert_call(Test& test, std::size_t position, int callable) {
+  position = insert_shared(test, position, callable);
   const int type = receiver_type(callable);
   std::optional<std::size_t> receiver;
   if (type != no_index) {

@@ -27,6 +27,8 @@ class TestFactory {
   int receiver_type(int callable) const;
 
  private:
+  int shared_type(int callable) const;
+  std::size_t insert_shared(Test& test, std::size_t position, int callable);
   int pick_target();
   int pick_member(int type);
 

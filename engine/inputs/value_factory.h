@@ -40,6 +40,7 @@ class ValueFactory {
  private:
   Value make_contents(const Shape& shape, int slot, const Place& place);
   Value make_collection(Kind kind, const Shape& shape, const Place& place);
+  bool add_missing_key(Value& record, const Shape& shape, const Place& place);
   Value make_matrix(const Shape& shape);
   std::optional<Value> copy_from_test(int slot, const Place& place);
   void nudge(Value& value, const Place& place);

@@ -178,6 +178,7 @@ inline constexpr double extend_test_with_object = 0.5;
 inline constexpr double extend_test_without_object = 0.1;
 inline constexpr double prefer_later_receiver = 0.6;
 inline constexpr double call_member = 0.8;
+inline constexpr double prepare_shared_object = 0.9;
 
 }  // namespace chance_to
 

@@ -90,12 +90,15 @@ struct Callable {
   int line = 0;
   std::vector<Parameter> parameters;
   std::vector<Value> constants;
+  bool is_rendering = false;  // it turns a tree into plain data, which is written in its place
 };
 
 struct Type {
   std::string variable;
-  std::vector<int> bases;     // every type that this one can stand in for, itself included
-  std::vector<int> builders;  // callables that are known to make one
+  std::vector<int> bases;         // every type that this one can stand in for, itself included
+  std::vector<int> builders;      // callables that are known to make one
+  bool is_shared = false;         // one instance serves a whole test, as a database does
+  std::vector<int> preparations;  // the calls that a new shared instance usually gets first
 };
 
 enum class GoalKind : std::uint8_t { Statement, Branch, Boundary };

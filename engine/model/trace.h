@@ -50,6 +50,12 @@ struct Hint {
   Value wanted;
 };
 
+// What a rendering call gave, in a run that was observed.
+struct Rendering {
+  std::uint64_t call = 0;  // its digest
+  Code literal;
+};
+
 struct Trace {
   Outcome outcome = Outcome::Returned;
   bool wrong_type = false;   // the exception was a TypeError or an AttributeError
@@ -71,6 +77,7 @@ struct Trace {
   std::vector<Hint> hints;
   std::vector<Fact> facts;
   std::vector<Code> resets;  // statements that undo or pin what the test touched
+  std::vector<Rendering> renderings;
 
   const Reach* find(int goal) const;
   bool hits(int goal) const;

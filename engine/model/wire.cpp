@@ -93,6 +93,11 @@ void WireWriter::put_trace(const Trace& trace) {
   }
   put_count(trace.resets.size());
   for (const Code& reset : trace.resets) put_code(reset);
+  put_count(trace.renderings.size());
+  for (const Rendering& rendering : trace.renderings) {
+    put(rendering.call);
+    put_code(rendering.literal);
+  }
 }
 
 std::size_t WireReader::get_count() {
@@ -206,6 +211,11 @@ Trace WireReader::get_trace(const Catalog& catalog, const Test& test) {
   }
   trace.resets.resize(get_count());
   for (Code& reset : trace.resets) reset = get_code();
+  trace.renderings.resize(get_count());
+  for (Rendering& rendering : trace.renderings) {
+    rendering.call = get<std::uint64_t>();
+    rendering.literal = get_code();
+  }
   return trace;
 }
 

@@ -92,6 +92,7 @@ class Observer {
       return special((value.integer != 0 ? "with_" : "without_") + name);
     if (value.is_number()) return of_number(name, value);
     if (value.is_text()) return of_text(name, value);
+    if (value.kind == Kind::Call && of_document(value)) return;
     if (value.kind == Kind::Call) return of_object(name, value);
     if (value.items.empty()) return special("with_empty_" + name);
     if (value.kind == Kind::Dict && is_constant(value.items[0])) {
@@ -132,11 +133,37 @@ class Observer {
     if (value.kind == Kind::Bytes) ordinary("with_" + name + "_as_bytes");
   }
 
+  // By the entries of its tree. False if the value is not made from a rendering.
+  bool of_document(const Value& call) {
+    const Callable& maker = catalog_.callable_of(call);
+    if (!maker.is_rendering) {
+      const auto is_one = [&](const Value& part) {
+        return part.kind == Kind::Call && of_document(part);
+      };
+      const bool is_wrapper = maker.name.empty() || maker.role == Role::Setup;
+      return is_wrapper && std::ranges::any_of(call.items, is_one);
+    }
+    walk(call, [&](const Value& part) {
+      for (std::size_t i = 0; part.kind == Kind::Dict && i < part.items.size(); i += 2) {
+        const std::string key = joined(words_of(part.items[i].text));
+        const Value& entry = part.items[i + 1];
+        if (!part.items[i].pinned || key.empty()) continue;
+        if (is_constant(entry)) special("with_" + key + "_" + joined(words_of(entry.text)));
+        if (entry.is_number() && entry.number() <= 0) of_number(key, entry);
+        const bool is_off = entry.kind <= Kind::Bool && entry.integer == 0;
+        found_.push_back({(is_off ? "without_" : "with_") + key, entry.kind <= Kind::Bool});
+      }
+    });
+    return true;
+  }
+
   // A constant by its own name, and anything else by its class.
   void of_object(const std::string& name, const Value& call) {
     const Callable& maker = catalog_.callable_of(call);
     if (maker.source.defines_class()) return special("with_" + maker.variable + "_as_" + name);
     if (maker.source.kind() == Syntax::Fixture) return ordinary("with_" + maker.source.text());
+    if (call.type != no_index && catalog_.types[call.type].is_shared) return;
+    if (maker.name.empty() && maker.form == Form::Function) return of_arguments(call);  // a helper
     const bool is_constant = maker.form == Form::Expression && maker.parameters.empty();
     const Code& head = maker.source.kind() == Syntax::Call ? maker.source[0] : maker.source;
     const std::string words = maker.form == Form::Method || head.kind() == Syntax::Lambda
@@ -184,6 +211,15 @@ class Observer {
     }
   }
 
+  // The calls that prepare it come before nearly every other, and set none apart.
+  bool takes_shared(const Value& call) const {
+    return std::ranges::any_of(call.items, [&](const Value& argument) {
+      const int type = argument.kind == Kind::Ref ? origin(argument).type : no_index;
+      return type != no_index && catalog_.types[type].is_shared &&
+             std::ranges::count(catalog_.types[type].preparations, call.callable()) == 0;
+    });
+  }
+
   void of_earlier(const Value& call) {
     const Callable& callable = catalog_.callable_of(call);
     if (callable.role == Role::Setup) {
@@ -193,9 +229,10 @@ class Observer {
       // Words such as `status_` are completed by the first argument.
       if (words.ends_with('_')) words += std::to_string(std::abs(call.items.at(0).integer));
       if (!words.empty()) special("with_" + words);
+      of_document(call);
     } else if (call.callable() == test_.back().callable()) {
       special("called_repeatedly");
-    } else if (callable.has_receiver && callable.role <= Role::Private) {
+    } else if (callable.role <= Role::Private && (callable.has_receiver || takes_shared(call))) {
       special("after_" + callable.action_words);
     }
   }

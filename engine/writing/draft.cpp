@@ -195,6 +195,11 @@ class Drafter {
   Code write(const Value& value) {
     return literal(value, [&](const Value& other) {
       if (other.kind == Kind::Ref) return variables_[other.statement()];
+      if (catalog_.callable_of(other).is_rendering) {
+        const std::vector<Rendering>& all = case_.trace.renderings;
+        const auto found = std::ranges::find(all, digest(Test{other}), &Rendering::call);
+        if (found != all.end()) return found->literal;
+      }
       return hoisted(
           write_call(other, [&](const Argument& argument) { return write(*argument.value); }));
     });

@@ -11,6 +11,7 @@ namespace gen_tests {
 namespace {
 
 constexpr std::ptrdiff_t line_width = 88;
+constexpr std::size_t shortest_split_text = 40;
 
 // Python's, loosest first.
 enum Precedence : std::uint8_t {
@@ -62,6 +63,8 @@ struct Piece {
   std::string close;
   std::vector<Line> items;  // if there are any, the line can break here
   bool needs_comma = false;
+  bool is_argument = false;
+  std::vector<std::string> stretches;  // of a text that may be written over several lines
 };
 
 std::string flat(std::span<const Piece> line) {
@@ -73,6 +76,18 @@ std::string flat(std::span<const Piece> line) {
     text += (piece.needs_comma ? "," : "") + piece.close;
   }
   return text;
+}
+
+// A text's lines, and the tags of markup, each quoted.
+std::vector<std::string> stretches_of(const std::string& text) {
+  std::vector<std::string> stretches;
+  for (std::size_t start = 0, end = 1; end <= text.size(); ++end) {
+    const bool is_between_tags = text.compare(end - 1, 2, "><") == 0 && text[0] == '<';
+    if (end < text.size() && text[end - 1] != '\n' && !is_between_tags) continue;
+    stretches.push_back(quote(text.substr(start, end - start), false));
+    start = end;
+  }
+  return stretches;
 }
 
 class LineWriter {
@@ -124,6 +139,7 @@ class LineWriter {
     operand(code[0], Primary);
     if (code.parts().size() == 2 && code[1].kind() == Syntax::Generator) return write(code[1]);
     bracket("(", std::span(code.parts()).subspan(1), ")");
+    for (Line& argument : line.back().items) argument[0].is_argument = argument.size() == 1;
   }
 
   void write(const Code& code) {
@@ -179,6 +195,11 @@ class LineWriter {
       case Syntax::Generator:
         return text("(" + print(code[0]) + " for " + print(code[1]) + " in " + print(code[2]) +
                     ")");
+      case Syntax::Str:
+        text(token(code));
+        if (code.text().size() > shortest_split_text)
+          line.back().stretches = stretches_of(code.text());
+        return;
       default:
         return text(token(code));
     }
@@ -271,10 +292,30 @@ std::string up_to_bracket(const Line& line, std::size_t at) {
   return flat(std::span(line).first(at)) + line[at].text;
 }
 
+// For a line with no bracket to break at.
+std::string split_text(const Line& line, int indent) {
+  const auto text =
+      std::ranges::find_if(line, [](const Piece& piece) { return piece.stretches.size() > 1; });
+  if (text == line.end()) return indented(flat(line), indent);
+  if (text->is_argument) {  // which needs no parentheses of its own
+    std::string lines;
+    for (const std::string& stretch : text->stretches) {
+      const bool is_last = &stretch == &text->stretches.back();
+      lines += indented(stretch + (is_last ? flat({text + 1, line.end()}) : ""), indent);
+    }
+    return lines;
+  }
+  std::string lines = indented(flat({line.begin(), text}) + "(", indent);
+  for (const std::string& stretch : text->stretches)
+    lines += indented(stretch, indent + indent_step);
+  return lines + indented(")" + flat({text + 1, line.end()}), indent);
+}
+
 std::string explode(const Line& line, int indent) {
   const std::size_t at = last_bracket(line);
   const std::string whole = flat(line);
-  if (has_room(whole, indent) || at == line.size()) return indented(whole, indent);
+  if (has_room(whole, indent)) return indented(whole, indent);
+  if (at == line.size()) return split_text(line, indent);
   std::string text = indented(up_to_bracket(line, at), indent);
   for (Line item : line[at].items) {
     item.push_back({","});

@@ -56,6 +56,7 @@ class Callable:
     entry_goal: int = -1
     line: int = 0
     constants: list[Value] = field(default_factory=list)
+    is_rendering: bool = False
 
 
 @dataclass
@@ -69,6 +70,8 @@ class Type:
     variable: str
     bases: list[int] = field(default_factory=list)
     builders: list[int] = field(default_factory=list)
+    is_shared: bool = False
+    preparations: list[int] = field(default_factory=list)
 
 
 def to_value(plain: Any, depth: int = 0) -> Value | None:

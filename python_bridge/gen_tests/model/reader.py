@@ -58,6 +58,7 @@ SUPPORT_PARTS = {
 PART_OF_NAME = {name: part for part, names in SUPPORT_PARTS.items() for name in names.split()}
 # What names mean in our own templates.
 TEMPLATE_NAMES = {
+    "write_files": code.imported(SUPPORT_MODULE, "write_files"),
     **{name: code.module(name) for name in _MODULES.split()},
     **{name: code.imported(SUPPORT_MODULE, name) for name in _SUPPORT.split()},
     **{name: code.imported(SUPPORT_MODULE, name) for name in PART_OF_NAME},

@@ -21,11 +21,21 @@ async def first_items(source: AsyncIterator[Any], limit: int = 12) -> list[Any]:
     return items
 
 
-def write_file(name: str, text: str) -> None:
+def write_file(name: str, text: str | bytes) -> None:
     if folder := os.path.dirname(name):
         os.makedirs(folder, exist_ok=True)
     with open(name, "wb", buffering=0) as file:
-        file.write(text.encode())
+        file.write(text.encode() if isinstance(text, str) else text)
+
+
+def write_files(folder: str, texts: dict[str, str]) -> None:
+    """A name that ends with a slash is an empty folder."""
+    os.makedirs(folder, exist_ok=True)
+    for name, text in texts.items():
+        if name.endswith("/"):
+            os.makedirs(f"{folder}/{name}", exist_ok=True)
+        else:
+            write_file(f"{folder}/{name}", text)
 
 
 def serve_file(

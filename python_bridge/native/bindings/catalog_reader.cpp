@@ -69,7 +69,8 @@ Callable read_callable(py::handle data) {
           field<int>(data, "entry_goal"),
           field<int>(data, "line"),
           each(data["parameters"], read_parameter),
-          read_values(data["constants"])};
+          read_values(data["constants"]),
+          field<bool>(data, "is_rendering")};
 }
 
 Goal read_goal(py::handle data) {
@@ -110,9 +111,10 @@ Catalog read_catalog(const py::dict& data) {
                }),
           each(data["types"],
                [](py::handle type) {
-                 return Type{field<std::string>(type, "variable"),
-                             field<std::vector<int>>(type, "bases"),
-                             field<std::vector<int>>(type, "builders")};
+                 return Type{
+                     field<std::string>(type, "variable"), field<std::vector<int>>(type, "bases"),
+                     field<std::vector<int>>(type, "builders"), field<bool>(type, "is_shared"),
+                     field<std::vector<int>>(type, "preparations")};
                }),
           each(data["goals"], read_goal),
           each(data["mutants"],

@@ -109,7 +109,13 @@ class Session {
   py::list examples() const {
     py::list all;
     const auto add = [&](const Test& test, bool is_written) {
-      if (worst_fit(test.back()) == Fit::Odd) return;
+      bool is_rendered = false;  // so it has no source apart from a run
+      for (const Value& statement : test) {
+        walk(statement, [&](const Value& part) {
+          is_rendered |= part.kind == Kind::Call && catalog_.callable_of(part).is_rendering;
+        });
+      }
+      if (is_rendered || worst_fit(test.back()) == Fit::Odd) return;
       all.append(py::make_tuple(catalog_.callable_of(test.back()).name,
                                 argument_sources(catalog_, test), is_written));
     };

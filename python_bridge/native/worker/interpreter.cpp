@@ -2,6 +2,7 @@
 
 #include <frameobject.h>
 
+#include "engine/writing/literal.h"
 #include "python_bridge/native/probes/recorder.h"
 #include "python_bridge/native/probes/values.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::uint32_t steps_for_observing = 20'000;
 constexpr std::size_t most_cached = 4096;
+constexpr int largest_rendering = 3000;
 
 py::object steal(PyObject* object) { return py::reinterpret_steal<py::object>(object); }
 
@@ -72,10 +74,25 @@ py::object Interpreter::build(const Value& value) {
     case Kind::Ref:
       return results_.at(value.statement());
     case Kind::Call:
-      return call(value, nullptr, false);
+      return catalog_.callable_of(value).is_rendering ? render(value) : call(value, nullptr, false);
     default:
       return value.is_collection() ? build_collection(value) : py::none();
   }
+}
+
+// Only the outermost rendering is written, so those inside it are not kept.
+py::object Interpreter::render(const Value& rendering) {
+  std::vector<Rendering>* const kept = std::exchange(renderings_, nullptr);
+  py::object result = call(rendering, nullptr, false);
+  renderings_ = kept;
+  if (!result || kept == nullptr) return result;
+  if (const std::optional<Value> plain = to_value(result.ptr(), largest_rendering)) {
+    kept->push_back({digest(Test{rendering}), literal(*plain)});
+    return result;
+  }
+  failed_builder_ = rendering.callable();
+  PyErr_SetNone(PyExc_OverflowError);
+  return {};
 }
 
 py::object Interpreter::build_collection(const Value& value) {
@@ -223,7 +240,10 @@ void Interpreter::observe(const Test& test, const py::list& arguments, const py:
   recorder.allow_more(steps_for_observing);
   py::list setups;
   for (std::size_t i = 0; i < results_.size(); ++i) {
-    setups.append(catalog_.callable_of(test[i]).role == Role::Setup ? results_[i] : py::none());
+    const int type = trace.results[i].type;
+    const bool is_shared = type != no_index && catalog_.types[type].is_shared;
+    const bool is_setup = catalog_.callable_of(test[i]).role == Role::Setup;
+    setups.append(is_setup || is_shared ? results_[i] : py::none());
   }
   const py::object result = trace.outcome == Outcome::Returned ? results_.back() : py::none();
   const bool failed = trace.outcome == Outcome::Failed;
@@ -250,6 +270,7 @@ void Interpreter::release_results() {
 void Interpreter::run(const Job& job, Trace& trace) {
   const Test& test = *job.test;
   failed_builder_ = no_index;
+  renderings_ = job.observe ? &trace.renderings : nullptr;
   py::list arguments;
   py::object error = py::none();
   for (const Value& statement : test) {

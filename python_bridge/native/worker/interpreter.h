@@ -48,6 +48,7 @@ class Interpreter {
   pybind11::object build(const Value& value);
   pybind11::object build_collection(const Value& value);
   pybind11::object call(const Value& call, pybind11::list* observed, bool is_statement);
+  pybind11::object render(const Value& rendering);
   pybind11::object consume(pybind11::object result, Wrap& wrap);
 
   bool has_right_types(const Callable& callable, const std::vector<pybind11::object>& built);
@@ -64,6 +65,7 @@ class Interpreter {
   std::vector<pybind11::object> functions_;
   std::vector<pybind11::object> results_;
   std::vector<pybind11::object> last_arguments_;  // and then its exception
+  std::vector<Rendering>* renderings_ = nullptr;  // the trace's, if the run is observed
   Sketcher sketcher_;
   std::unordered_map<PyTypeObject*, TypeFacts> types_;
   std::map<std::tuple<PyObject*, int, PyObject*, int>, Blame> blames_;

@@ -98,7 +98,8 @@ void Sketcher::add_set(PyObject* set) {
 void Sketcher::add_native_state(PyObject* object) {
   PyTypeObject* base = native_base(Py_TYPE(object));
   if (base == &PyBaseObject_Type || PyList_Check(object) || PyTuple_Check(object)) return;
-  if (std::string_view(base->tp_name).starts_with("_io.")) {
+  const std::string_view name = base->tp_name;
+  if (name.starts_with("_io.") || name.starts_with("sqlite3.")) {
     parts_left_ = -1;
   } else if (base->tp_as_buffer != nullptr && base->tp_as_buffer->bf_getbuffer != nullptr) {
     Py_buffer view{};

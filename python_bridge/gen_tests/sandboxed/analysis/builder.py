@@ -1,7 +1,7 @@
 """Collects the catalog's records, together with the live objects that they stand for."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,8 @@ from gen_tests.model.catalog import Fit, Form, Role, Shape, ShapeKind, to_values
 from gen_tests.model.code import (
     Code,
     Syntax,
+    hole,
+    named,
 )
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.naming import Naming, is_defined_in_test
@@ -35,8 +37,8 @@ def _hole_names(source: Code, count: int) -> list[str]:
     positional = iter(POSITIONAL_NAMES.get(callee.text, ()))
     for argument in arguments:
         name = argument.text if argument.kind == Syntax.KEYWORD else next(positional, "value")
-        for hole in argument.holes():
-            names[hole.number] = name
+        for place in argument.holes():
+            names[place.number] = name
     return names
 
 
@@ -114,6 +116,14 @@ class Builder:
         """A shape that is built by a template, or by the text of one of our own."""
         target = self.expression(template(source) if isinstance(source, str) else source, *slots)
         return Shape(ShapeKind.RECIPE, weight=weight, target=target)
+
+    def rendering(self, render: Callable[..., Any], *slots: int, weight: float = 1) -> Shape:
+        """A tree that the search edits, and that a test holds as the plain data made from it."""
+        source = named("rendered").call(*map(hole, range(len(slots))))
+        parameters = [model.Parameter("value", slot) for slot in slots]
+        record = model.Callable("", source, Form.EXPRESSION, Role.BUILDER, parameters)
+        record.is_rendering = True
+        return Shape(ShapeKind.RECIPE, Fit.LIKELY, weight, self.add(record, render))
 
     def new_type(self, variable: str, *kinds: type) -> int:
         self.types.append(model.Type(variable, bases=[len(self.types)]))

@@ -81,6 +81,8 @@ def analyse(
         constructors.complete()  # each step may call for more classes
     shapes.class_arguments.offer_matching_data()
     factories.add_fixtures(fixtures)
+    with builder.item("the database"):
+        shapes.documents.complete()
     seeds = []
     with builder.item("the examples in docstrings and tests"):
         if options.seeds:

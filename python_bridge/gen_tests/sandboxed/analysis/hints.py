@@ -65,6 +65,14 @@ def resolve(hint: Any, namespace: dict[str, Any]) -> Any:
     return Any
 
 
+def class_in(hint: Any, namespace: dict[str, Any]) -> Any:
+    """The hint, without the `None` of an optional one."""
+    hint = resolve(hint, namespace)
+    is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    members = [member for member in typing.get_args(hint) if member is not type(None)]
+    return resolve(members[0], namespace) if is_union and len(members) == 1 else hint
+
+
 def promised_classes(hint: Any, function: Any, project: Project) -> Code | None:
     """The second argument of an `isinstance` that checks a return hint, if it is that simple."""
     namespace = project.namespace_of(function)

@@ -16,11 +16,12 @@ from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.builder import Builder, refit
 from gen_tests.sandboxed.analysis.class_arguments import ClassArguments
 from gen_tests.sandboxed.analysis.guesses import Guesses
-from gen_tests.sandboxed.analysis.hints import Hints, stub_annotations
+from gen_tests.sandboxed.analysis.hints import Hints, class_in, stub_annotations
 from gen_tests.sandboxed.analysis.named_objects import NamedObjects
 from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of
 from gen_tests.sandboxed.analysis.recipes import Recipes
 from gen_tests.sandboxed.analysis.usage import Evidence, Usage
+from gen_tests.sandboxed.formats.documents import Documents
 from gen_tests.sandboxed.observe.sources import Sources
 from gen_tests.syntax.words import snake_case
 
@@ -51,6 +52,7 @@ class Shapes:
         self.named_objects = NamedObjects(project, builder)
         self.class_arguments = ClassArguments(self)
         self._attributes: dict[type, set[str]] = {}
+        self.documents = Documents(self)
         self._stub_hints = stub_annotations(project)
 
     def parameters(
@@ -109,6 +111,13 @@ class Shapes:
             shapes = self._guesses.shapes_of(evidence)
             if default is None:
                 shapes.append(Shape(ShapeKind.NONE, Fit.LIKELY, 0.05))
+        if self.options.usage_analysis:
+            with self.builder.item(f"the format of {parameter.name}"):
+                hint = class_in(parameter.annotation, self.project.namespace_of(function))
+                is_hinted = any(shape.fit == Fit.DECLARED for shape in shapes)
+                shapes = self.documents.widened(
+                    shapes, function, parameter.name, owner, hint if is_hinted else None
+                )
         constants = [*evidence.constants, *([] if default is parameter.empty else [default])]
         return self.builder.slot(shapes, [value for value in constants if value is not None])
 
@@ -166,7 +175,7 @@ class Shapes:
         return [self.builder.slot(data) for data in shapes if data]
 
     def of_class(self, kind: type) -> list[Shape]:
-        if shapes := self.recipes.of(kind):
+        if shapes := self.recipes.of(kind) or self.documents.of_class(kind):
             return shapes
         if issubclass(kind, enum.Enum):
             sources = [self.sources.other(member) for member in list(kind)[:40]]

@@ -19,7 +19,6 @@ from gen_tests.syntax.nodes import Function
 from gen_tests.syntax.trees import nodes_of
 
 DEEPEST_CALL = 3
-MOST_STEPS = 600
 MOST_POSITIONS = 12
 MOST_MEMBERS = 24
 # What the code does with the result of one of these also describes the input.
@@ -61,6 +60,8 @@ class Scope:
 
 
 class Usage:
+    most_steps = 600
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._parents: dict[ast.AST, ast.AST] = {}
@@ -99,14 +100,12 @@ class Usage:
         }
         decoders = {"json", "loads", "load"}
         for _ in range(DEEPEST_CALL):
-            decoders |= {
-                f.name for f in calls if any(_callee_name(c) in decoders for c in calls[f])
-            }
+            decoders |= {f.name for f in calls if any(callee_name(c) in decoders for c in calls[f])}
         for node in nodes_of(project.path):
             if isinstance(node, Function) and node in calls:
                 evidence, self._seen, self._steps = Evidence(), set(), 0
                 self._index(node)
-                for call in (call for call in calls[node] if _callee_name(call) in decoders):
+                for call in (call for call in calls[node] if callee_name(call) in decoders):
                     self._use(call, Scope(node, project.module, None, 0), evidence)
                 if evidence.keys or evidence.parts.get("element", Evidence()).keys:
                     yield evidence
@@ -144,7 +143,7 @@ class Usage:
     def _use(self, node: ast.AST, scope: Scope, evidence: Evidence) -> None:
         self._steps += 1
         parent, traits = self._parents.get(node), evidence.traits
-        match parent if self._steps < MOST_STEPS else None:
+        match parent if self._steps < self.most_steps else None:
             case ast.Attribute(attr=name) as access:
                 self._use_attribute(access, name, scope, evidence)
             case ast.Subscript(value=value) as subscript if value is node:
@@ -270,7 +269,7 @@ class Usage:
     ) -> None:
         """`place` is the argument's position, or its keyword."""
         callee = self._look_up(call.func, scope)
-        name, package = _callee_name(call), _package_of(callee)
+        name, package = callee_name(call), _package_of(callee)
         if name == "isinstance" and place == 0 and len(call.args) == 2:
             evidence.classes += self._classes(call.args[1], scope)
         elif name in ("setattr", "__setattr__") and place == 2:
@@ -312,13 +311,13 @@ class Usage:
     ) -> None:
         is_operand = place in (0, 1)  # later arguments are axes and options
         evidence.traits["array"] += 2 if is_operand else 0
-        if _callee_name(call) in ARRAY_CONVERSIONS:
+        if callee_name(call) in ARRAY_CONVERSIONS:
             self._use(call, scope, evidence)
 
     def _use_in_standard_library(
         self, call: ast.Call, position: int, scope: Scope, evidence: Evidence
     ) -> None:
-        name = _callee_name(call)
+        name = callee_name(call)
         if trait := clues.trait_of_argument(name, position):
             # A path is also a text, so it must outweigh the evidence for one.
             evidence.traits[trait] += 3 if trait == "path" else 1
@@ -406,7 +405,7 @@ def _add_hint(hint: Any, evidence: Evidence, project: Project, depth: int) -> No
         add_fields(origin, evidence, project, depth + 1)
 
 
-def _callee_name(call: ast.Call) -> str:
+def callee_name(call: ast.Call) -> str:
     return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
 
 

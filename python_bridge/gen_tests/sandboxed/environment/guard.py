@@ -46,6 +46,7 @@ class Guard:
         self.local: tuple[str, ...] = ()  # the project's, in which they may read what is there now
         self.on_import: Callable[[str], None] = lambda name: None
         self.on_missing_file: Callable[[str], None] = lambda name: None
+        self.on_listing: Callable[[str], None] = lambda name: None
         self.on_fixed_path: Callable[[str], bool] = lambda path: False
         self.touched: set[str] = set()
         self.last_refusal = ""  # in the present test
@@ -151,10 +152,11 @@ class Guard:
         _native.forbid()
         raise PermissionError(f"gen-tests blocked {what}")
 
-    def _note_read(self, path: str, inside: str = "") -> None:
+    def _note_read(self, path: str, is_listed: bool = False) -> None:
         self.touch("files")
-        if _native.is_recording() and (inside or not _exists(path, os.F_OK)):
-            self.on_missing_file(os.path.join(path, inside)[len(self.folder) :].strip("/"))
+        if _native.is_recording() and (is_listed or not _exists(path, os.F_OK)):
+            notify = self.on_listing if is_listed else self.on_missing_file
+            notify(path[len(self.folder) :].strip("/"))
 
     def _open(self, event: str, file: Any, mode: object, flags: int) -> None:
         path = self._absolute(file)
@@ -173,7 +175,7 @@ class Guard:
     def _list(self, event: str, folder: Any) -> None:
         path = self._absolute("." if folder is None else folder)
         if self._is_inside(path):
-            self._note_read(path, "notes.txt")
+            self._note_read(path, is_listed=True)
         elif not self.is_importing and not self.is_readable(path):
             self._refuse(event, path)
 

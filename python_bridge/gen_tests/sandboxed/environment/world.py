@@ -30,6 +30,7 @@ from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins, streams
 from gen_tests.sandboxed.environment.event_loop import EventLoop
+from gen_tests.sandboxed.environment.file_needs import FileNeeds
 from gen_tests.sandboxed.environment.fixtures import Fixtures
 from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
 from gen_tests.sandboxed.environment.import_paths import ImportPaths
@@ -87,6 +88,7 @@ class World:
         self._setups = add_setups(shapes)
         self.loop.add_setup(shapes.builder)
         self.logs.add_setups(shapes.builder, shapes.project)
+        self._file_needs = FileNeeds(shapes, self._setups["file"][0])
         mocks = Mocks(shapes)
         chosen = [mocks.named(name) for name in named]
         self._mocks, self._outside = chosen, Outside(shapes)
@@ -102,7 +104,8 @@ class World:
         installed = {f for f in folders if "-packages/" in f or f.startswith(homes)}
         guard.installed = (*installed, *SYSTEM_DATA)
         guard.local = tuple(sorted(folders - installed))
-        guard.on_missing_file = self._need_file
+        guard.on_missing_file = self._file_needs.on_missing
+        guard.on_listing = self._file_needs.on_listing
         guard.on_fixed_path = self._need_fixed_file
         self._fixed_paths = project.fixed_paths()
         for mock in self._mocks:
@@ -210,10 +213,6 @@ class World:
                 else:
                     os.unlink(entry.path)
             os.chdir(self.folder)
-
-    def _need_file(self, name: str) -> None:
-        if name and name.isprintable() and len(name) < 60:
-            _native.need(self._setups["file"][0], name)
 
     def _need_fixed_file(self, path: str) -> bool:
         """Only for a path that the code itself names, and not one that the search made up."""

@@ -17,6 +17,7 @@ from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.machine import signature_of
 from gen_tests.sandboxed.observe.layouts import Layout, is_public, layout_of
 from gen_tests.sandboxed.observe.sources import Sources, is_proxy
+from gen_tests.sandboxed.observe.views import views_of
 
 DEEPEST = 2
 MOST_ITEMS = 3
@@ -73,6 +74,9 @@ class Describer:
             yield from self._large(subject, value, depth)
         elif provided := [fact for p in providers.loaded() for fact in p.facts(subject, value)]:
             yield from provided
+        elif views := views_of(subject, value, self._project.naming):
+            for view, seen in views:
+                yield from self.describe(view, seen, depth + 1)
         elif kind in (FunctionType, MethodType, functools.partial):
             if depth == 0:
                 yield satisfies(subject, template("callable(_0)"), FactKind.WEAK)

@@ -20,6 +20,7 @@ from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.errors import expect_error
 from gen_tests.sandboxed.observe.facts import SCALARS, Describer, equal, ranked, starts_with
 from gen_tests.sandboxed.observe.sources import is_proxy
+from gen_tests.sandboxed.observe.views import views_of
 from gen_tests.sandboxed.subject.state import ModuleState
 from gen_tests.syntax.trees import definitions_in
 
@@ -69,6 +70,7 @@ class Observer:
         else:
             facts = [*self._of_call(called, arguments, result)][:MOST_FACTS] + facts
             facts += [fact for store in self._world.stores for fact in store.facts(self._describer)]
+            facts += self._of_shared(setups, [result, *(given for _, given in arguments)])
             if result is None and all(fact.kind != FactKind.MAIN for fact in facts):
                 facts += self._world.logs.facts(self._describer)
         resets = self._world.resets()
@@ -119,6 +121,16 @@ class Observer:
         if result is None and record.form not in (Form.STATEMENT, Form.WITH):
             yield equal(RESULT, None, FactKind.EXTRA if is_telling else FactKind.WEAK)
         yield from unchanged if is_telling else ()
+
+    def _of_shared(self, earlier: list[Any], described: list[Any]) -> Iterator[Fact]:
+        """What a database holds, where the call reached it through another object."""
+        for index, shared in enumerate(earlier):
+            if all(shared is not other for other in (None, *described)):
+                for view, seen in views_of(
+                    code.earlier(index), shared, self._analysis.project.naming
+                ):
+                    facts = self._describer.describe(view, seen, 1)
+                    yield from (ranked(fact, FactKind.EXTRA) for fact in facts)
 
     def _may_answer(self, line: int) -> bool:
         """False for a function that can only return None, of which `is None` says nothing."""

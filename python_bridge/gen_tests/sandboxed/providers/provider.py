@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
+from gen_tests.sandboxed.formats.decoders import Decoder
 
 if TYPE_CHECKING:
     from gen_tests.sandboxed.analysis.workshop import Workshop
@@ -43,6 +44,7 @@ class Provider:
     opens_files_through_python = False  # so audit hooks see what its native code writes
     uses_http_client = False  # so `fake_http` serves it
     deliberate_errors: tuple[type, ...] = ()  # it raises them only if the caller asks it to
+    decoders: tuple[Decoder, ...] = ()  # its functions that read a format
 
     def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
         return []
