@@ -33,6 +33,9 @@ constexpr double naturalizing_deadline = 1;
 // A test that there was no time to shrink is written only if it is simple as it is.
 constexpr std::uint32_t most_unshrunk_complexity = 90;
 
+// With more, a test says more about its doubles than about the code.
+constexpr int most_doubles = 6;
+
 // A test, with its requirements: the goals and the mutants that the suite relies on it for.
 struct KeptTest {
   Candidate observed;
@@ -60,7 +63,7 @@ class Finisher {
     }
     choose_main_tests(harvest);
     drop_redundant(last_reduction_deadline);
-    int left_out = keeps_all_ ? 0 : static_cast<int>(std::erase_if(suite_, is_not_worth_reading));
+    int left_out = keeps_all_ ? 0 : drop_what_is_not_worth_reading();
     for (KeptTest& kept : suite_) show_hidden_effect(kept);
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     is_naturalizing_ = true;
@@ -109,10 +112,24 @@ class Finisher {
     std::erase_if(suite_, [](const KeptTest& k) { return k.observed->grade() == Grade::Junk; });
   }
 
-  // A private name or an odd type is a last resort: for a goal, but not for one more mutant.
-  static bool is_not_worth_reading(const KeptTest& kept) {
-    return (kept.observed->grade() == Grade::Odd && kept.goals.empty()) ||
-           (!kept.is_shrunk && kept.observed->cost() > most_unshrunk_complexity);
+  // A private name or an odd type is a last resort: for a goal, but not for one more mutant. So is
+  // a double, where the callable can be tested with no double.
+  int drop_what_is_not_worth_reading() {
+    std::set<int> tested_for_real;
+    for (const KeptTest& kept : suite_) {
+      const Evaluated& test = *kept.observed;
+      if (test.grade() == Grade::Returns && count_doubles(test.test) == 0)
+        tested_for_real.insert(test.test.back().callable());
+    }
+    return static_cast<int>(std::erase_if(suite_, [&](const KeptTest& kept) {
+      const Evaluated& test = *kept.observed;
+      const int doubles = count_doubles(test.test);
+      const bool is_last_resort =
+          test.grade() == Grade::Odd ||
+          (doubles > 0 && !kept.is_main && tested_for_real.contains(test.test.back().callable()));
+      return (is_last_resort && kept.goals.empty()) || doubles > most_doubles ||
+             (!kept.is_shrunk && test.cost() > most_unshrunk_complexity * (1 + 2 * doubles));
+    }));
   }
 
   // The test that kills the most, of those that show something. Else a new one that does.
@@ -123,11 +140,12 @@ class Finisher {
       const auto merit = [&, index = callable](const KeptTest& kept) {
         const Evaluated& test = *kept.observed;
         const bool is_own = test.test.back().callable() == index && test.grade() == Grade::Returns;
-        return std::tuple(is_own, is_own && shows_something(test), kept.mutants.size());
+        return std::tuple(is_own, is_own && shows_something(test), -count_doubles(test.test),
+                          kept.mutants.size());
       };
       const auto best = std::ranges::max_element(suite_, {}, merit);
       if (best == suite_.end()) return;
-      const auto [is_own, is_telling, kills] = merit(*best);
+      const auto [is_own, is_telling, doubles, kills] = merit(*best);
       if (is_telling || !add_main_test(candidates, entry, !is_own)) best->is_main |= is_own;
     }
   }
@@ -168,7 +186,10 @@ class Finisher {
         const Evaluated& test = *other->observed;
         const bool is_same =
             test.test.back().callable() == leaving.observed->test.back().callable();
-        if (is_same != wants_same || test.grade() > leaving.observed->grade()) continue;
+        if (is_same != wants_same || test.grade() > leaving.observed->grade() ||
+            count_doubles(test.test) > count_doubles(leaving.observed->test)) {
+          continue;
+        }
         if (meets(test)) return other;
         if (++tried == substitutes_to_try) return nullptr;
       }

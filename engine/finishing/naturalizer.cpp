@@ -6,6 +6,7 @@
 
 #include "engine/finishing/lexicon.h"
 #include "engine/finishing/substitutes.h"
+#include "engine/model/answers.h"
 #include "engine/naming/words.h"
 
 namespace gen_tests {
@@ -36,6 +37,7 @@ void list_places(const Catalog& catalog, Value& parent, const std::string& meani
       const Callable& callable = catalog.callable_of(parent);
       const std::string& name = callable.parameters[i].name;
       if (!callable.name.empty() || name != "value") own = name;
+      if (callable.form == Form::Double) own = callable.action_words;
       // In `split_url(value)`, it is the function that says what the value is.
       if (i == (callable.has_receiver ? 1U : 0U) && is_vague(name) &&
           callable.role <= Role::Private) {
@@ -43,6 +45,8 @@ void list_places(const Catalog& catalog, Value& parent, const std::string& meani
                                 ? ""
                                 : words_of(callable.action_words).back()});
       }
+    } else if (catalog.is_answers(parent)) {
+      own = member_at(parent.items[i - 1].text).value_or(meaning);
     } else if (parent.kind == Kind::Dict) {
       own = i % 2 == 0 ? "key" : parent.items[i - 1].text;
     }

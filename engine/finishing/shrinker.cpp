@@ -125,7 +125,8 @@ std::vector<Value> simpler_values(const Catalog& catalog, const Test& test, cons
     plainer_kinds(catalog, unknown, elements);
     for (Value& element : elements) contents.push_back(Value::of(Kind::List, {std::move(element)}));
   }
-  const bool is_fixed = shape != nullptr && shape->kind >= ShapeKind::Row;
+  const bool is_fixed =
+      shape != nullptr && shape->kind >= ShapeKind::Row && shape->kind != ShapeKind::Answers;
   const auto stride = static_cast<std::ptrdiff_t>(value.stride());
   for (std::ptrdiff_t at = 0; value.is_collection() && at < std::ssize(value.items); at += stride) {
     if (is_fixed && (shape->kind != ShapeKind::Record || value.fit == Fit::Declared)) break;
@@ -134,7 +135,9 @@ std::vector<Value> simpler_values(const Catalog& catalog, const Test& test, cons
   }
   std::vector<Value> simpler;
   for (Value& other : contents) simpler.emplace_back(value).assign_contents(std::move(other));
-  if (value.slot != no_index) plainer_kinds(catalog, value, simpler);
+  // Where a double has to stand, a number or a text would be nonsense.
+  if (value.slot != no_index && worst_fit(value) != Fit::Doubled)
+    plainer_kinds(catalog, value, simpler);
   if (value.slot != no_index) smaller_branches(catalog, value, simpler);
   for (Value& other : simpler) tidy(other);
   const std::uint32_t now = complexity(value);

@@ -35,6 +35,22 @@ bool is_general(const Fact& fact) {
 
 }  // namespace
 
+Suite::Doubled Suite::doubled(const Catalog& catalog) const {
+  Doubled found;
+  std::map<std::uint32_t, bool> needs_double;
+  for (const Case& test : cases) {
+    if (test.is_dropped) continue;
+    const bool has_double = count_doubles(test.test) > 0;
+    found.tests += has_double ? 1 : 0;
+    for (const Reach& reach : test.trace.reached) {
+      if (reach.distance == 0 && catalog.goals[reach.goal].kind != GoalKind::Boundary)
+        needs_double.emplace(reach.goal, true).first->second &= has_double;
+    }
+  }
+  for (const auto& [goal, is_needed] : needs_double) found.goals += is_needed ? 1 : 0;
+  return found;
+}
+
 void Suite::reject(const std::vector<std::pair<std::size_t, int>>& failures) {
   std::set<std::pair<std::size_t, Code>> unstable;
   for (const auto& [index, place] : failures) {

@@ -37,6 +37,13 @@ struct Suite {
   int left_out = 0;                // tests that would have promised nothing
   bool was_cut_short = false;      // time ran out before every test was simplified
 
+  struct Doubled {
+    int tests = 0;
+    int goals = 0;  // statements and branches that no other test reaches
+  };
+  // How much of the suite depends on doubles.
+  Doubled doubled(const Catalog& catalog) const;
+
   // Each failure in a real run names a case and one of its facts. That assertion is weakened or
   // removed, also wherever the same is asserted of the same callable. With no fact, the case goes.
   void reject(const std::vector<std::pair<std::size_t, int>>& failures);

@@ -45,7 +45,9 @@ Value* HintFollower::pick(Test& test, const Predicate& matches) {
   for (Value& statement : test) {
     for (Value& argument : statement.items) {
       walk(argument, [&](Value& part) {
-        if (!part.pinned && matches(part) && random_.below(++seen) == 0) chosen = &part;
+        if (!part.pinned && !catalog_.is_answers(part) && matches(part) &&
+            random_.below(++seen) == 0)
+          chosen = &part;
       });
     }
   }
@@ -77,6 +79,8 @@ bool HintFollower::follow(Test& test, const Hint& hint) {
     case HintKind::Need:
       tests_.add_setup(test, {hint.seen.callable(), hint.wanted}, test.back().callable());
       return true;
+    case HintKind::Ask:  // `Doubling` has answered it already
+      break;
   }
   return false;
 }

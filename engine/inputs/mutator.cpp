@@ -189,6 +189,16 @@ void Mutator::change_value(Value& value, bool is_optional, const Place& place) {
 void Mutator::change_collection(Value& collection, const Place& place) {
   const Shape* shape = catalog_.shape_of(collection);
   auto& items = collection.items;
+  if (catalog_.is_answers(collection) && (items.empty() || random_.chance(0.5))) {
+    values_.add_unasked_answer(collection, *shape, place);
+    return;
+  }
+  if (catalog_.is_answers(collection)) {
+    const auto entry =
+        items.begin() + 2 * static_cast<std::ptrdiff_t>(random_.below(collection.length()));
+    items.erase(entry, entry + 2);
+    return;
+  }
   if (shape != nullptr && shape->kind >= ShapeKind::Row && shape->kind <= ShapeKind::Matrix &&
       (shape->kind == ShapeKind::Row || collection.fit == Fit::Declared ||
        random_.chance(chance_to::regenerate_guessed_structure))) {

@@ -79,6 +79,8 @@ bool ValueFactory::suits(const Shape& shape, const Value& value) const {
              catalog_.is_a(knowledge_.callable(value.callable()).result_type, shape.target);
     case ShapeKind::Recipe:
       return value.kind == Kind::Call && value.callable() == shape.target;
+    case ShapeKind::Answers:
+      break;
   }
   return false;
 }
@@ -110,7 +112,8 @@ std::optional<Value> ValueFactory::copy_from_test(int slot, const Place& place) 
   for (const Value& statement : place.test) {
     for (const Value& argument : statement.items) {
       walk(argument, [&](const Value& part) {
-        if (part.kind > Kind::Bool && part.kind != Kind::Ref && random_.below(++seen) == 0) {
+        if (part.kind > Kind::Bool && part.kind != Kind::Ref && !catalog_.is_answers(part) &&
+            random_.below(++seen) == 0) {
           chosen = &part;
         }
       });
@@ -151,7 +154,7 @@ void ValueFactory::nudge(Value& value, const Place& place) {
 Value ValueFactory::make(int slot, const Place& place) {
   const Slot& described = catalog_.slots[slot];
   const SlotKnowledge& known = knowledge_.slot(slot);
-  if (place.depth > deepest) {
+  if (place.depth > deepest && described.shapes.at(0).kind != ShapeKind::Answers) {
     Value none = Value::of(Kind::None);
     adopt(none, slot);
     return none;
@@ -243,6 +246,12 @@ Value ValueFactory::make_contents(const Shape& shape, int slot, const Place& pla
       break;
     case ShapeKind::Recipe:
       return make_call(shape.target, place.deeper());
+    case ShapeKind::Answers: {
+      Value answers = Value::of(Kind::Dict);
+      if (random_.chance(chance_to::start_with_unasked_answer))
+        add_unasked_answer(answers, shape, place);
+      return answers;
+    }
   }
   return Value::of(Kind::None);
 }
@@ -347,6 +356,22 @@ void ValueFactory::add_element(Value& collection, const Place& place) {
     }
     collection.items.push_back(std::move(element));
   }
+}
+
+bool ValueFactory::add_answer(Value& answers, const Value& path, int slot, const Place& place) {
+  for (std::size_t i = 0; i < answers.items.size(); i += 2) {
+    if (same_contents(answers.items[i], path)) return false;
+  }
+  Value answer = make(slot, place.deeper());
+  answers.items.emplace_back(path).pinned = true;
+  answers.items.push_back(std::move(answer));
+  return true;
+}
+
+void ValueFactory::add_unasked_answer(Value& answers, const Shape& shape, const Place& place) {
+  if (shape.values.empty()) return;
+  const std::size_t entry = random_.below(shape.values.size());
+  add_answer(answers, shape.values[entry], shape.children[entry], place);
 }
 
 std::optional<std::size_t> ValueFactory::find_instance(int type, const Place& place) {

@@ -32,6 +32,10 @@ class ValueFactory {
   // An earlier statement whose result is a `type`.
   std::optional<std::size_t> find_instance(int type, const Place& place);
   void add_element(Value& collection, const Place& place);
+  // Gives a double's table an entry from `slot`, unless it has one for `path`. True if it does so.
+  bool add_answer(Value& answers, const Value& path, int slot, const Place& place);
+  // Likewise, with an error or another answer that the code does not ask for.
+  void add_unasked_answer(Value& answers, const Shape& shape, const Place& place);
 
   // Places a value from elsewhere in `slot`. False if no shape there has its kind.
   bool adopt(Value& value, int slot) const;

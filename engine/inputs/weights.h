@@ -120,6 +120,11 @@ inline constexpr auto gap_scalings = shares_of<GapScaling>({
 // The chances of single decisions. An even choice between two like things is not listed.
 namespace chance_to {
 
+// Doubles.
+inline constexpr double start_with_unasked_answer = 0.1;
+inline constexpr double leave_absent_field = 0.3;
+inline constexpr double provoke_handler = 0.05;
+
 // Mutating a test.
 inline constexpr double follow_hint = 0.3;
 inline constexpr double prefer_hint_about_goal = 0.6;

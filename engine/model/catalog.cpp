@@ -32,6 +32,11 @@ const Shape* Catalog::shape_of(const Value& value) const {
   return &slots[value.slot].shapes[value.shape];
 }
 
+bool Catalog::is_answers(const Value& value) const {
+  const Shape* shape = shape_of(value);
+  return shape != nullptr && shape->kind == ShapeKind::Answers;
+}
+
 std::vector<Argument> bind_arguments(const Callable& callable, const Value& call) {
   const auto& parameters = callable.parameters;
   bool has_extras = false;

@@ -30,6 +30,9 @@ enum class ShapeKind : std::uint8_t {
   Choice,  // one of `values`
   Object,  // an instance of the type `target`
   Recipe,  // a call of the callable `target`
+  // A double's table, from paths such as `fetch.return_value` to answers. It grows by what the code
+  // asks. `values` and `children` are the entries that nothing asks for: errors, and `None`.
+  Answers,
 };
 
 struct Shape {
@@ -65,6 +68,7 @@ enum class Form : std::uint8_t {
   Expression,  // source, with a hole for each parameter; a block defines a class, its result
   Statement,   // likewise, but it has no result
   With,        // enters and leaves its one argument
+  Double,      // source, with its one argument's answers as keywords in the hole, or else assigned
 };
 
 enum class Role : std::uint8_t {
@@ -122,6 +126,16 @@ struct Mutant {
   bool is_revision = false;  // no small fault, but an earlier version of the module
 };
 
+// A place where the module calls a collaborator, with the set-up that replaces it.
+struct CallSite {
+  int patch = no_index;
+  int goal = 0;  // its statement
+  std::uint32_t first_line = 0;
+  std::uint32_t last_line = 0;
+  int handler = no_index;  // if set, the patch raises what the handler with this goal catches
+  bool is_unset = false;   // the callee hands out a global that nothing has set
+};
+
 // A definition that a test file may need.
 struct Helper {
   Code definition;
@@ -150,6 +164,7 @@ struct Catalog {
   int range_builder = no_index;  // `list(range(n))`
 
   std::map<Path, int> tested_paths;  // how many tests each has already
+  std::vector<CallSite> call_sites;
 
   // Goals that are not settled or that hold a mutant to kill, and those on the way to them.
   std::vector<bool> goals_in_play() const;
@@ -157,6 +172,7 @@ struct Catalog {
   const Callable& callable_of(const Value& call) const { return callables[call.statement()]; }
   bool is_constructor(const Callable& callable) const;
   const Shape* shape_of(const Value& value) const;
+  bool is_answers(const Value& value) const;
 };
 
 // One argument as Python receives it. The worker and the writer share this, so that the

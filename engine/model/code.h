@@ -39,6 +39,7 @@ enum class Syntax : std::uint8_t {
   Result,    // of a test's last call
   Argument,  // of that call, for its parameter `integer`
   Earlier,   // the result of statement `integer`
+  Double,    // number `integer`, in the order in which a test builds them
   Cell,      // number `integer` in a row of a table
 
   Attribute,    // parts[0].text

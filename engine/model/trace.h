@@ -41,6 +41,7 @@ enum class HintKind : std::uint8_t {
   Longer,   // a sequence was too short
   Sample,   // `wanted` matches a pattern or format that the call used, or is its result
   Need,     // the set-up callable `seen` applies, with `wanted` as its first argument
+  Ask,      // a double had no answer at the path `wanted`; `seen` is its callable and a slot
 };
 
 struct Hint {

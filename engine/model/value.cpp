@@ -153,6 +153,7 @@ std::size_t node_count(const Value& value) {
 std::uint32_t complexity(const Value& value) {
   std::uint32_t total = own_complexity(value);
   if (value.kind != Kind::Omitted && value.fit == Fit::Odd) total += 60;
+  if (value.kind != Kind::Omitted && value.fit == Fit::Doubled) total += 80;
   if (value.kind != Kind::Omitted && value.fit == Fit::Guessed) total += 8;
   for (const Value& item : value.items) total += complexity(item);
   return total;
@@ -168,6 +169,14 @@ Fit worst_fit(const Value& value) {
   Fit worst = value.kind == Kind::Omitted ? Fit::Declared : value.fit;
   for (const Value& item : value.items) worst = std::max(worst, worst_fit(item));
   return worst;
+}
+
+int count_doubles(const Test& test) {
+  int count = 0;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) { count += part.fit == Fit::Doubled ? 1 : 0; });
+  }
+  return count;
 }
 
 void tidy(Value& value) {

@@ -25,7 +25,7 @@ enum class Kind : std::uint8_t {
 };
 
 // How well a value suits the parameter that it is passed to, best first.
-enum class Fit : std::uint8_t { Declared, Likely, Guessed, Odd };
+enum class Fit : std::uint8_t { Declared, Likely, Guessed, Doubled, Odd };
 
 inline constexpr int no_index = -1;
 
@@ -83,6 +83,7 @@ std::size_t node_count(const Value& value);
 std::uint32_t complexity(const Value& value);
 std::uint32_t complexity(const Test& test);
 Fit worst_fit(const Value& value);
+int count_doubles(const Test& test);
 
 // Drops repeated set members and dictionary keys, and broken UTF-8, at every depth.
 void tidy(Value& value);

@@ -154,12 +154,19 @@ Job WireReader::get_job(Test& test) {
 }
 
 Hint WireReader::get_hint(const Catalog& catalog) {
-  Hint hint{get_enum(HintKind::Need), get<std::int32_t>(), get_value(), get_value()};
+  Hint hint{get_enum(HintKind::Ask), get<std::int32_t>(), get_value(), get_value()};
   require(is_index_or_none(hint.goal, catalog.goals.size()));
   require(is_plain(hint.seen) && is_plain(hint.wanted));
   if (hint.kind == HintKind::Need) {
     require(hint.seen.integer >= 0 && hint.seen.statement() < catalog.callables.size());
     require(catalog.callable_of(hint.seen).role == Role::Setup);
+  }
+  if (hint.kind == HintKind::Ask) {
+    const std::vector<Value>& indices = hint.seen.items;
+    require(indices.size() == 2 && hint.wanted.kind == Kind::Str);
+    require(indices[0].statement() < catalog.callables.size());
+    require(catalog.callable_of(indices[0]).form == Form::Double);
+    require(indices[1].statement() < catalog.slots.size());
   }
   return hint;
 }

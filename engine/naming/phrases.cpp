@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "engine/model/answers.h"
 #include "engine/naming/words.h"
 #include "engine/writing/literal.h"
 
@@ -51,6 +52,12 @@ class Observer {
     of_order(test_.back());
     for (std::size_t i = test_.size() - 1; i-- > 0;) of_earlier(test_[i]);
     if (catalog_.callable_of(test_.back()).has_receiver) of_receiver();
+    for (const Value& statement : test_) {
+      walk(statement, [&](const Value& part) {
+        if (part.kind == Kind::Call && catalog_.callable_of(part).form == Form::Double)
+          of_answers(part);
+      });
+    }
     std::ranges::stable_partition(found_, &Circumstance::is_special);
     return std::move(found_);
   }
@@ -83,6 +90,42 @@ class Observer {
                                        found_.end(), is_special);
       if (parameter.optional && value.kind != Kind::Bool)
         found_.push_back({"with_" + name, !is_said});
+    }
+  }
+
+  void of_answers(const Value& call) {
+    const std::vector<Value>& table = call.items[0].items;
+    for (std::size_t i = 0; i < table.size(); i += 2) {
+      const std::string& path = table[i].text;
+      const std::string name =
+          bare(member_at(path).value_or(catalog_.callable_of(call).action_words));
+      const Value& answer = origin(table[i + 1]);
+      if (is_side_effect(path)) {
+        of_side_effect(name, answer);
+      } else if (answer.kind == Kind::Bool) {
+        special("when_" + name + (answer.integer != 0 ? "_is_true" : "_is_false"));
+      } else if (answer.kind == Kind::None) {
+        special("when_" + name + (path == name ? "_is_none" : "_returns_none"));
+      } else if (answer.kind != Kind::Call) {
+        of_value(name, answer);
+      }
+    }
+  }
+
+  // An error, or a look-up in a dictionary of answers.
+  void of_side_effect(const std::string& name, const Value& answer) {
+    if (answer.kind != Kind::Call) return;
+    const std::string& error = catalog_.callable_of(answer).words;
+    if (!error.empty()) {
+      special("when_" + name + "_fails");
+      return special("when_" + name + "_raises_" + error);
+    }
+    for (const Value& answers : answer.items) {
+      for (std::size_t i = 0; answers.kind == Kind::Dict && i < answers.items.size(); i += 2) {
+        const std::string key = joined(words_of(answers.items[i].text));
+        if (!key.empty() && answers.items[i + 1].kind != Kind::Ref)
+          of_value(key, answers.items[i + 1]);
+      }
     }
   }
 
@@ -162,6 +205,7 @@ class Observer {
     const Callable& maker = catalog_.callable_of(call);
     if (maker.source.defines_class()) return special("with_" + maker.variable + "_as_" + name);
     if (maker.source.kind() == Syntax::Fixture) return ordinary("with_" + maker.source.text());
+    if (maker.form == Form::Double) return;
     if (call.type != no_index && catalog_.types[call.type].is_shared) return;
     if (maker.name.empty() && maker.form == Form::Function) return of_arguments(call);  // a helper
     const bool is_constant = maker.form == Form::Expression && maker.parameters.empty();
@@ -171,7 +215,7 @@ class Observer {
                                   : joined(words_of(head.text()));
     const bool is_function = maker.result_type == no_index && head.kind() == Syntax::Attribute &&
                              head != maker.source && head[0] != Code::module("datetime");
-    if (words.empty() || is_function || words == name || words == "simple_namespace") return;
+    if (words.empty() || is_function || words == name) return;
     if (is_constant && head == maker.source) return special("with_" + name + "_" + words);
     ordinary("with_" + words + "_as_" + name);
   }
@@ -222,7 +266,10 @@ class Observer {
 
   void of_earlier(const Value& call) {
     const Callable& callable = catalog_.callable_of(call);
-    if (callable.role == Role::Setup) {
+    if (callable.form == Form::Double) return;
+    if (callable.role == Role::Setup && !call.items.empty() && call.items[0].fit == Fit::Doubled) {
+      of_side_effect(callable.action_words, call.items[0]);
+    } else if (callable.role == Role::Setup) {
       const bool is_variable = callable.name == "variable" && call.items[0].is_text();
       std::string words =
           is_variable ? joined(words_of(call.items[0].text)) + "_set" : callable.words;

@@ -1,6 +1,7 @@
 #include "engine/search/search.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gen_tests {
 namespace {
@@ -8,6 +9,8 @@ namespace {
 constexpr std::int64_t executions_per_worker = 50'000;
 constexpr std::int64_t executions_per_stock = 400;
 constexpr std::int64_t public_patience = 15'000;
+constexpr std::int64_t handler_patience = 1000;
+constexpr int most_completions = 10;
 constexpr std::size_t remembered_tests = 1U << 16U;
 constexpr std::size_t most_migrants = 200;
 
@@ -35,6 +38,7 @@ Search::Search(const Catalog& module, Options settings, Executor& executor, Budg
       paths(catalog, options),
       fitness(catalog.goals),
       executor_(executor),
+      doubling_(catalog, archive, values, tests, random),
       shared_(shared),
       calls_of_(catalog.callables.size()),
       recent_(remembered_tests) {
@@ -89,7 +93,29 @@ bool Search::is_curious_about(int callable) {
 
 std::vector<Candidate> Search::evaluate(std::vector<Test> batch, Detail detail) {
   for (Test& test : batch) mutator.repair(test);
-  return evaluate_as_given(std::move(batch), detail);
+  std::vector<Candidate> results = evaluate_as_given(std::move(batch), detail);
+  complete(results, detail);
+  return results;
+}
+
+// A test that lacked a double or an answer is given it, and runs again.
+void Search::complete(std::vector<Candidate>& results, Detail detail) {
+  const bool is_stalled = executions_since_gain() > handler_patience;
+  std::vector<std::size_t> pending(results.size());
+  std::iota(pending.begin(), pending.end(), 0);
+  for (int round = 0; round < most_completions && !pending.empty(); ++round) {
+    std::vector<Test> batch;
+    for (const std::size_t position : std::exchange(pending, {})) {
+      if (std::optional<Test> test = doubling_.complete(*results[position], is_stalled)) {
+        for (Value& statement : *test) tidy(statement);
+        batch.push_back(std::move(*test));
+        pending.push_back(position);
+      }
+    }
+    if (batch.empty()) return;
+    const std::vector<Candidate> again = evaluate_as_given(std::move(batch), detail);
+    for (std::size_t i = 0; i < again.size(); ++i) results[pending[i]] = again[i];
+  }
 }
 
 std::vector<Candidate> Search::evaluate_as_given(std::vector<Test> batch, Detail detail) {

@@ -6,6 +6,7 @@
 #include "engine/model/executor.h"
 #include "engine/search/archive.h"
 #include "engine/search/budget.h"
+#include "engine/search/doubling.h"
 #include "engine/search/fitness.h"
 #include "engine/search/path_archive.h"
 #include "engine/search/shared_archive.h"
@@ -65,6 +66,7 @@ class Search {
 
  private:
   std::vector<Trace> run_some(std::span<const Job> jobs);
+  void complete(std::vector<Candidate>& results, Detail detail);
   bool is_curious_about(int callable);
   void confirm(std::vector<Candidate>& results, Detail detail);
   void record(const Candidate& candidate);
@@ -72,6 +74,7 @@ class Search {
   void take_stock();
 
   Executor& executor_;
+  Doubling doubling_;
   SharedArchive* shared_;
   std::size_t shared_cursor_ = 0;
   std::vector<Candidate> outbox_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
+#include "engine/model/answers.h"
 #include "engine/naming/words.h"
 #include "engine/writing/literal.h"
 #include "engine/writing/printer.h"
@@ -76,6 +78,13 @@ std::string part_named_by(const Code& subject) {
   const bool is_derived = subject.kind() == Syntax::Call || subject.kind() == Syntax::Subscript;
   return is_derived ? part_named_by(subject[0]) : "";
 }
+
+bool takes_keywords(const Callable& made) {
+  return made.source.parts().back().kind() == Syntax::Hole;
+}
+
+// A double that only holds fields, as `SimpleNamespace(size=3)` does.
+bool is_record(const Callable& made) { return takes_keywords(made) && made.role == Role::Builder; }
 
 class Drafter {
  public:
@@ -157,11 +166,14 @@ class Drafter {
       variables_[index] = hoisted(code);
       return;
     }
+    is_used |= form == Form::Double &&
+               is_asserted(Code::numbered(Syntax::Double, std::ssize(doubles_) - 1));
     if (form == Form::Statement) {
       variables_[index] = Code::of(Syntax::None);
     } else if (is_used) {
       variables_[index] = Code::name(new_name(name_for(call)));
     }
+    if (form == Form::Double && is_used) doubles_.back() = variables_[index];
     if (form == Form::With) {
       code = with_block(code, variables_[index]);
     } else if (form != Form::Statement && (is_used || code.kind() != Syntax::Call)) {
@@ -186,6 +198,7 @@ class Drafter {
     const std::vector<StatementResult>& results = case_.trace.results;
     const Value& call = case_.test[index];
     const Callable& callable = catalog_.callable_of(call);
+    if (callable.form == Form::Double) return write_double(call);
     const Code code = write_call(call, [&](const Argument& argument) {
       return write_argument(callable, argument, index + 1 == case_.test.size());
     });
@@ -200,6 +213,7 @@ class Drafter {
         const auto found = std::ranges::find(all, digest(Test{other}), &Rendering::call);
         if (found != all.end()) return found->literal;
       }
+      if (catalog_.callable_of(other).form == Form::Double) return write_double(other);
       return hoisted(
           write_call(other, [&](const Argument& argument) { return write(*argument.value); }));
     });
@@ -231,6 +245,34 @@ class Drafter {
   // It has a name already, which holds only inside the test.
   bool is_local(const Code& code) const {
     return code.kind() == Syntax::Fixture || classes_.contains(code);
+  }
+
+  Code write_double(const Value& call) {
+    const Callable& callable = catalog_.callable_of(call);
+    const std::vector<Value>& table = call.items[0].items;
+    std::vector<Code> answers;
+    for (std::size_t i = 0; i < table.size(); i += 2) {
+      const std::string name = member_at(table[i].text).value_or(callable.action_words);
+      const Code answer = write(table[i + 1]);
+      const bool is_cell = !is_record(callable) && can_be_a_cell(table[i + 1]);
+      answers.push_back(Code::keyword(
+          table[i].text,
+          is_cell ? cell({name, joined({callable.variable, name}), answer}) : answer));
+    }
+    if (takes_keywords(callable)) {
+      const std::vector<Code>& parts = callable.source.parts();
+      answers.insert(answers.begin(), parts.begin() + 1, parts.end() - 1);
+      return doubles_.emplace_back(parts[0].call(answers));
+    }
+    const Code variable = Code::name(new_name(callable.variable));
+    draft_.arrange.push_back(assignment(variable.text(), callable.source));
+    for (const Code& answer : answers) {
+      Code target = variable;
+      for (const auto part : std::views::split(answer.text(), '.'))
+        target = target.dot(std::string(part.begin(), part.end()));
+      draft_.arrange.push_back(Code::of(Syntax::Assign, {target, answer[0]}));
+    }
+    return doubles_.emplace_back(variable);
   }
 
   // A table is built when tests are collected, so it must not run the code under test. Nor may it
@@ -273,7 +315,7 @@ class Drafter {
     if (argument.value->kind == Kind::Ref) {  // linters object to `a < a` too
       return is_comparison(callable.source) && !is_receiver && code == receiver_ ? "same" : "";
     }
-    if (code.kind() == Syntax::Lambda || is_local(code)) return "";
+    if (code.kind() == Syntax::Lambda || is_local(code) || is_variable(code)) return "";
     if (is_receiver)
       return catalog_.types[catalog_.slots[parameter.slot].shapes[0].target].variable;
     return is_checked || stands_badly(callable, argument, code) ? parameter.name : "";
@@ -327,6 +369,7 @@ class Drafter {
   Code with_variables(const Code& code) {
     return code.rewrite([&](const Code& part) -> std::optional<Code> {
       if (part.kind() == Syntax::Earlier) return variables_.at(part.integer());
+      if (part.kind() == Syntax::Double) return doubles_.at(part.integer());
       return part.kind() == Syntax::Argument ? std::optional(arguments_[part]) : std::nullopt;
     });
   }
@@ -348,6 +391,7 @@ class Drafter {
   const Imports& imports_;
   Draft draft_;
   std::vector<Code> variables_;
+  std::vector<Code> doubles_;  // in the order in which they are built
   std::map<Code, Code> arguments_;
   std::set<Code> classes_;  // the names of those that the test defines
   Code receiver_;

@@ -226,6 +226,7 @@ class LineWriter {
         return "arg" + std::to_string(code.integer());
       case Syntax::Hole:
       case Syntax::Earlier:
+      case Syntax::Double:
       case Syntax::Cell:
         return "_" + std::to_string(code.integer());
       default:

@@ -32,7 +32,7 @@ TEST_CASE("naming: an error is named by its message, unless that would be cut sh
   CHECK(names_of({raising(never(5), "ValueError", "The tank is full: no room")}) ==
         Names{"test_never_raises_tank_is_full"});
   CHECK(names_of({raising(never(-5), "ValueError", "size must be above 0")}) ==
-        Names{"test_never_raises_value_error_with_negative_a"});
+        Names{"test_never_raises_value_error"});
 }
 
 TEST_CASE("naming: a table's name holds for every row") {

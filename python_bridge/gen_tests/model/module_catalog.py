@@ -43,6 +43,17 @@ class TestedPath:
 
 @sendable
 @dataclass
+class CallSite:
+    patch: int
+    goal: int
+    first_line: int = 0
+    last_line: int = 0
+    handler: int = -1
+    is_unset: bool = False
+
+
+@sendable
+@dataclass
 class Catalog:
     callables: list[Callable]
     slots: list[Slot]
@@ -56,6 +67,7 @@ class Catalog:
     any_slot: int
     range_builder: int
     tested_paths: list[TestedPath] = field(default_factory=list)
+    call_sites: list[CallSite] = field(default_factory=list)
 
     def for_engine(self) -> _native.Catalog:
         records = {
@@ -68,6 +80,7 @@ class Catalog:
             "helpers": {name: vars(helper) for name, helper in self.helpers.items()},
             "goals": list(map(vars, self.goals)),
             "mutants": list(map(vars, self.mutants)),
+            "call_sites": list(map(vars, self.call_sites)),
             "tested_paths": list(map(vars, self.tested_paths)),
         }
         return _native.Catalog(vars(self) | records)

@@ -67,6 +67,7 @@ TEMPLATE_NAMES = {
         name: Code(Syntax.FIXTURE, name)
         for name in ("caplog", "capsys", "fake_file", "monkeypatch", "replace", "tmp_path")
     },
+    "mock": code.imported("unittest", "mock"),
     "Decimal": code.imported("decimal", "Decimal"),
     "Fraction": code.imported("fractions", "Fraction"),
     "Path": code.imported("pathlib", "Path"),

@@ -134,6 +134,8 @@ class SearchSummary(TypedDict):
     finishing_cut_short: bool
     tests: int
     odd_tests: int
+    tests_with_doubles: int
+    goals_through_doubles: int  # statements and branches that only those tests reach
     left_out: int  # tests that would promise nothing
     goals_covered: int
     findings: list[Finding]
@@ -199,6 +201,8 @@ def blank_report(module: str, path: str) -> ModuleReport:
         tests=0,
         kept_tests=0,
         odd_tests=0,
+        tests_with_doubles=0,
+        goals_through_doubles=0,
         left_out=0,
         blocked_executions=0,
         dropped_as_unsafe=0,

@@ -106,6 +106,10 @@ class Terminal:
         survivors = entry.get("combined", entry)["mutants"]["survivors"]
         if untried := sum(survivor["reason"] == NOT_TRIED for survivor in survivors):
             yield f"  {count(untried, 'mutant')} not tried in the time; raise --budget"
+        if entry["tests_with_doubles"]:
+            share = entry["goals_through_doubles"] / entry["goals"]
+            tests = count(entry["tests_with_doubles"], "test")
+            yield f"  {tests} with doubles; only they reach {share:.0%} of statements and branches"
         if entry["left_out"]:
             tests = count(entry["left_out"], "test")
             yield f"  left out {tests} that would promise nothing; --keep-all writes them"

@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import inspect
+import types
 from collections.abc import Callable, Iterator
 from typing import Any
 from unittest import mock
@@ -32,11 +34,18 @@ def replace() -> Iterator[Callable[..., Any]]:
     """Put an autospecced mock in place of a collaborator, for one test."""
     with contextlib.ExitStack() as stack:
 
-        def patch(owner: Any, name: str, **behaviour: Any) -> Any:
-            made = stack.enter_context(mock.patch.object(owner, name, autospec=True))
-            for path, value in behaviour.items():
-                *parents, last = path.split(".")
-                setattr(functools.reduce(getattr, parents, made), last, value)
+        def patch(owner: Any, name: str, **answers: Any) -> Any:
+            real, is_member = getattr(owner, name), isinstance(owner, type)
+            if is_member and inspect.isfunction(inspect.getattr_static(owner, name)):
+                real = types.MethodType(
+                    real, owner
+                )  # so that calls are recorded without `self`
+            made = mock.create_autospec(real, **answers)
+            stack.enter_context(
+                mock.patch.object(
+                    owner, name, staticmethod(made) if is_member else made
+                )
+            )
             return made
 
         yield patch

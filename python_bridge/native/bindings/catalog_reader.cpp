@@ -82,6 +82,15 @@ Goal read_goal(py::handle data) {
           field<bool>(data, "is_settled")};
 }
 
+CallSite read_call_site(py::handle data) {
+  return {field<int>(data, "patch"),
+          field<int>(data, "goal"),
+          field<std::uint32_t>(data, "first_line"),
+          field<std::uint32_t>(data, "last_line"),
+          field<int>(data, "handler"),
+          field<bool>(data, "is_unset")};
+}
+
 Helpers read_helpers(const py::dict& data) {
   Helpers helpers;
   for (const auto& [name, helper] : data) {
@@ -129,7 +138,8 @@ Catalog read_catalog(const py::dict& data) {
           read_helpers(data["helpers"]),
           field<int>(data, "any_slot"),
           field<int>(data, "range_builder"),
-          read_paths(data["tested_paths"])};
+          read_paths(data["tested_paths"]),
+          each(data["call_sites"], read_call_site)};
 }
 
 }  // namespace gen_tests

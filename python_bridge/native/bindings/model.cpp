@@ -49,6 +49,7 @@ void bind_enums(py::module_& module) {
                      {"RESULT", Syntax::Result},
                      {"ARGUMENT", Syntax::Argument},
                      {"EARLIER", Syntax::Earlier},
+                     {"DOUBLE", Syntax::Double},
                      {"CELL", Syntax::Cell},
                      {"ATTRIBUTE", Syntax::Attribute},
                      {"SUBSCRIPT", Syntax::Subscript},
@@ -103,6 +104,7 @@ void bind_enums(py::module_& module) {
                  {{"DECLARED", Fit::Declared},
                   {"LIKELY", Fit::Likely},
                   {"GUESSED", Fit::Guessed},
+                  {"DOUBLED", Fit::Doubled},
                   {"ODD", Fit::Odd}});
   bind_enum<Passing>(module, "Passing",
                      {{"POSITIONAL", Passing::Positional},
@@ -115,7 +117,8 @@ void bind_enums(py::module_& module) {
                    {"METHOD", Form::Method},
                    {"EXPRESSION", Form::Expression},
                    {"STATEMENT", Form::Statement},
-                   {"WITH", Form::With}});
+                   {"WITH", Form::With},
+                   {"DOUBLE", Form::Double}});
   bind_enum<Role>(module, "Role",
                   {{"TARGET", Role::Target},
                    {"PRIVATE", Role::Private},
@@ -140,7 +143,8 @@ void bind_enums(py::module_& module) {
                         {"MATRIX", ShapeKind::Matrix},
                         {"CHOICE", ShapeKind::Choice},
                         {"OBJECT", ShapeKind::Object},
-                        {"RECIPE", ShapeKind::Recipe}});
+                        {"RECIPE", ShapeKind::Recipe},
+                        {"ANSWERS", ShapeKind::Answers}});
   bind_enum<GoalKind>(module, "GoalKind",
                       {{"STATEMENT", GoalKind::Statement},
                        {"BRANCH", GoalKind::Branch},

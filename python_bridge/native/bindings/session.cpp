@@ -115,7 +115,7 @@ class Session {
           is_rendered |= part.kind == Kind::Call && catalog_.callable_of(part).is_rendering;
         });
       }
-      if (is_rendered || worst_fit(test.back()) == Fit::Odd) return;
+      if (is_rendered || worst_fit(test.back()) == Fit::Odd || count_doubles(test) > 0) return;
       all.append(py::make_tuple(catalog_.callable_of(test.back()).name,
                                 argument_sources(catalog_, test), is_written));
     };
@@ -138,6 +138,7 @@ class Session {
   }
 
   py::dict summary() const {
+    const Suite::Doubled doubled = suite_.doubled(catalog_);
     py::list timeline;
     for (const Milestone& point : budget_.timeline()) {
       timeline.append(py::dict("seconds"_a = point.seconds, "executions"_a = point.executions,
@@ -164,11 +165,12 @@ class Session {
     }
     return py::dict("executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
                     "stop_reason"_a = harvest_.reason, "clock_fired"_a = budget_.clock_fired(),
-                    "tests"_a = tests, "odd_tests"_a = odd, "goals_covered"_a = budget_.covered(),
-                    "findings"_a = findings, "differences"_a = differences, "fates"_a = fates(),
-                    "misses"_a = misses(), "timeline"_a = timeline,
-                    "blocked_executions"_a = budget_.blocked(), "left_out"_a = suite_.left_out,
-                    "finishing_cut_short"_a = suite_.was_cut_short);
+                    "tests"_a = tests, "odd_tests"_a = odd, "tests_with_doubles"_a = doubled.tests,
+                    "goals_through_doubles"_a = doubled.goals,
+                    "goals_covered"_a = budget_.covered(), "findings"_a = findings,
+                    "differences"_a = differences, "fates"_a = fates(), "misses"_a = misses(),
+                    "timeline"_a = timeline, "blocked_executions"_a = budget_.blocked(),
+                    "left_out"_a = suite_.left_out, "finishing_cut_short"_a = suite_.was_cut_short);
   }
 
  private:

@@ -79,6 +79,10 @@ void bind_subject(py::module_& module) {
   module.def("need", [](int setup, py::handle key) {
     add_hint(HintKind::Need, Value::of_int(setup), key);
   });
+  module.def("ask", [](int callable, int slot, py::handle path) {
+    add_hint(HintKind::Ask, Value::of(Kind::Tuple, {Value::of_int(callable), Value::of_int(slot)}),
+             path);
+  });
   module.def("offer_sample", [](py::handle text) { add_hint(HintKind::Sample, {}, text); });
   module.def("offer_replacement", [](py::handle seen, py::handle wanted) {
     if (auto value = to_value(seen.ptr(), hint_size)) add_hint(HintKind::Replace, *value, wanted);

@@ -17,8 +17,8 @@ from gen_tests.sandboxed.analysis.seeds import Seeds
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.analysis.subclasses import Subclasses
 from gen_tests.sandboxed.analysis.workshop import Workshop
+from gen_tests.sandboxed.doubles.patches import Patches, UnknownNameError, find_by_name
 from gen_tests.sandboxed.environment.conftests import Conftests
-from gen_tests.sandboxed.environment.mocks import UnknownNameError, find_by_name
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.sources import Sources
 from gen_tests.sandboxed.subject.mutants import Mutant, find_mutants
@@ -72,6 +72,10 @@ def analyse(
         if record is None or record.result_type < 0:
             raise UnknownNameError(f"--factory {name}: annotate the class that it returns")
     callables.add_targets()
+    call_sites = []
+    with builder.item("the calls that leave the module"):
+        if options.doubles:
+            call_sites = Patches(shapes).call_sites(goals, callables.mocked)
     any_slot = shapes.untyped_element()
     constructors = Constructors(shapes, callables)
     subclasses, factories = Subclasses(shapes, callables), Factories(shapes, callables)
@@ -101,6 +105,7 @@ def analyse(
         constants=constants,
         seeds=seeds,
         any_slot=any_slot,
+        call_sites=call_sites,
         range_builder=shapes.recipes.range_builder,
     )
     return Analysis(project, builder, sources, mutants, catalog)

@@ -15,6 +15,7 @@ from gen_tests.sandboxed.analysis.callables import Callables, is_private
 from gen_tests.sandboxed.analysis.hints import Hints
 from gen_tests.sandboxed.analysis.project import code_of
 from gen_tests.sandboxed.analysis.shapes import Shapes
+from gen_tests.sandboxed.analysis.usage import Evidence
 
 MOST_FOREIGN_CLASSES = 40  # further ones get no constructor
 MOST_SUBCLASSES = 8
@@ -95,7 +96,7 @@ class Constructors:
                 continue
             with self._builder.item(kind.__qualname__):
                 if getattr(kind, "_is_protocol", False):
-                    builders += [shape.target for shape in self._shapes.stub(self._members(kind))]
+                    builders.append(self._shapes.doubles.of_class(kind, Evidence()).target)
                 elif inspect.isabstract(kind) and (source := self._builder.naming.of(kind)):
                     builders.append(self._subclass_stub(kind, source))
 

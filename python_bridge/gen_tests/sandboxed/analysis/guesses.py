@@ -82,7 +82,9 @@ class Guesses:
         having = self._having(set(evidence.attributes))
         for kind, share in having.items():
             add(kind, 4 * share)
-        shapes = self._structured(evidence, depth, needs_stub=max(having.values(), default=0) < 0.9)
+        shapes = self._structured(
+            evidence, depth, needs_double=max(having.values(), default=0) < 0.9
+        )
         shapes += self._shapes.class_arguments.shapes_of(evidence)
         if named := self._shapes.named_objects.shapes_of(evidence):
             shapes += refit(named, Fit.LIKELY, 2 + len(named))
@@ -93,7 +95,11 @@ class Guesses:
         for function, hint in evidence.hints[:3] if self._shapes.options.type_hints else ():
             hints = Hints(self._shapes, self._shapes.project.namespace_of(function), None)
             shapes += refit(hints.shapes_of(hint), Fit.LIKELY, 3)
-        return shapes
+        return (
+            self._shapes.doubles.beside(shapes, evidence, evidence.name)
+            if evidence.attributes
+            else shapes
+        )
 
     def slot_of(self, evidence: Evidence | None, depth: int) -> int:
         if evidence is None or depth >= DEEPEST or evidence.is_empty():
@@ -115,7 +121,7 @@ class Guesses:
             ranked.remove(bytes)
         return {kind: shares[kind] ** 2 / (1 + rank) for rank, kind in enumerate(ranked[:5])}
 
-    def _structured(self, evidence: Evidence, depth: int, needs_stub: bool) -> list[Shape]:
+    def _structured(self, evidence: Evidence, depth: int, needs_double: bool) -> list[Shape]:
         recipes, traits = self._recipes, evidence.traits
         shapes = []
         if traits["path"]:
@@ -157,17 +163,13 @@ class Guesses:
             shapes.append(Shape(ShapeKind.ROW, weight=2, children=children))
             shapes.append(Shape(ShapeKind.LIST, children=children[:1]))
             shapes.append(Shape(ShapeKind.STR, weight=0.3))
-        if needs_stub and 0 < len(evidence.attributes) <= 6:
-            shapes += refit(self._stub(evidence, depth), Fit.ODD, 2)
+        if (
+            needs_double
+            and self._shapes.options.doubles
+            and not all(n.endswith("__") for n in evidence.attributes)
+        ):
+            shapes += refit([self._shapes.doubles.of_use(evidence, evidence.name)], Fit.LIKELY, 2)
         return shapes
-
-    def _stub(self, evidence: Evidence, depth: int) -> list[Shape]:
-        members = {}
-        for name, use in evidence.attributes.items():
-            is_method = bool(use.traits["function"])
-            slot = self.slot_of(use.parts.get("result") if is_method else use, depth + 1)
-            members[name] = is_method, slot
-        return self._shapes.stub(members)
 
     def _of_kind(self, kind: Any, evidence: Evidence, depth: int) -> list[Shape]:
         recipes = self._recipes

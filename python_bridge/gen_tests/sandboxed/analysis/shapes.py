@@ -9,9 +9,7 @@ from itertools import islice
 from typing import Any
 
 from gen_tests import _native
-from gen_tests.model import code
 from gen_tests.model.catalog import Fit, Parameter, Passing, Shape, ShapeKind, to_values
-from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.builder import Builder, refit
 from gen_tests.sandboxed.analysis.class_arguments import ClassArguments
@@ -21,6 +19,7 @@ from gen_tests.sandboxed.analysis.named_objects import NamedObjects
 from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of
 from gen_tests.sandboxed.analysis.recipes import Recipes
 from gen_tests.sandboxed.analysis.usage import Evidence, Usage
+from gen_tests.sandboxed.doubles.plans import Doubles
 from gen_tests.sandboxed.formats.documents import Documents
 from gen_tests.sandboxed.observe.sources import Sources
 from gen_tests.syntax.words import snake_case
@@ -43,14 +42,15 @@ class Shapes:
         self.project, self.builder, self.sources, self.options = project, builder, sources, options
         self.recipes = Recipes(builder)
         self.unbuilt: list[type] = []  # classes that have a type but no builders yet
-        self._guesses = Guesses(self)
-        self._usage = Usage(project)
+        self.guesses = Guesses(self)
+        self.usage = Usage(project)
         self.use_of_attribute, self.is_answer_used = (
-            self._usage.of_attribute,
-            self._usage.is_answer_used,
+            self.usage.of_attribute,
+            self.usage.is_answer_used,
         )
         self.named_objects = NamedObjects(project, builder)
         self.class_arguments = ClassArguments(self)
+        self.doubles = Doubles(self)
         self._attributes: dict[type, set[str]] = {}
         self.documents = Documents(self)
         self._stub_hints = stub_annotations(project)
@@ -77,7 +77,7 @@ class Shapes:
     def _slot(self, function: Any, parameter: inspect.Parameter, owner: type | None) -> int:
         evidence = Evidence()
         if self.options.usage_analysis:
-            evidence = self._usage.of_parameter(function, parameter.name, owner)
+            evidence = self.usage.of_parameter(function, parameter.name, owner)
         passing = PASSING[parameter.kind]
         if passing < Passing.STAR:
             return self._value_slot(function, parameter, owner, evidence)
@@ -101,14 +101,15 @@ class Shapes:
                 or evidence.keys
                 or evidence.parts.get("element", Evidence()).keys
             ):
-                shapes += refit(self._guesses.likely(evidence, 0), Fit.LIKELY, 1)
+                shapes += refit(self.guesses.likely(evidence, 0), Fit.LIKELY, 1)
             shapes += refit(self.named_objects.shapes_of(evidence), Fit.LIKELY, 1)
             if evidence.classes:
-                checked = self._guesses.shapes_of(Evidence(classes=evidence.classes))
+                checked = self.guesses.shapes_of(Evidence(classes=evidence.classes))
                 shapes += refit(checked, Fit.ODD, 0.15)
+            shapes = self.doubles.beside(shapes, evidence, parameter.name)
         else:
             self._add_clues(function, parameter, owner, evidence)
-            shapes = self._guesses.shapes_of(evidence)
+            shapes = self.guesses.shapes_of(evidence)
             if default is None:
                 shapes.append(Shape(ShapeKind.NONE, Fit.LIKELY, 0.05))
         if self.options.usage_analysis:
@@ -168,9 +169,9 @@ class Shapes:
     @cached_property
     def json_slots(self) -> list[int]:
         """Data with the structure that the module's functions look for in JSON."""
-        found = self._usage.of_decoded_json() if self.options.usage_analysis else iter(())
+        found = self.usage.of_decoded_json() if self.options.usage_analysis else iter(())
         shapes = (
-            self._guesses.likely(evidence, -EXTRA_DEPTH) for evidence in islice(found, MOST_REPLIES)
+            self.guesses.likely(evidence, -EXTRA_DEPTH) for evidence in islice(found, MOST_REPLIES)
         )
         return [self.builder.slot(data) for data in shapes if data]
 
@@ -194,21 +195,6 @@ class Shapes:
             self.builder.new_type("value" if keyword.iskeyword(variable) else variable, kind)
             self.unbuilt.append(kind)
         return self.builder.type_ids[kind]
-
-    def stub(self, members: dict[str, tuple[bool, int]]) -> list[Shape]:
-        """An object with just these members: for each, whether it is a method, and a slot."""
-        members = {n: m for n, m in members.items() if n[:2] != "__" and not keyword.iskeyword(n)}
-        method = template("lambda *args, **kwargs: _0")
-        fields = [
-            code.keyword(name, method.fill(code.hole(index)) if is_method else code.hole(index))
-            for index, (name, (is_method, _)) in enumerate(members.items())
-        ]
-        slots = [slot for _, slot in members.values()]
-        return (
-            [self.builder.recipe(template("SimpleNamespace").call(*fields), *slots)]
-            if members
-            else []
-        )
 
     def untyped_element(self) -> int:
         """A new slot, so that each collection learns its own element type."""

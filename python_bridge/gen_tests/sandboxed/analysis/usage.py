@@ -8,7 +8,7 @@ import inspect
 import typing
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from gen_tests.model.code import Code
@@ -41,14 +41,30 @@ class Evidence:
     parts: dict[str, "Evidence"] = field(default_factory=dict)  # element, value, result, decoded
     positions: dict[int, "Evidence"] = field(default_factory=dict)
     arity: int | None = None
-    is_awaited: bool = False
+    # The rest says where a value goes, and nothing of its type.
+    is_awaited: bool = field(default=False, compare=False)
+    is_used: bool = field(default=False, compare=False)
+    is_returned: bool = field(default=False, compare=False)
+    may_be_none: bool = field(default=False, compare=False)
+    name: str = field(default="", compare=False)  # of the first variable that holds it
+    handlers: list["Handler"] = field(default_factory=list, compare=False)  # around its calls
+    # The results of calls with one literal text, such as `option("retries")`.
+    by_key: dict[str, "Evidence"] = field(default_factory=dict, compare=False)
+    has_other_calls: bool = field(default=False, compare=False)
 
     def part(self, name: str) -> "Evidence":
         return self.parts.setdefault(name, Evidence())
 
     def is_empty(self) -> bool:
-        others = (v for k, v in vars(self).items() if k not in ("traits", "is_awaited"))
+        others = (getattr(self, f.name) for f in fields(self) if f.compare and f.name != "traits")
         return not (+self.traits or any(others))
+
+
+@dataclass
+class Handler:
+    node: ast.ExceptHandler
+    classes: list[Any]
+    evidence: Evidence  # about the error
 
 
 @dataclass(frozen=True)
@@ -70,7 +86,7 @@ class Usage:
         self._steps = 0
 
     def of_parameter(self, function: Any, name: str, owner: type | None) -> Evidence:
-        evidence, self._seen, self._steps = Evidence(), set(), 0
+        evidence, self._seen, self._steps = Evidence(name=name), set(), 0
         if node := definition_of(function):
             self._follow(name, Scope(node, function, owner, 0), evidence)
         return evidence
@@ -88,6 +104,49 @@ class Usage:
         uses = [use for node in nodes for use in self._index(node).get(f"self.{name}", [])]
         places = [self._parents.get(self._parents[use]) for use in uses]
         return not places or not all(isinstance(place, ast.Expr) for place in places)
+
+    def of_global(self, name: str, scopes: list[Scope]) -> Evidence:
+        evidence, self._seen, self._steps = Evidence(name=name), set(), 0
+        for scope in scopes:
+            self._follow(name, scope, evidence)
+        return evidence
+
+    def of_calls(self, calls: list[tuple[ast.Call, Scope]]) -> Evidence:
+        """About the function that they all call."""
+        evidence, self._seen, self._steps = Evidence(), set(), 0
+        for call, scope in calls:
+            self._index(scope.node)
+            self._use_call(call, scope, evidence)
+        return evidence
+
+    def handlers(self, node: ast.AST, scope: Scope) -> list[Handler]:
+        """Those that an error at `node` would meet in its function."""
+        self._index(scope.node)
+        found = []
+        while node is not scope.node and (parent := self._parents.get(node)):
+            for clause in (
+                parent.handlers if isinstance(parent, ast.Try) and node in parent.body else ()
+            ):
+                classes = self._classes(clause.type, scope) if clause.type else [Exception]
+                found.append(Handler(clause, classes, Evidence()))
+                for part in ast.walk(clause):
+                    if isinstance(part, ast.Name) and part.id == clause.name:
+                        self._use(part, scope, found[-1].evidence)
+            node = parent
+        return found
+
+    def _use_call(self, call: ast.Call, scope: Scope, callee: Evidence) -> None:
+        callee.traits["function"] += 1
+        known = [handler.node for handler in callee.handlers]
+        callee.handlers += [h for h in self.handlers(call, scope) if h.node not in known]
+        match call:
+            case ast.Call(_, [ast.Constant(str(key))], []):
+                seen = set(self._seen)
+                self._use(call, scope, callee.by_key.setdefault(key, Evidence()))
+                self._seen = seen
+            case _:
+                callee.has_other_calls = True
+        self._use(call, scope, callee.part("result"))
 
     def of_decoded_json(self) -> Iterator[Evidence]:
         """How each function of the module uses JSON, decoded by itself or by its helpers."""
@@ -129,6 +188,7 @@ class Usage:
 
     def _bind(self, target: ast.expr, scope: Scope, evidence: Evidence) -> None:
         name = _variable(target)
+        evidence.name = evidence.name or (name or "").removeprefix("self.")
         if isinstance(target, ast.Tuple | ast.List):
             for position, item in enumerate(target.elts):
                 self._bind(item, scope, evidence.positions.setdefault(position, Evidence()))
@@ -143,6 +203,7 @@ class Usage:
     def _use(self, node: ast.AST, scope: Scope, evidence: Evidence) -> None:
         self._steps += 1
         parent, traits = self._parents.get(node), evidence.traits
+        evidence.is_used |= not isinstance(parent, ast.Expr | ast.Await)
         match parent if self._steps < self.most_steps else None:
             case ast.Attribute(attr=name) as access:
                 self._use_attribute(access, name, scope, evidence)
@@ -174,6 +235,12 @@ class Usage:
             case ast.For(target, source) | ast.comprehension(target, source) if source is node:
                 traits["iterable"] += 2
                 self._bind(target, scope, evidence.part("element"))
+            case ast.withitem(_, ast.expr() as target) as item:
+                entered = evidence.part("entered")
+                entered.is_awaited = isinstance(self._parents[item], ast.AsyncWith)
+                self._bind(target, scope, entered)
+            case ast.Return():
+                evidence.is_returned = True
             case ast.Starred() | ast.YieldFrom():
                 traits["iterable"] += 1
             case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target) | ast.NamedExpr(target):
@@ -201,8 +268,11 @@ class Usage:
         if not isinstance(call, ast.Call) or call.func is not node:
             self._use(node, scope, inner)
             return
-        inner.traits["function"] += 1
+        seen = set(self._seen)
+        self._use_call(call, scope, inner)
         literals = [a.value for a in call.args if isinstance(a, ast.Constant)]
+        if name in ("get", "pop", "values", "items", *TYPE_PRESERVING_METHODS):
+            self._seen = seen  # the same uses also describe the object, if it is a built-in one
         if name in ("get", "pop") and literals and isinstance(literals[0], str):
             self._use(call, scope, into.keys.setdefault(literals[0], Evidence()))
         elif name in TYPE_PRESERVING_METHODS:
@@ -212,8 +282,6 @@ class Usage:
             self._use(call, scope, view)
             element = view.part("element")
             into.parts["value"] = element.positions.get(1, element)
-        else:
-            self._use(call, scope, inner.part("result"))
 
     def _use_subscript(self, node: ast.Subscript, scope: Scope, evidence: Evidence) -> None:
         match node.slice:
@@ -239,7 +307,9 @@ class Usage:
         for other in (comparison.left, *comparison.comparators):
             if other is node:
                 continue
-            if is_membership and comparison.left is not node:
+            if isinstance(other, ast.Constant) and other.value is None:
+                evidence.may_be_none = True
+            elif is_membership and comparison.left is not node:
                 evidence.traits["container"] += 1
             elif is_membership:
                 evidence.constants += self._members(other, scope)
@@ -348,6 +418,8 @@ class Usage:
                 return scope.owner
             case ast.Call(ast.Name(id="type"), [ast.Name(id="self")]):
                 return scope.owner
+            case ast.Attribute(ast.Call(ast.Name(id="super")), name):
+                return _overridden(scope, name)
             case ast.Attribute(ast.Name(id="self" | "cls"), name):
                 return getattr(scope.owner, name, None)
         return look_up(node, self._project.namespace_of(scope.function))
@@ -425,6 +497,15 @@ def _variable(node: ast.AST) -> str | None:
         ):
             return f"self.{key!s}"
     return None
+
+
+def _overridden(scope: Scope, name: str) -> Any:
+    """What `super().name` is."""
+    found = [vars(base)[name] for base in getattr(scope.owner, "__mro__", ()) if name in vars(base)]
+    codes = list(map(code_of, found))
+    own = code_of(scope.function)
+    later = found[codes.index(own) + 1 :] if own and own in codes else found[1:]
+    return later[0] if later else None
 
 
 def _methods(owner: type) -> Iterable[Any]:

@@ -29,8 +29,8 @@ from gen_tests.model.stages import Stage, follow
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.catalog import Analysis, analyse
 from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.doubles.patches import UnknownNameError
 from gen_tests.sandboxed.environment import process
-from gen_tests.sandboxed.environment.mocks import UnknownNameError
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.properties.attack import aim_at_laws
 from gen_tests.sandboxed.startup import Replies, confine, connect

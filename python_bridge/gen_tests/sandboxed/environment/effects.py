@@ -1,19 +1,16 @@
-"""Facts about what a call did to its files and its mocks."""
+"""Facts about what a call did to its files."""
 
 import os
 from collections.abc import Iterator
 from typing import Any
 
-from gen_tests._native import Fact, FactKind, Relation
-from gen_tests.model import code
+from gen_tests._native import Fact, FactKind
 from gen_tests.model.code import (
     Code,
     literal,
 )
 from gen_tests.model.reader import template
-from gen_tests.sandboxed.environment.stand_ins import Recorder
-from gen_tests.sandboxed.observe.facts import Describer, equal, ranked, satisfies
-from gen_tests.sandboxed.observe.sources import Sources
+from gen_tests.sandboxed.observe.facts import Describer, ranked, satisfies
 
 MOST_FILES = 8
 LARGEST_FILE = 1 << 16
@@ -49,28 +46,8 @@ def file_facts(before: Files, after: Files, describer: Describer) -> Iterator[Fa
                 yield ranked(fact, kind)
 
 
-def mock_facts(name: Code, mock: Any, describer: Describer, sources: Sources) -> Iterator[Fact]:
-    """`mock` is the result of a set-up: a recorder, or the list of what was written to a file."""
-    if isinstance(mock, list) and set(map(type, mock)) in ({str}, {bytes}):
-        empty = mock[0][:0]
-        yield from describer.describe(literal(empty).dot("join").call(name), empty.join(mock))
-    if not isinstance(mock, Recorder):
-        return
-    if calls := mock.recorded_calls:
-        args, kwargs = calls[-1]
-        parts = [("", value) for value in args] + [*kwargs.items()]
-        written = [(prefix, sources.expectation(value, 200)) for prefix, value in parts]
-        if all(source for _, source in written):
-            method = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
-            check = code.hole(0).dot(method).call(*(code.keyword(*pair) for pair in written))
-            yield Fact(FactKind.MAIN if parts else FactKind.EXTRA, name, Relation.PASSES, check)
-        elif args:
-            position = next(i for i, (_, source) in enumerate([*written, ("", "?")]) if source)
-            position = position if position < len(args) else 0
-            yield from describer.describe(
-                code.dotted(name, "call_args.args").at(position), args[position]
-            )
-        yield equal(name.dot("call_count"), len(calls), FactKind.EXTRA)
-    for attribute, child in list(vars(mock).items()):
-        if isinstance(child, Recorder):
-            yield from mock_facts(name.dot(attribute), child, describer, sources)
+def written_facts(name: Code, made: Any, describer: Describer) -> Iterator[Fact]:
+    """`made` is the result of a set-up, which may list what was written to a faked file."""
+    if type(made) is list and set(map(type, made)) in ({str}, {bytes}):
+        empty = made[0][:0]
+        yield from describer.describe(literal(empty).dot("join").call(name), empty.join(made))

@@ -18,26 +18,6 @@ from gen_tests.support import doubles
 ABSENT = object()
 
 
-class Recorder:
-    """`Mock`."""
-
-    def __init__(self) -> None:
-        self.recorded_calls: list[tuple[tuple[Any, ...], dict[str, Any]]] = []
-        self.side_effect: BaseException | None = None
-
-    def __getattr__(self, name: str) -> "Recorder":
-        if name.startswith("_"):
-            raise AttributeError(name)
-        child = vars(self)[name] = Recorder()
-        return child
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        self.recorded_calls.append((args, kwargs))
-        if self.side_effect is not None:
-            raise self.side_effect
-        return self.return_value
-
-
 class Patches:
     """`monkeypatch`, and the `replace` fixture."""
 
@@ -52,16 +32,13 @@ class Patches:
     def setenv(self, name: str, value: str) -> None:
         os.environ[name] = value
 
-    def replace(self, owner: Any, name: str, **behaviour: Any) -> Recorder:
-        recorder = Recorder()
-        for path, value in behaviour.items():
-            *parents, last = path.split(".")
-            node = recorder
-            for parent in parents:
-                node = getattr(node, parent)
-            setattr(node, last, value)
-        self.setattr(owner, name, recorder)
-        return recorder
+    def replace(self, owner: Any, name: str, side_effect: BaseException) -> None:
+        """Only for a collaborator that fails. One that answers is a `StandIn`."""
+
+        def fail(*args: Any, **kwargs: Any) -> Any:
+            raise side_effect
+
+        self.setattr(owner, name, fail)
 
     def are_active(self) -> bool:
         return bool(self._undo)

@@ -28,6 +28,7 @@ from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.shapes import Shapes
+from gen_tests.sandboxed.doubles.patches import Patches
 from gen_tests.sandboxed.environment import clocks, effects, process, stand_ins, streams
 from gen_tests.sandboxed.environment.event_loop import EventLoop
 from gen_tests.sandboxed.environment.file_needs import FileNeeds
@@ -36,7 +37,6 @@ from gen_tests.sandboxed.environment.guard import SYSTEM_DATA, Guard
 from gen_tests.sandboxed.environment.import_paths import ImportPaths
 from gen_tests.sandboxed.environment.import_variables import constant_pins
 from gen_tests.sandboxed.environment.logs import Logs
-from gen_tests.sandboxed.environment.mocks import Mocks
 from gen_tests.sandboxed.environment.outside import Outside
 from gen_tests.sandboxed.environment.setups import add_setups
 from gen_tests.sandboxed.environment.stores import Store
@@ -89,11 +89,11 @@ class World:
         self.loop.add_setup(shapes.builder)
         self.logs.add_setups(shapes.builder, shapes.project)
         self._file_needs = FileNeeds(shapes, self._setups["file"][0])
-        mocks = Mocks(shapes)
-        chosen = [mocks.named(name) for name in named]
-        self._mocks, self._outside = chosen, Outside(shapes)
-        self.mocked = self._outside.faked + [mock.name for mock in self._mocks]
-        return [getattr(mock.owner, mock.attribute) for mock in chosen]
+        self.built = shapes.doubles.built
+        self._named = [Patches(shapes).named(name) for name in named]
+        self._outside = Outside(shapes)
+        self.mocked = self._outside.faked + named
+        return [callee.real for callee, _ in self._named]
 
     def end_import(self, project: Project) -> None:
         guard, naming = self.guard, project.naming
@@ -108,8 +108,8 @@ class World:
         guard.on_listing = self._file_needs.on_listing
         guard.on_fixed_path = self._need_fixed_file
         self._fixed_paths = project.fixed_paths()
-        for mock in self._mocks:
-            setattr(mock.owner, mock.attribute, streams.tripwire(mock.setups))
+        for callee, setup in self._named:
+            setattr(callee.owner, callee.name, streams.tripwire([setup]))
         for pin, value in [(pin, naming.evaluate(pin.source)) for pin in clocks.find_pins(project)]:
             noting = value if pin.part == "now" else self._noting(pin.part, value)
             setattr(pin.owner, pin.name, noting)
@@ -174,6 +174,7 @@ class World:
         touched = self.guard.touched
         is_closed = self.loop.reset()
         self.undo_patches()
+        self.built.doubles.clear()
         self.guard.last_refusal = ""
         is_torn_down = self.fixtures.tear_down()
         sys.stdout, sys.stderr = self._out, self._err
@@ -281,4 +282,4 @@ class World:
                 yield from describer.describe(subject, value, 1)
         for index, made in enumerate(setups):
             yield from self._outside.facts(code.earlier(index), made, describer)
-            yield from effects.mock_facts(code.earlier(index), made, describer, self._sources)
+            yield from effects.written_facts(code.earlier(index), made, describer)

@@ -15,6 +15,8 @@ from gen_tests.model.code import (
     named,
 )
 from gen_tests.sandboxed.analysis.catalog import Analysis
+from gen_tests.sandboxed.doubles.facts import Interactions
+from gen_tests.sandboxed.doubles.stand_in import StandIn
 from gen_tests.sandboxed.environment.machine import Details
 from gen_tests.sandboxed.environment.world import World
 from gen_tests.sandboxed.observe.errors import expect_error
@@ -36,6 +38,9 @@ class Observer:
     def __init__(self, analysis: Analysis, world: World, state: ModuleState) -> None:
         self._analysis, self._world, self._state = analysis, world, state
         self._describer = Describer(analysis.project, analysis.sources)
+        self._interactions = Interactions(
+            world.built, analysis.project.naming, analysis.sources, self._describer
+        )
         self._before: set[Code] = set()
         self._answers: dict[int, bool] = {}
         self.is_on_mutant = False
@@ -47,6 +52,7 @@ class Observer:
         facts = () if self.is_on_mutant else (*self._of_arguments(arguments), *self._of_state())
         self._before = {fact.claim() for fact in facts}
         self._world.before_call()
+        self._interactions.before_call()
 
     def after_call(
         self,
@@ -61,6 +67,7 @@ class Observer:
         facts = self._world.facts(self._describer, setups)
         if facts is None:
             return [], []
+        facts += self._interactions.facts(result)
         if has_failed:
             facts = []
         elif error is not None:
@@ -144,7 +151,11 @@ class Observer:
 
     def _of_arguments(self, arguments: Arguments) -> Iterator[Fact]:
         for position, argument in arguments:
-            if is_proxy(type(argument)) or isinstance(argument, UNCHANGING):
+            if (
+                type(argument) is StandIn
+                or is_proxy(type(argument))
+                or isinstance(argument, UNCHANGING)
+            ):
                 continue
             if type(argument) is FunctionType and argument.__module__ == CALLBACKS:
                 calls = code.argument(position).dot("calls")

@@ -24,6 +24,7 @@ from gen_tests.model.cpython import UTC
 from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.doubles.stand_in import StandIn, state_of
 
 SIZE = 400  # roughly, in characters
 DEEPEST = 4
@@ -50,6 +51,9 @@ class Sources:
 
     def other(self, value: Any) -> Code | None:
         kind = type(value)
+        if kind is StandIn:
+            double, path = state_of(value)
+            return double.place(path)
         if sentinel := self._naming.sentinels.get(id(value)):
             return sentinel
         if self._depth >= DEEPEST or kind in self._unwritable or is_proxy(kind):
