@@ -166,6 +166,7 @@ class Drafter {
       variables_[index] = hoisted(code);
       return;
     }
+    if (form == Form::Double && is_variable(code)) return;
     is_used |= form == Form::Double &&
                is_asserted(Code::numbered(Syntax::Double, std::ssize(doubles_) - 1));
     if (form == Form::Statement) {
@@ -259,13 +260,17 @@ class Drafter {
           table[i].text,
           is_cell ? cell({name, joined({callable.variable, name}), answer}) : answer));
     }
+    Code made = callable.source;
     if (takes_keywords(callable)) {
-      const std::vector<Code>& parts = callable.source.parts();
-      answers.insert(answers.begin(), parts.begin() + 1, parts.end() - 1);
-      return doubles_.emplace_back(parts[0].call(answers));
+      const auto is_keyword = [](const Code& answer) { return is_identifier(answer.text()); };
+      std::vector<Code> arguments(made.parts().begin() + 1, made.parts().end() - 1);
+      std::ranges::copy_if(answers, std::back_inserter(arguments), is_keyword);
+      std::erase_if(answers, is_keyword);
+      made = made[0].call(arguments);
+      if (answers.empty()) return doubles_.emplace_back(made);
     }
     const Code variable = Code::name(new_name(callable.variable));
-    draft_.arrange.push_back(assignment(variable.text(), callable.source));
+    draft_.arrange.push_back(assignment(variable.text(), made));
     for (const Code& answer : answers) {
       Code target = variable;
       for (const auto part : std::views::split(answer.text(), '.'))

@@ -72,7 +72,7 @@ class Shapes:
         return self._slot(function, [*inspect.signature(function).parameters.values()][-1], owner)
 
     def guess(self, evidence: Evidence) -> int:
-        return self._guesses.slot_of(evidence, 0)
+        return self.guesses.slot_of(evidence, 0)
 
     def _slot(self, function: Any, parameter: inspect.Parameter, owner: type | None) -> int:
         evidence = Evidence()

@@ -4,6 +4,7 @@ import ast
 import dataclasses
 import enum
 import inspect
+import re
 import sys
 import types
 from collections.abc import Callable
@@ -156,7 +157,7 @@ class Doubles:
             plan.slots[joined("__iter__", RETURN_VALUE)] = self._builder.slot(items)
         if plan.is_function:
             unasked += self._plan_call(plan, "", None, evidence, name)
-        name = name.strip("_") or "collaborator"
+        name = re.sub(r"^_*(get|create|make|open|new)_", "", name).strip("_") or "collaborator"
         record = model.Callable(
             "", source, Form.DOUBLE, Role.BUILDER, action_words=name, variable=name
         )

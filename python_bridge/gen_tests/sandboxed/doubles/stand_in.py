@@ -179,7 +179,7 @@ class StandIn:
         is_known = path or not spec or name in double.plan.fields or hasattr(spec, name)
         if not is_known or name.endswith("__") or not name.isidentifier():
             raise AttributeError(name)
-        if path and name in TEXT_METHODS:
+        if path in double.plan.slots or (path and name in TEXT_METHODS):
             double.demand(path, Use.TEXT)
         return double.at(member)
 
