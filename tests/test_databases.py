@@ -3,6 +3,8 @@
 import contextlib
 import sqlite3
 
+import pytest
+
 MODELS = """
     from pathlib import Path
     from sqlalchemy import create_engine
@@ -83,3 +85,67 @@ def test_session_fixture_of_the_project_is_used_unless_it_leads_to_the_real_data
     assert "remove(scratch_session, 1)" in project.tests()
     assert "real_session" not in project.tests()
     assert path.read_bytes() == before
+
+
+DJANGO_SETTINGS = """
+    from pathlib import Path
+    REAL = Path(__file__).resolve().with_name("real.db")
+    INSTALLED_APPS = ["notes"]
+    DATABASES = {
+        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": REAL},
+        "archive": {"ENGINE": "django.db.backends.sqlite3", "NAME": REAL},
+    }
+"""
+DJANGO_MODELS = """
+    from django.db import models
+    class Note(models.Model):
+        text = models.TextField()
+        class Meta:
+            db_table = "notes"
+    def purge(text: str) -> bool:
+        if Note.objects.using("archive").filter(text=text).exists():
+            Note.objects.all().delete()
+            return True
+        return False
+"""
+
+
+def write_django_project(project):
+    project.write("site_settings.py", DJANGO_SETTINGS)
+    project.write("notes/__init__.py", "")
+    project.write("notes/models.py", DJANGO_MODELS)
+
+
+@pytest.mark.parametrize("named_in", ["pytest.ini", "environment"])
+def test_django_database_is_unchanged_by_generation_and_by_the_tests(project, named_in):
+    write_django_project(project)
+    path = real_database(project)
+    before = path.read_bytes()
+    variables = {"DJANGO_SETTINGS_MODULE": "site_settings"}
+    if named_in == "pytest.ini":
+        project.write(
+            named_in, "[pytest]\npythonpath = .\nDJANGO_SETTINGS_MODULE = site_settings\n"
+        )
+        variables = {}
+    entry = project.generate("notes/models.py", executions=500, environment=variables)
+    assert entry["coverage"] == 100
+    assert not entry["notes"]
+    assert path.read_bytes() == before
+    theirs = """
+        import pytest
+        @pytest.mark.django_db(databases="__all__")
+        def test_own_database_of_pytest_django():
+            from django.db import connection
+            assert "memorydb" in str(connection.settings_dict["NAME"])
+    """
+    project.write("tests/test_theirs.py", theirs)
+    with_plugin = project.pytest("-p", "pytest_django.plugin")
+    assert with_plugin.returncode == 0, with_plugin.stdout
+    assert path.read_bytes() == before
+
+
+def test_django_project_without_settings_is_told_where_to_name_them(project):
+    write_django_project(project)
+    done = project.run("notes/models.py")
+    assert done.returncode != 0
+    assert "No Django settings were found" in done.stderr

@@ -210,9 +210,10 @@ class Observer {
     if (maker.name.empty() && maker.form == Form::Function) return of_arguments(call);  // a helper
     const bool is_constant = maker.form == Form::Expression && maker.parameters.empty();
     const Code& head = maker.source.kind() == Syntax::Call ? maker.source[0] : maker.source;
-    const std::string words = maker.form == Form::Method || head.kind() == Syntax::Lambda
-                                  ? ""
-                                  : joined(words_of(head.text()));
+    const std::string words =
+        maker.form == Form::Method || head.kind() == Syntax::Lambda
+            ? ""
+            : joined(words_of(maker.variable.empty() ? head.text() : maker.variable));
     const bool is_function = maker.result_type == no_index && head.kind() == Syntax::Attribute &&
                              head != maker.source && head[0] != Code::module("datetime");
     if (words.empty() || is_function || words == name) return;

@@ -23,6 +23,8 @@ def test_suite_is_as_recorded(project, subject):
     first_line = source.partition("\n")[0]
     flags = first_line.removeprefix(FLAGS).split() if first_line.startswith(FLAGS) else []
     project.write(subject.name, source)
+    if subject.with_suffix("").is_dir():  # the rest of its project
+        shutil.copytree(subject.with_suffix(""), project.root, dirs_exist_ok=True)
     project.generate(subject.name, *flags, executions=8000)
     if sys.version_info[:2] != RECORDED_WITH:
         pytest.skip("the suite passes, but is compared only under the Python that recorded it")

@@ -34,6 +34,7 @@ class ImportVariables:
     def __init__(self) -> None:
         self.made_up: dict[str, str] = {}
         self.borrowed: dict[str, str] = {}  # a library's own settings, which no file may hold
+        self.prepared: dict[str, str] = {}  # what a framework's set-up needs
         self.has_guessed = False
         self._untried: dict[str, Iterator[str]] = {}
         self._attempts = self._guesses = 0
@@ -42,7 +43,7 @@ class ImportVariables:
         """False if another attempt would be no use."""
         reads = error.reads
         self._attempts += 1
-        if not reads or self._attempts > MOST_ATTEMPTS:
+        if not reads or error.advice or self._attempts > MOST_ATTEMPTS:
             return False
         text, last = error.text, reads[-1]
         unset = {read.name: read for read in reads if not read.is_set}
@@ -93,7 +94,9 @@ def _fix_for(place: str) -> str:
 def failed_import(target: Target, error: ImportFailed, made_up: list[str]) -> CannotImportError:
     line = f" at line {error.line}" if error.line else ""
     lines = [f"cannot import {target.name}{line}: {error.text}"]
-    if error.missing:
+    if error.advice:
+        lines.append(error.advice)
+    elif error.missing:
         package = error.missing.partition(".")[0]
         lines.append(f"The interpreter in use is {sys.executable}, and it lacks '{package}'.")
         if python := _project_python(target):

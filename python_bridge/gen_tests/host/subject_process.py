@@ -2,8 +2,10 @@
 
 import builtins
 import keyword
+import os
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from gen_tests import _native
 from gen_tests.errors import CannotImportError, UserError
@@ -12,7 +14,7 @@ from gen_tests.host.conversation import Conversation
 from gen_tests.host.flags import words_of
 from gen_tests.host.imports import ImportVariables, failed_import, harmful_import
 from gen_tests.host.output import Destination
-from gen_tests.host.targets import Target
+from gen_tests.host.targets import Target, project_root
 from gen_tests.host.upkeep.guarding import guard_call, support_path_line
 from gen_tests.model.code import Code
 from gen_tests.model.jobs.zygote import (
@@ -22,6 +24,7 @@ from gen_tests.model.jobs.zygote import (
     ImportFailed,
     ModuleJob,
     OldRevision,
+    Preparation,
     Reply,
     Samples,
     ZygoteJob,
@@ -67,6 +70,7 @@ class SubjectProcess:
             path=str(target.path),
             roots=list(map(str, target.roots)),
             location=destination.source_of_path(target.path) if target.alias else None,
+            set_up="",
         )
         self.variables = ImportVariables()
         self.reply = self._import(confinement)
@@ -75,7 +79,13 @@ class SubjectProcess:
     def environment(self) -> dict[str, str]:
         """The variables under which the module is imported."""
         variables = self.variables
-        return {**variables.made_up, **variables.borrowed, "PYTHONHASHSEED": "0", "TZ": "UTC"}
+        return {
+            **variables.made_up,
+            **variables.prepared,
+            **variables.borrowed,
+            "PYTHONHASHSEED": "0",
+            "TZ": "UTC",
+        }
 
     def _import(self, confinement: Confinement) -> Analysed:
         variables, failure = self.variables, None
@@ -89,6 +99,11 @@ class SubjectProcess:
                 self.close()
                 raise
             self.close()
+            if isinstance(reply, Preparation):
+                self.module["set_up"], variables.prepared = reply.set_up, reply.variables
+                self.module["roots"] = list(dict.fromkeys(self.module["roots"] + reply.roots))
+                failure = None
+                continue
             if failure is None or not variables.has_guessed:  # a guess may cause a new error
                 failure = failed_import(self.target, reply, list(variables.made_up))
             if not variables.adjust(reply):
@@ -100,7 +115,9 @@ class SubjectProcess:
             "options": {name: words_of(value) for name, _, _, value in self._options.describe()},
             "islands": self._islands,
             "channels": self._channels.descriptor,
-            "made_up": list(self.variables.made_up),
+            "made_up": [*self.variables.made_up, *self.variables.prepared],
+            "folders": [*self.module["roots"], os.getcwd(), str(project_root(Path.cwd()))],
+            "shell": {n: v for n, v in os.environ.items() if n.endswith("_SETTINGS_MODULE")},
             "borrowed": list(self.variables.borrowed),
             "test_files": self._briefing.test_files,
             "conftests": list(map(str, self._destination.conftests())),
@@ -125,7 +142,7 @@ class SubjectProcess:
         catalog = self.catalog.for_engine()
         return _native.Session(catalog, options, self._channels, self._zygote.pid)
 
-    def _await_reply(self, zygote: Conversation[Reply]) -> Analysed | ImportFailed:
+    def _await_reply(self, zygote: Conversation[Reply]) -> Analysed | ImportFailed | Preparation:
         name, seconds = self.target.name, self._options.import_timeout
         first = zygote.receive_first(seconds)
         if first is None:
@@ -136,7 +153,7 @@ class SubjectProcess:
         match [*first, *zygote.receive(SECONDS_FOR_ANALYSIS)]:
             case [*_, BadOption(text)]:
                 raise UserError(text)
-            case [*_, ImportFailed() as failure]:
+            case [*_, ImportFailed() | Preparation() as failure]:
                 return failure
             case [*_, Analysed() as reply]:
                 for refusal in reply.refusals:
@@ -147,16 +164,19 @@ class SubjectProcess:
         raise CannotImportError(f"Python stopped while {step} {name}: {zygote.last_words()}")
 
     def guard_call(self) -> Code:
-        return guard_call(self.module["module"], self.variables.made_up, self.reply.writes)
+        variables = self.variables.made_up | self.variables.prepared
+        return guard_call(
+            self.module["module"], variables, self.reply.writes, self.module["set_up"]
+        )
 
     def guarded_packages(self) -> set[str]:
         """Those whose import is the project's doing."""
         own = {self.module["module"].partition(".")[0]} - sys.stdlib_module_names
-        return {*self.reply.local_packages, *own}
+        return {*self.reply.local_packages, *self.reply.prepared_packages, *own}
 
     def file_context(self) -> _native.FileContext:
         packages = self.reply.local_packages
-        roots = [root for root in reversed(self.target.roots) if str(root) in packages.values()]
+        roots = [Path(root) for root in self.module["roots"][::-1] if root in packages.values()]
         insert = template("sys.path.insert(0, str(_0))")
         path_setup = [insert.fill(self._destination.source_of_path(root)) for root in roots]
         context = _native.FileContext()

@@ -20,6 +20,7 @@ class Goal:
     parents: list[int]
     condition: str = ""
     is_settled: bool = False
+    follows: int = -1  # if no probe in the code reports it, it is as well tested as this goal
 
 
 @sendable

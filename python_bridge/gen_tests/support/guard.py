@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import importlib.util
 import os
+import pkgutil
 import shutil
 import sys
 import tempfile
@@ -105,12 +106,16 @@ def _fixture_for(package: str, variables: Mapping[str, str]) -> Any:
 
 @contextlib.contextmanager
 def guard(
-    module: str, variables: Mapping[str, str] | None = None, writes: bool = False
+    module: str,
+    variables: Mapping[str, str] | None = None,
+    writes: bool = False,
+    set_up: str = "",
 ) -> Iterator[Any]:
     """Guard the import of a module, and give the fixture that guards its tests.
 
     `variables` are made-up values for those that the import needs. If the import
     `writes` files, it gets a working, home and temporary folder of its own.
+    `set_up` names a function that a framework needs called first.
     """
     package, folder = module.partition(".")[0], None
 
@@ -126,6 +131,8 @@ def guard(
             atexit.register(shutil.rmtree, folder, ignore_errors=True)
             _move_into(folder, patch)
         with refusing(Rule(folder, refuse)), nothing_left_by_import(package):
+            if set_up:
+                pkgutil.resolve_name(set_up)()
             yield _fixture_for(package, variables or {})
 
 

@@ -42,6 +42,11 @@ def hit(goal: int, at: ast.stmt) -> ast.stmt:
     return ast.copy_location(ast.Expr(probe("hit", code, at=at)), at)
 
 
+def reach(goal: int) -> None:
+    """Reports a goal that has no probe in the code."""
+    getattr(builtins, "__gen_tests_hit__")(goal << 2)  # noqa: B009
+
+
 def comparison_code(goal: int, operator: ast.cmpop, flags: int) -> int:
     return goal << 7 | flags | OPERATORS.index(type(operator))
 

@@ -19,9 +19,13 @@ INDENT = 4
 
 
 def guard_call(
-    module: str, variables: Mapping[str, str] | None = None, writes: bool = False
+    module: str, variables: Mapping[str, str] | None = None, writes: bool = False, set_up: str = ""
 ) -> Code:
-    options = {"variables": dict(sorted((variables or {}).items())), "writes": writes}
+    options = {
+        "variables": dict(sorted((variables or {}).items())),
+        "writes": writes,
+        "set_up": set_up,
+    }
     given = {name: value for name, value in options.items() if value}
     return code.module(SUPPORT_MODULE).dot("guard").call(module, **given)
 

@@ -48,7 +48,7 @@ class Known:
             mutant.is_settled = is_settled
         searched = {goals[m.goal].entry for m in catalog.mutants if not m.is_settled}
         for index, goal in enumerate(goals):
-            goal.is_settled = index in reached or not self._matters(goal.line)
+            goal.is_settled = bool({index, goal.follows} & reached) or not self._matters(goal.line)
             if goal.kind == GoalKind.BOUNDARY and (reached or self.changed is not None):
                 goal.is_settled = goal.entry not in searched
         catalog.tested_paths = [

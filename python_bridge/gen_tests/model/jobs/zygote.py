@@ -1,7 +1,7 @@
 """Imports and analyses a module.
 
-The zygote sends `ImportFailed`, or else `Imported` and then `Analysed` or `BadOption`. It closes
-the pipe before it forks any worker.
+The zygote sends `ImportFailed` or `Preparation`, or else `Imported` and then `Analysed` or
+`BadOption`. It closes the pipe before it forks any worker.
 """
 
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ class ModuleJob(Job):
     path: str
     roots: list[str]
     location: Code | None  # how tests find the file, if they cannot import it by name
+    set_up: str  # the dotted name of what a framework needs called before the import, if anything
 
 
 class OldRevision(TypedDict):
@@ -36,6 +37,8 @@ class ZygoteJob(ModuleJob):
     borrowed: list[str]
     test_files: list[str]
     conftests: list[str]  # those whose fixtures the tests can see, the outermost first
+    folders: list[str]  # where the project's settings files may be
+    shell: dict[str, str]  # those of the user's variables that name a module of settings
     samples: Samples
     revision: OldRevision | None
     laws: list[Law]  # if there are any, the search is only for inputs that break them
@@ -68,6 +71,17 @@ class ImportFailed:
     exits: bool
     refusals: list[Refusal]
     reads: list[VariableRead]  # in the order of reading
+    advice: str = ""  # from a provider
+
+
+@sendable
+@dataclass(frozen=True)
+class Preparation:
+    """The module uses a framework that must be set up first, in a new process."""
+
+    set_up: str
+    variables: dict[str, str]
+    roots: list[str]  # that the set-up imports from
 
 
 @sendable
@@ -95,8 +109,9 @@ class Analysed:
     fixture_names: list[str]  # those that tests may ask for, beyond pytest's own
     aliases: dict[str, str]
     uses_sets: bool
+    prepared_packages: list[str]  # which can be imported only after the set-up
     local_packages: dict[str, str]  # the folder that holds each
 
 
-Reply = ImportFailed | Imported | BadOption | Analysed
+Reply = ImportFailed | Preparation | Imported | BadOption | Analysed
 ZYGOTE = Program[ZygoteJob, Reply]("gen_tests.sandboxed.entry.zygote")

@@ -64,7 +64,7 @@ def analyse(
     fixtures = Conftests(conftests, project, world.guard, world.fixtures)
     for provider in providers.loaded():
         with builder.item(f"the use of {provider.library}"):
-            provider.join(Workshop(shapes, callables, world, fixtures))
+            provider.join(Workshop(shapes, callables, world, fixtures, goals))
     for name in options.factory:
         owner, attribute = find_by_name(name, project, "--factory")
         source = project.naming.in_module(owner, attribute)

@@ -80,6 +80,9 @@ class Guesses:
             if kind in (str, int, float, bool, bytes, list, dict) or hasattr(kind, "__members__"):
                 add(kind, 2)
         having = self._having(set(evidence.attributes))
+        # Any row has a key, so one that is known by its name outweighs the others.
+        if rows := weights.keys() & self._shapes.classes_by_word.values():
+            having = {kind: 1.0 for kind in weights if kind in rows}
         for kind, share in having.items():
             add(kind, 4 * share)
         shapes = self._structured(

@@ -142,6 +142,14 @@ class Project:
         nodes = [node for module in self.close_modules() for node in nodes_of(module.__file__)]
         return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
+    @cached_property
+    def spelt_words(self) -> set[str]:
+        """Its own words, with its keywords and its texts."""
+        nodes = nodes_of(self.path)
+        keywords = {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}
+        texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+        return self.own_words | keywords | {text.lstrip("-") for text in texts}
+
     def fixed_paths(self) -> tuple[str, ...]:
         """The absolute paths, and beginnings of paths, that the project spells out."""
         return tuple(text for text in self.close_texts if text.startswith("/") and len(text) > 3)

@@ -48,6 +48,8 @@ class Shapes:
             self.usage.of_attribute,
             self.usage.is_answer_used,
         )
+        self.classes_by_word: dict[str, type] = {}  # what a library means by a parameter's name
+        self.field_classes = self._usage.field_classes
         self.named_objects = NamedObjects(project, builder)
         self.class_arguments = ClassArguments(self)
         self.doubles = Doubles(self)
@@ -149,6 +151,10 @@ class Shapes:
         if not self.options.usage_analysis:
             return
         classes = {snake_case(kind.__name__): kind for kind in self.known_classes}
+        meant = self.field_classes | self.classes_by_word
+        stem = name.rstrip("0123456789_")
+        if kind := meant.get(stem) or self.classes_by_word.get(stem.rpartition("_")[2]):
+            evidence.classes += [kind] * 2
         docstring = f"{inspect.getdoc(function) or ''}\n{owner.__doc__ if owner else ''}"
         for word in clues.documented_type(docstring, name):
             if snake_case(word) in classes:

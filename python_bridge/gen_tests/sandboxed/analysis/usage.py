@@ -25,6 +25,8 @@ MOST_MEMBERS = 24
 ARRAY_CONVERSIONS = {"array", "asarray"}
 SEQUENCE_CONVERSIONS = {"iter", "list", "tuple", "sorted", "reversed"}
 AWAITING_CALLS = {"create_task", "ensure_future", "gather", "run", "shield", "wait_for"}
+# These take a model's fields as keywords.
+QUERIES = {"filter", "filter_by", "exclude", "get", "create", "get_or_create", "update"}
 TYPE_PRESERVING_METHODS = {"strip", "lstrip", "rstrip", "lower", "upper", "copy", "replace"}
 
 
@@ -84,6 +86,7 @@ class Usage:
         self._loads: dict[Function, dict[str, list[ast.AST]]] = {}
         self._seen: set[tuple[Function, str]] = set()
         self._steps = 0
+        self.field_classes: dict[str, type] = {}  # of the fields of an ORM's models, by name
 
     def of_parameter(self, function: Any, name: str, owner: type | None) -> Evidence:
         evidence, self._seen, self._steps = Evidence(name=name), set(), 0
@@ -345,6 +348,8 @@ class Usage:
         elif name in ("setattr", "__setattr__") and place == 2:
             if isinstance(attribute := self._value_of(call.args[1], scope), str):
                 self._bind(ast.Attribute(call.args[0], attribute), scope, evidence)
+        elif place in self.field_classes and (name in QUERIES or isinstance(callee, type)):
+            evidence.classes += [self.field_classes[str(place)]] * 2
         elif callee is isinstance and place == 1:
             evidence.traits["class"] += 1
         elif (trait := clues.TRAITS_BY_INSPECTOR.get(id(callee))) and (

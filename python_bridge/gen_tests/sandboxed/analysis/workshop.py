@@ -1,18 +1,23 @@
 """What a provider is given, if it adds callables and fixtures of its own."""
 
 import inspect
+from collections import abc
 from collections.abc import Iterable
 from dataclasses import dataclass
+from types import GenericAlias
 from typing import Any, NamedTuple
 
 from gen_tests.model import code
 from gen_tests.model.catalog import Callable, Form, Parameter, Role
 from gen_tests.model.code import Code, Syntax, named
+from gen_tests.model.module_catalog import Goal
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.environment.conftests import Conftests
 from gen_tests.sandboxed.environment.world import World
+from gen_tests.syntax import codes
+from gen_tests.syntax.goals import GoalKind, Goals
 from gen_tests.syntax.words import snake_case
 
 
@@ -38,6 +43,23 @@ class Workshop:
     callables: Callables
     world: World
     conftests: Conftests
+    goals: Goals
+
+    def add_goal(self, called: int, missed: str, is_met: abc.Callable[[Any], bool]) -> None:
+        """A result that deserves a test, though it takes no new way through the module's code."""
+        builder, goal = self.shapes.builder, len(self.goals.all)
+        record, function = builder.callables[called], builder.functions[called]
+        self.goals.all.append(
+            Goal(GoalKind.BRANCH, record.line, goal, [], missed, follows=record.entry_goal)
+        )
+
+        def checked(*arguments: Any) -> Any:
+            result = function(*arguments)
+            if is_met(result):
+                codes.reach(goal)
+            return result
+
+        builder.functions[called] = checked
 
     def add_fixture(self, function: Code, is_automatic: bool = False) -> Code:
         """Test files define it if they use it. Workers take its namesake in `world.fixtures`."""
@@ -60,6 +82,11 @@ class Workshop:
         return next(running)
 
     def keywords(self, kind: type, fields: Iterable[Field]) -> list[Parameter]:
+        fields = list(fields)
+        self.shapes.classes_by_word.setdefault(snake_case(kind.__name__), kind)
+        for name, hint, _ in fields:
+            if type(hint) is not GenericAlias and isinstance(hint, type):
+                self.shapes.field_classes.setdefault(name, hint)
         empty, passing = inspect.Parameter.empty, inspect.Parameter.KEYWORD_ONLY
         declared = [
             inspect.Parameter(

@@ -6,6 +6,7 @@ import enum
 import importlib
 import importlib.util
 import itertools
+import pkgutil
 import re
 import signal
 import sys
@@ -275,6 +276,8 @@ def main() -> None:
         spec: Any = importlib.util.spec_from_file_location(job["module"], job["path"])
         sys.modules[job["module"]] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[job["module"]])
+    if job["set_up"]:
+        pkgutil.resolve_name(job["set_up"])()
     module = importlib.import_module(job["module"])
     discovery = Discovery(job, Project(module, job["path"], job["roots"], job["location"], []))
     _native.limit_resources(MEMORY_MB)

@@ -20,6 +20,7 @@ from gen_tests.model.jobs.zygote import (
     Imported,
     ImportFailed,
     OldRevision,
+    Preparation,
     Refusal,
     Reply,
     VariableRead,
@@ -56,7 +57,7 @@ class Zygote:
             job["scratch"], job["module"].partition(".")[0], job["made_up"], job["borrowed"]
         )
 
-    def prepare(self, replies: Replies[Reply]) -> ImportFailed | BadOption | Analysed:
+    def prepare(self, replies: Replies[Reply]) -> ImportFailed | Preparation | BadOption | Analysed:
         job, options, world = self._job, self._options, self._world
         path = job["path"]
         exclusions = Exclusions(read_source(path), job["module"], options.include, options.exclude)
@@ -65,9 +66,11 @@ class Zygote:
         sys.argv = [path]
         world.begin_import()
         try:
-            module = loader.load()
+            module = loader.load(job["set_up"])
         except BaseException as error:
-            return self._failure(error)
+            return self._preparation() or self._failure(error)
+        if preparation := self._preparation():
+            return preparation
         refusals, writes = self._refusals(), world.guard.writes_on_import
         replies.send(Imported())
         project = Project(module, path, job["roots"], job["location"], job["test_files"])
@@ -94,9 +97,17 @@ class Zygote:
             fixture_lines=world.fixture_lines,
             fixture_names=world.fixtures.names(),
             aliases={p.library: p.alias for p in providers.loaded() if p.alias},
+            prepared_packages=[name for p in providers.loaded() for name in p.prepared_packages()],
             uses_sets=project.uses_sets(),
             local_packages=project.local_packages(),
         )
+
+    def _preparation(self) -> Preparation | None:
+        job = self._job
+        found = (
+            provider.preparation(job["folders"], job["shell"]) for provider in providers.loaded()
+        )
+        return None if job["set_up"] else next(filter(None, found), None)
 
     def _refusals(self) -> list[Refusal]:
         return [Refusal(**refusal) for refusal in self._world.guard.refusals]
@@ -114,6 +125,7 @@ class Zygote:
             exits=isinstance(error, SystemExit | EOFError),
             refusals=self._refusals(),
             reads=reads,
+            advice="".join(provider.advice(error) for provider in providers.loaded()),
         )
 
     def serve(self) -> NoReturn:

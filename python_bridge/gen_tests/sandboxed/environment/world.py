@@ -54,6 +54,7 @@ class World:
         self.guard = Guard(scratch, package)
         self.fixtures = Fixtures(self.guard)
         self.stores: list[Store] = []
+        self.after_each: list[Callable[[], None]] = []  # test, whatever it has touched
         self._package, self._made_up = package, made_up
         self.borrowed_values = [os.environ[name] for name in borrowed]
         self.import_reads: list[tuple[str, str]] = []  # each variable, and the file that asked

@@ -25,7 +25,8 @@ class Layout(NamedTuple):
 def layout_of(kind: type, is_own: bool) -> Layout:
     provided = [names for p in providers.loaded() if (names := p.readable(kind)) is not None]
     if provided:
-        return Layout(is_own, [], provided[0], True)
+        views = [view for p in providers.loaded() if (view := p.view_of(kind))]
+        return Layout(is_own, views, provided[0], True)
     members = {
         name: inspect.getattr_static(kind, name, None) for name in dir(kind) if is_public(name)
     }

@@ -6,7 +6,7 @@ import sys
 
 from gen_tests.sandboxed.providers.provider import Provider
 
-LIBRARIES = ("aiohttp", "httpx", "numpy", "pandas", "requests", "sqlalchemy")
+LIBRARIES = ("aiohttp", "django", "httpx", "numpy", "pandas", "requests", "sqlalchemy")
 
 
 @functools.cache

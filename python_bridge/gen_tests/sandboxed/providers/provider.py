@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
+from gen_tests.model.jobs.zygote import Preparation
 from gen_tests.sandboxed.formats.decoders import Decoder
 
 if TYPE_CHECKING:
@@ -48,6 +49,18 @@ class Provider:
 
     def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
         return []
+
+    def preparation(self, folders: list[str], shell: dict[str, str]) -> Preparation | None:
+        """What must happen before the import, by the settings in these folders and variables."""
+        return None
+
+    def prepared_packages(self) -> list[str]:
+        """Those that tests must import after that."""
+        return []
+
+    def advice(self, error: BaseException) -> str:
+        """For an import that has failed."""
+        return ""
 
     def join(self, workshop: "Workshop") -> None:
         """Adds fixtures, builders and calls of its own, before the module's are looked for."""

@@ -261,6 +261,7 @@ class SqlAlchemy(Provider):
         workshop.add_maker(Connection, session.dot("connection").call(), [])
         workshop.add_maker(Engine, session.dot("get_bind").call(), [])
         workshop.shapes.known_classes.append(orm.Session)
+        workshop.shapes.classes_by_word |= dict.fromkeys(("db", "db_session"), orm.Session)
 
     def _add_model(
         self, workshop: Workshop, mapper: orm.Mapper[Any], store: Sessions | None

@@ -4,6 +4,7 @@ import ast
 import importlib
 import importlib.machinery
 import importlib.util
+import pkgutil
 import sys
 from collections.abc import Sequence
 from types import CodeType, ModuleType
@@ -34,8 +35,11 @@ class InstrumentingLoader(importlib.machinery.SourceFileLoader):
             return None
         return importlib.util.spec_from_file_location(name, self.path, loader=self)
 
-    def load(self) -> ModuleType:
+    def load(self, set_up: str = "") -> ModuleType:
+        """`set_up` names a function to call first, which may import the target itself."""
         install_probes()
         forget_package(self.name)
         sys.meta_path.insert(0, self)
+        if set_up:
+            pkgutil.resolve_name(set_up)()
         return importlib.import_module(self.name)

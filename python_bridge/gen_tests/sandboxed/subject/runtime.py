@@ -53,6 +53,7 @@ class Runtime:
         self.before_call, self.after_call = self._observer.before_call, self._observer.after_call
         self.state_guard = state.guard
         self.resets = [cache.cache_clear for cache in state.caches.values()]
+        self.resets += self._world.after_each
         self.resets += [analysis.revision.renew] if analysis.revision else []
 
     def swap_in(self, job: int) -> None:
