@@ -49,7 +49,7 @@ class Shapes:
             self.usage.is_answer_used,
         )
         self.classes_by_word: dict[str, type] = {}  # what a library means by a parameter's name
-        self.field_classes = self._usage.field_classes
+        self.field_classes = self.usage.field_classes
         self.named_objects = NamedObjects(project, builder)
         self.class_arguments = ClassArguments(self)
         self.doubles = Doubles(self)

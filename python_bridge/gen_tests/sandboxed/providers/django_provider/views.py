@@ -252,7 +252,7 @@ def _add_requests(workshop: Workshop) -> None:
 
 def _context_facts(subject: Code, context: Any, words: set[str]) -> Iterator[Fact]:
     """About the keys that the target names, and those of generic views."""
-    keys = context.keys() if isinstance(context, list) else context.flatten().keys()
+    keys = context.flatten().keys() if hasattr(context, "flatten") else context.keys()
     for key in sorted(keys & (words | GENERIC_KEYS) - PROCESSED_KEYS):
         place, value = subject.at(key), context[key]
         if isinstance(value, BaseForm):
