@@ -34,9 +34,14 @@ bool may_be_bad_format(const Catalog& catalog, const Test& test, const std::stri
   return is_loose && (kind == "KeyError" || kind == "TypeError");
 }
 
-// Misusing a returned object, or comparing things that have no order, is the caller's fault.
+// Misusing a returned object, comparing things that have no order, or calling before the
+// application has started, is the caller's fault.
 bool is_misuse(const Catalog& catalog, const Evaluated& failure) {
   const Trace& trace = failure.trace;
+  const auto lacks_set_up = [&](const CallSite& site) {
+    return site.is_unset && trace.hits(site.goal);
+  };
+  if (std::ranges::any_of(catalog.call_sites, lacks_set_up)) return true;
   const Role role = catalog.callable_of(failure.test.back()).role;
   if (role == Role::Contract) return !trace.error.is_name("AssertionError") || trace.error_line > 0;
   return role != Role::Target || (trace.outcome == Outcome::Failed && trace.error_line == 0);

@@ -52,6 +52,7 @@ class Observer {
     of_order(test_.back());
     for (std::size_t i = test_.size() - 1; i-- > 0;) of_earlier(test_[i]);
     if (catalog_.callable_of(test_.back()).has_receiver) of_receiver();
+    is_outside_call_ = true;
     for (const Value& statement : test_) {
       walk(statement, [&](const Value& part) {
         if (part.kind == Kind::Call && catalog_.callable_of(part).form == Form::Double)
@@ -232,7 +233,7 @@ class Observer {
 
   // True if the receiver was built with it, or given it earlier.
   bool is_elsewhere(const Value& value) const {
-    if (is_at_receiver_) return false;
+    if (is_outside_call_) return false;
     bool is_found = false;
     const auto look = [&](const Value& part) { is_found |= same_contents(part, value); };
     for (std::size_t i = 0; i + 1 < test_.size(); ++i) walk(test_[i], look);
@@ -290,7 +291,7 @@ class Observer {
     const Value& made = origin(test_.back().items[0]);
     if (made.kind != Kind::Call) return;
     const std::size_t before = found_.size();
-    is_at_receiver_ = true;
+    is_outside_call_ = true;
     of_arguments(made);
     for (std::size_t i = before; i < found_.size(); ++i) found_[i].is_special = false;
     const auto is_omitted = [](const Value& argument) { return argument.kind == Kind::Omitted; };
@@ -301,7 +302,7 @@ class Observer {
   const Catalog& catalog_;
   const Test& test_;
   std::vector<Circumstance> found_;
-  bool is_at_receiver_ = false;
+  bool is_outside_call_ = false;
 };
 
 // The first clause of the message, or else the class.

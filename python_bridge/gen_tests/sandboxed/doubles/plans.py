@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 SHARE_BESIDE_REAL = 0.1  # the search moves it, if the real class cannot be built
 ANSWER_DEPTH = -1  # answers nest deeper than arguments
 MOST_MEMBERS = 60
+SETTING = re.compile(r"[\w.-]+")  # as in `option("retries")`
 PLAIN_DATA = (BaseException, enum.Enum, tuple, list, dict, set, frozenset, str, bytes, int, float)
 Entries = list[tuple[str, int]]  # a path and a slot for each
 
@@ -202,7 +203,8 @@ class Doubles:
         if inspect.iscoroutinefunction(real) or (real is None and result.is_awaited):
             plan.awaited.add(path)
         hint = self._result_hint(real)
-        if len(use.by_key) > 1 and not use.has_other_calls:
+        is_setting = all(SETTING.fullmatch(key) for key in use.by_key) and not use.has_other_calls
+        if is_setting and len(use.by_key) > (0 if result.traits["flag"] else 1):
             slots = [self._answer_slot(hint, real, u, key) for key, u in use.by_key.items()]
             keys = to_values(use.by_key)
             table = Shape(ShapeKind.RECORD, Fit.LIKELY, children=slots, values=keys)
