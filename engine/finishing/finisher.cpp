@@ -115,18 +115,19 @@ class Finisher {
   // A private name or an odd type is a last resort: for a goal, but not for one more mutant. So is
   // a double, where the callable can be tested with no double.
   int drop_what_is_not_worth_reading() {
-    std::set<int> tested_for_real;
+    std::set<std::pair<int, Grade>> tested_for_real;
     for (const KeptTest& kept : suite_) {
       const Evaluated& test = *kept.observed;
-      if (test.grade() == Grade::Returns && count_doubles(test.test) == 0)
-        tested_for_real.insert(test.test.back().callable());
+      if (count_doubles(test.test) == 0)
+        tested_for_real.emplace(test.test.back().callable(), test.grade());
     }
     return static_cast<int>(std::erase_if(suite_, [&](const KeptTest& kept) {
       const Evaluated& test = *kept.observed;
       const int doubles = count_doubles(test.test);
       const bool is_last_resort =
           test.grade() == Grade::Odd ||
-          (doubles > 0 && !kept.is_main && tested_for_real.contains(test.test.back().callable()));
+          (doubles > 0 && !kept.is_main &&
+           tested_for_real.contains({test.test.back().callable(), test.grade()}));
       return (is_last_resort && kept.goals.empty()) || doubles > most_doubles ||
              (!kept.is_shrunk && test.cost() > most_unshrunk_complexity * (1 + 2 * doubles));
     }));

@@ -50,7 +50,7 @@ bool Doubling::weigh_evidence(const CallSite& site, const Trace& trace) {
   Record& record = records_[site.patch];
   const bool is_blamed =
       (trace.error_line >= site.first_line && trace.error_line <= site.last_line) ||
-      (trace.was_blocked && trace.error_line == 0);
+      (trace.outcome > Outcome::Failed && trace.error_line == 0);
   if (!is_blamed) {
     record.successes += trace.can_be_written() || trace.error_line > site.last_line ? 1 : 0;
     return false;

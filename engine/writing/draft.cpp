@@ -134,7 +134,7 @@ class Drafter {
   std::string new_name(std::string wanted) {
     wanted.erase(0, std::min(wanted.find_first_not_of('_'), wanted.size()));
     if (!is_identifier(wanted) || wanted == "l" || wanted == "O" || wanted == "I") wanted = "value";
-    if (wanted.size() > longest_variable)
+    if (wanted.size() > longest_variable && !wanted.starts_with("mock_"))
       wanted.erase(0, wanted.rfind('_', wanted.size() - shortest_variable) + 1);
     const auto is_free = [&](const std::string& name) {
       return !imports_.is_taken(name) && !draft_.names.contains(name);

@@ -123,9 +123,11 @@ class Usage:
         return evidence
 
     def handlers(self, node: ast.AST, scope: Scope) -> list[Handler]:
-        """Those that an error at `node` would meet in its function."""
+        """Those around a call in its function. None for an argument, as they are not for that."""
         self._index(scope.node)
-        found = []
+        found: list[Handler] = []
+        if isinstance(self._parents.get(node), ast.Call | ast.keyword):
+            return found
         while node is not scope.node and (parent := self._parents.get(node)):
             for clause in (
                 parent.handlers if isinstance(parent, ast.Try) and node in parent.body else ()

@@ -13,14 +13,12 @@ from gen_tests.model.code import Code
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of, look_up
 from gen_tests.sandboxed.analysis.usage import Scope
-from gen_tests.sandboxed.doubles.plans import PLAIN_DATA, is_standard
+from gen_tests.sandboxed.doubles.plans import PLAIN_DATA, UNAVAILABLE, is_standard, package_of
 from gen_tests.syntax.nodes import Function
 
 DEEPEST_CALLEE = 4
 # Standard modules whose calls fail for reasons that no argument can bring about.
 FALLIBLE = frozenset("os posix shutil tempfile importlib locale fcntl signal resource".split())
-# Those that need a person or a system that a test does not have.
-UNAVAILABLE = frozenset("getpass tkinter curses pwd grp ctypes termios syslog".split())
 OUTWARD = FALLIBLE | UNAVAILABLE | {"subprocess", "socket", "urllib", "http", "smtplib", "ssl"}
 OUTWARD_BUILTINS = frozenset(("open", "input", "__import__"))
 
@@ -90,6 +88,8 @@ def _resolve(
     match node:
         case ast.Name(name) if name not in local:
             owner = module if name in vars(module) else _home_of_late_import(name, scope)
+        case ast.Attribute(ast.Call(ast.Name("super")), name) if scope.owner:
+            owner = next((base for base in scope.owner.__mro__[1:] if name in vars(base)), None)
         case ast.Attribute(ast.Name("self"), name):
             owner = scope.owner
         case ast.Attribute(ast.Name(holder), name) if holder in local:
@@ -120,10 +120,6 @@ def _home_of_late_import(name: str, scope: Scope) -> ModuleType | None:
     return None
 
 
-def package_of(thing: Any) -> str:
-    return str(getattr(thing, "__module__", None) or "builtins").partition(".")[0]
-
-
 def _is_foreign(callee: Collaborator, project: Project) -> bool:
     real = callee.real
     body = code_of(real)
@@ -135,9 +131,7 @@ def _is_foreign(callee: Collaborator, project: Project) -> bool:
         return False
     if providers.of_module(package_of(real)):
         return False
-    return package_of(real) in FALLIBLE | UNAVAILABLE or not (
-        is_standard(real) or package_of(real) == "builtins"
-    )
+    return package_of(real) in FALLIBLE | UNAVAILABLE or not is_standard(real)
 
 
 def hands_out_unset_global(function: Any) -> bool:

@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from gen_tests.sandboxed.analysis.shapes import Shapes
 
 MESSAGE = "failed"
+# What errors commonly take besides a message, by the last word of the parameter.
+USUAL_VALUES: dict[str, tuple[object, ...]] = {
+    **dict.fromkeys(("code", "status"), (404, 500, 403, 429, 503)),
+    **dict.fromkeys(("headers", "hdrs"), ({},)),
+    **dict.fromkeys(("returncode", "errno"), (1, 2)),
+    "fp": (None,),
+}
 
 
 def shapes_of(handler: Handler, shapes: "Shapes") -> list[Shape]:
@@ -47,9 +54,18 @@ def _holes(kind: Any, used: Evidence, shapes: "Shapes") -> list[tuple[str, int]]
         for parameter in _parameters(kind) or ()
         if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
     ]
-    return [
-        (p.name, shapes.guesses.slot_of(used.attributes[p.name], -1))
-        if p.name in used.attributes and not used.attributes[p.name].is_empty()
-        else (p.name, p.slot)
-        for p in shapes.parameters(kind.__init__, required, kind)
-    ]
+    holes = []
+    for declared, parameter in zip(
+        required, shapes.parameters(kind.__init__, required, kind), strict=True
+    ):
+        use, usual = (
+            used.attributes.get(parameter.name),
+            USUAL_VALUES.get(parameter.name.split("_")[-1]),
+        )
+        slot = parameter.slot
+        if use and not use.is_empty():
+            slot = shapes.guesses.slot_of(use, -1)
+        elif usual and declared.annotation is declared.empty:
+            slot = shapes.builder.choice(*usual)
+        holes.append((parameter.name, slot))
+    return holes

@@ -17,6 +17,7 @@ from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.analysis.usage import Evidence, Handler
 from gen_tests.sandboxed.doubles import collaborators, errors
 from gen_tests.sandboxed.doubles.collaborators import Collaborator, Site
+from gen_tests.sandboxed.doubles.plans import package_of
 from gen_tests.syntax.goals import Goals
 from gen_tests.syntax.words import snake_case
 
@@ -87,7 +88,7 @@ class Patches:
     def _sites_of(self, callee: Collaborator, goals: Goals) -> list[CallSite]:
         real, found = callee.real, []
         is_unset = collaborators.hands_out_unset_global(real)
-        is_fallible = collaborators.package_of(real) in collaborators.FALLIBLE
+        is_fallible = package_of(real) in collaborators.FALLIBLE
         if not is_unset and collaborators.is_pure(real, self._project):
             return []
         if not is_fallible:
@@ -96,17 +97,7 @@ class Patches:
                 lines = site.call.lineno, site.call.end_lineno or site.call.lineno
                 found.append(CallSite(patch, goals.at(site.statement), *lines, is_unset=is_unset))
         for site in callee.sites:
-            # Of the calls in one statement, it is the outermost that does the work.
-            inner = [
-                n
-                for c in ast.walk(site.statement)
-                if isinstance(c, ast.Call)
-                for n in (*c.args, *(k.value for k in c.keywords))
-            ]
-            handlers = (
-                [] if site.call in inner else self._shapes.usage.handlers(site.call, site.scope)
-            )
-            for handler in handlers:
+            for handler in self._shapes.usage.handlers(site.call, site.scope):
                 goal, patch = goals.at(handler.node.body[0]), self._add_failure(callee, handler)
                 if goal >= 0 and patch >= 0:
                     found.append(CallSite(patch, goals.at(site.statement), handler=goal))

@@ -44,11 +44,17 @@ ANSWER_DEPTH = -1  # answers nest deeper than arguments
 MOST_MEMBERS = 60
 SETTING = re.compile(r"[\w.-]+")  # as in `option("retries")`
 PLAIN_DATA = (BaseException, enum.Enum, tuple, list, dict, set, frozenset, str, bytes, int, float)
+# Standard modules that need a person or a system that a test does not have.
+UNAVAILABLE = frozenset("getpass tkinter curses pwd grp ctypes termios syslog".split())
 Entries = list[tuple[str, int]]  # a path and a slot for each
 
 
+def package_of(thing: Any) -> str:
+    return str(getattr(thing, "__module__", None) or "builtins").partition(".")[0]
+
+
 def is_standard(thing: Any) -> bool:
-    return str(getattr(thing, "__module__", "")).partition(".")[0] in sys.stdlib_module_names
+    return package_of(thing) in sys.stdlib_module_names
 
 
 def _is_namespace(kind: type) -> bool:
@@ -75,7 +81,8 @@ class Doubles:
         is_interface = inspect.isabstract(kind) or getattr(kind, "_is_protocol", False)
         is_tested = kind.__module__ == self._project.module.__name__ and not is_interface
         is_data = issubclass(kind, PLAIN_DATA) or dataclasses.is_dataclass(kind)
-        is_known = is_standard(kind) or providers.of_module(kind.__module__)
+        is_known = is_standard(kind) and package_of(kind) not in UNAVAILABLE
+        is_known |= providers.of_module(kind.__module__) is not None
         return not (is_tested or is_data or is_known) and bool(self._builder.naming.of(kind))
 
     def beside(self, shapes: list[Shape], evidence: Evidence, name: str = "") -> list[Shape]:
@@ -255,7 +262,7 @@ class Doubles:
             return self._builder.slot(shapes, use.constants)
         returned = _returned_constants(real)
         constants = [*use.constants, *(value for value in returned if value is not None)]
-        evidence = dataclasses.replace(use, constants=constants, name=name)
+        evidence = dataclasses.replace(use, constants=constants, name=use.name or name)
         if evidence.is_empty() and (trait := clues.trait_of_name(name or "value")):
             evidence.traits = use.traits + type(use.traits)([trait])
         shapes = refit(self._shapes.guesses.likely(evidence, ANSWER_DEPTH), Fit.LIKELY, 1)
