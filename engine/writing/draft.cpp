@@ -84,7 +84,7 @@ bool takes_keywords(const Callable& made) {
 }
 
 // A double that only holds fields, as `SimpleNamespace(size=3)` does.
-bool is_record(const Callable& made) { return takes_keywords(made) && made.role == Role::Builder; }
+bool is_record(const Callable& made) { return made.variable.empty(); }
 
 class Drafter {
  public:
@@ -253,7 +253,7 @@ class Drafter {
     const std::vector<Value>& table = call.items[0].items;
     std::vector<Code> answers;
     for (std::size_t i = 0; i < table.size(); i += 2) {
-      const std::string name = member_at(table[i].text).value_or(callable.action_words);
+      const std::string name = member_at(table[i].text).value_or("answer");
       const Code answer = write(table[i + 1]);
       const bool is_cell = !is_record(callable) && can_be_a_cell(table[i + 1]);
       answers.push_back(Code::keyword(
@@ -267,7 +267,7 @@ class Drafter {
       std::ranges::copy_if(answers, std::back_inserter(arguments), is_keyword);
       std::erase_if(answers, is_keyword);
       made = made[0].call(arguments);
-      if (answers.empty()) return doubles_.emplace_back(made);
+      if (answers.empty() && (is_record(callable) || callable.role == Role::Setup)) return doubles_.emplace_back(made);
     }
     const Code variable = Code::name(new_name(callable.variable));
     draft_.arrange.push_back(assignment(variable.text(), made));

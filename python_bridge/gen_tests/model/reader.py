@@ -45,7 +45,7 @@ _MODULES = "collections contextlib copy datetime decimal importlib io json math 
 _MODULES += (
     f" asyncio queue socket pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
 )
-_SUPPORT = "first_items fixed_now frozen write_file"
+_SUPPORT = "copy_of first_items fixed_now frozen write_file"
 # The parts of the support file that are loaded only if a test uses them, with their names.
 SUPPORT_PARTS = {
     "asynchronous": "VirtualLoop async_callback async_items enter_and_leave filled",

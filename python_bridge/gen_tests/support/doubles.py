@@ -1,6 +1,7 @@
 """Helpers for tests: files and clocks."""
 
 import builtins
+import copy
 import datetime
 import errno
 import io
@@ -19,6 +20,14 @@ async def first_items(source: AsyncIterator[Any], limit: int = 12) -> list[Any]:
         if len(items) == limit:
             break
     return items
+
+
+def copy_of(state: Any) -> Any:
+    """A deep copy, or a shallow one of what holds a stream or a lock."""
+    try:
+        return copy.deepcopy(state)
+    except TypeError:
+        return tuple(map(copy_of, state)) if type(state) is tuple else copy.copy(state)
 
 
 def write_file(name: str, text: str | bytes) -> None:

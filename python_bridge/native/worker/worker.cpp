@@ -120,6 +120,10 @@ class Worker {
     trace.was_waiting = test_clock.was_waiting;
     trace.was_blocked = world_flags.blocked && job.mutant == no_index;
     clean_up();
+    if (is_spoilt_ && trace.can_be_written()) {  // it left a thread running
+      trace.outcome = Outcome::Forbidden;
+      trace.completed = std::min<std::uint32_t>(trace.completed, test_.size() - 1);
+    }
     trace.nanoseconds = static_cast<std::uint64_t>(watch.seconds() * 1e9);
     return trace;
   }

@@ -11,6 +11,7 @@ from gen_tests.model.cpython import signature_of
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.hints import resolve
 from gen_tests.sandboxed.analysis.shapes import Shapes
+from gen_tests.sandboxed.doubles.collaborators import hands_out_unset_global
 from gen_tests.sandboxed.environment.conftests import Conftests, Offer, full_name
 from gen_tests.syntax.words import snake_case
 
@@ -55,6 +56,8 @@ class Factories:
         for name, function, source in candidates:
             is_known = id(getattr(function, "__func__", function)) in self._builder.callable_ids
             if name.startswith("_") or is_known or inspect.iscoroutinefunction(function):
+                continue
+            if hands_out_unset_global(function):
                 continue
             hint = getattr(function, "__annotations__", {}).get("return")
             if _is_named_for(name, kind) or (hint and self._promises(function, hint, kind)):

@@ -240,10 +240,11 @@ class Usage:
             case ast.For(target, source) | ast.comprehension(target, source) if source is node:
                 traits["iterable"] += 2
                 self._bind(target, scope, evidence.part("element"))
-            case ast.withitem(_, ast.expr() as target) as item:
+            case ast.withitem(_, target) as item:
                 entered = evidence.part("entered")
                 entered.is_awaited = isinstance(self._parents[item], ast.AsyncWith)
-                self._bind(target, scope, entered)
+                if target:
+                    self._bind(target, scope, entered)
             case ast.Return():
                 evidence.is_returned = True
             case ast.Starred() | ast.YieldFrom():

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 SHARE_BESIDE_REAL = 0.1  # the search moves it, if the real class cannot be built
 ANSWER_DEPTH = -1  # answers nest deeper than arguments
 MOST_MEMBERS = 60
+OPTIONS_NAMESPACE = "argparse", "Namespace"  # its real constructor gives it no fields
 SETTING = re.compile(r"[\w.-]+")  # as in `option("retries")`
 PLAIN_DATA = (BaseException, enum.Enum, tuple, list, dict, set, frozenset, str, bytes, int, float)
 # Standard modules that need a person or a system that a test does not have.
@@ -55,10 +56,6 @@ def package_of(thing: Any) -> str:
 
 def is_standard(thing: Any) -> bool:
     return package_of(thing) in sys.stdlib_module_names
-
-
-def _is_namespace(kind: type) -> bool:
-    return (kind.__module__, kind.__name__) in (("argparse", "Namespace"), ("optparse", "Values"))
 
 
 def _is_method(use: Evidence) -> bool:
@@ -90,9 +87,9 @@ class Doubles:
         kinds = {type_id: kind for kind, type_id in self._builder.type_ids.items()}
         for shape in sorted(shapes, key=lambda shape: -shape.weight):
             kind = kinds.get(shape.target) if shape.kind == ShapeKind.OBJECT else None
-            if kind and _is_namespace(kind) and kind.__name__ == "Namespace":
-                made = self._record(kind, evidence)
-                return shapes + refit([made], shape.fit, shape.weight)
+            if kind and (kind.__module__, kind.__name__) == OPTIONS_NAMESPACE:
+                record = refit([self._record(kind, evidence)], shape.fit, shape.weight)
+                return [other for other in shapes if other is not shape] + record
             if kind and self._shapes.options.doubles and self.can_stand_for(kind):
                 made = self.of_class(kind, evidence, name)
                 return shapes + refit([made], shape.fit, shape.weight * SHARE_BESIDE_REAL)
@@ -192,7 +189,7 @@ class Doubles:
         elif _is_method(use) and not use.part("result").is_awaited:
             return self._plan_call(plan, name, None, use, name)
         elif _is_method(use):
-            source = template("mock.AsyncMock()")
+            source = template("mock.AsyncMock(_0)")
             record = model.Callable(
                 "", source, Form.DOUBLE, Role.BUILDER, action_words=name, variable=name
             )

@@ -42,7 +42,7 @@ class Attribute:
                 template("vars(_0)[_1]").fill(self.owner_source, self.name),
                 {"raising": False},
             )
-        value = initial or (template("copy.deepcopy").call(present) if is_copied else present)
+        value = initial or (template("copy_of").call(present) if is_copied else present)
         return MONKEYPATCH.dot("setattr").call(self.owner_source, self.name, value, **options)
 
 
