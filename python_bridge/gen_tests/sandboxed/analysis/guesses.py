@@ -167,7 +167,11 @@ class Guesses:
             shapes.append(Shape(ShapeKind.LIST, children=children[:1]))
             shapes.append(Shape(ShapeKind.STR, weight=0.3))
         is_object = any(not name.endswith("__") for name in evidence.attributes)
-        if needs_double and self._shapes.options.doubles and (is_object or "entered" in evidence.parts):
+        if (
+            needs_double
+            and self._shapes.options.doubles
+            and (is_object or "entered" in evidence.parts)
+        ):
             shapes += refit([self._shapes.doubles.of_use(evidence, evidence.name)], Fit.LIKELY, 2)
         return shapes
 
