@@ -62,27 +62,15 @@ def client():
 
 
 def test_plot_rent():
-    plot = Plot.objects.create(name="alpha", area=50)
-    assert plot.rent() == 30
-
-
-def test_plot_rent_with_other_input():
-    plot = Plot.objects.create(name="alpha", area=51)
+    plot = Plot.objects.create(name="alpha", area=100)
     assert plot.rent() == 80
 
 
-def test_plot_form_is_valid_is_true():
+def test_plot_form_is_valid():
     plot_form = PlotForm(data={"name": "alpha", "area": 10})
     result = plot_form.is_valid()
     assert result is True
     assert plot_form.cleaned_data == {"name": "alpha", "area": 10}
-
-
-def test_plot_form_is_valid_is_false():
-    plot_form = PlotForm(data={"area": 9})
-    result = plot_form.is_valid()
-    assert result is False
-    assert list(plot_form.errors) == ["name", "area"]
 
 
 def test_add_get(client):
@@ -92,8 +80,8 @@ def test_add_get(client):
 @pytest.mark.parametrize(
     ("data", "expected_status_code", "expected_json"),
     [
-        ({"name": "alpha"}, 400, {"wrong": ["area"]}),
-        ({"name": "alpha", "area": 10}, 201, {"rent": 30}),
+        ({"name": "alpha", "area": 50}, 201, {"rent": 30}),
+        ({"area": 9}, 400, {"wrong": ["name", "area"]}),
     ],
 )
 def test_add_post(client, data, expected_status_code, expected_json):
@@ -103,12 +91,15 @@ def test_add_post(client, data, expected_status_code, expected_json):
 
 
 def test_claim_get_with_login(client):
-    Plot.objects.create(name="alpha", area=5)
-    client.force_login(User.objects.create(password="open-sesame", username="alice"))
+    Plot.objects.create(
+        name="alpha",
+        area=5,
+        tenant=User.objects.create(username="alice"),
+    )
+    client.force_login(User.objects.create(username="bob"))
     response = client.get(reverse("claim", args=[1]))
-    assert response.status_code == 200
-    assert Plot.objects.get().tenant_id == 1
-    assert mail.outbox[0].subject == "Plot claimed"
+    assert response.status_code == 409
+    assert response.json() == {"error": "taken"}
 
 
 def test_claim_get(client):
@@ -119,23 +110,16 @@ def test_claim_get(client):
 
 def test_claim_get_with_stored_plot(client):
     Plot.objects.create(name="alpha", area=5)
-    client.force_login(User.objects.create(password="open-sesame", username="alice"))
-    assert client.get(reverse("claim", args=[3])).status_code == 404
-
-
-def test_claim_get_with_pk_of_one(client):
-    Plot.objects.create(
-        name="alpha",
-        area=5,
-        tenant=User.objects.create(password="open-sesame", username="alice"),
-    )
-    client.force_login(User.objects.get())
-    response = client.get(reverse("claim", args=[1]))
-    assert response.status_code == 409
-    assert response.json() == {"error": "taken"}
+    client.force_login(User.objects.create(username="alice"))
+    client.post(reverse("add"), {"name": "beta", "area": 10})
+    client.get(reverse("claim", args=[2]))
+    assert list(Plot.objects.order_by("pk").values_list("tenant_id", flat=True)) == [
+        None,
+        1,
+    ]
+    assert mail.outbox[0].subject == "Plot claimed"
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "django_allotments.py"
-# 2b88ba fb1e2b a45bee e7a836 c2402e 96a053 c17708 82eb3f dabae8 86d21a 20270c a81c01
-# cfb46c
+# 2b88ba fb1e2b a45bee 62a992 769363 82eb3f 4fe3b9 fe9ea1 20270c ca1500

@@ -11,6 +11,8 @@ from django.apps import apps
 from django.conf import settings
 from django.db.models import Model
 
+from gen_tests.model import code
+from gen_tests.model.catalog import Parameter
 from gen_tests.model.code import Code
 from gen_tests.sandboxed.analysis.workshop import Field, Workshop
 from gen_tests.sandboxed.environment.stores import Store, Table
@@ -52,7 +54,8 @@ def _is_automatic(field: Any) -> bool:
 def _fields(model: Any, words: set[str]) -> Iterator[Field]:
     """Those that are required, and those that the project's code may care about."""
     for field in model._meta.concrete_fields:
-        may_be_blank = field.blank and field.empty_strings_allowed
+        # A user who is logged in by force needs no password.
+        may_be_blank = (field.blank or field.name == "password") and field.empty_strings_allowed
         is_required = not (field.null or field.has_default() or may_be_blank)
         is_named = any(word.partition("__")[0] == field.name for word in words)
         if not _is_automatic(field) and (is_required or is_named):
@@ -106,9 +109,13 @@ def _add_model(workshop: Workshop, store: Store, model: Any, source: Code, words
     maker = workshop.add_maker(model, creating, parameters, manager.create)
     if any(workshop.callables.is_here(getattr(model, name)) for name in STORING_METHODS):
         workshop.add_maker(model, source, parameters, model)  # not stored yet
-    if model._meta.label == settings.AUTH_USER_MODEL:  # so that a row's owner can be logged in
+    if model._meta.label == settings.AUTH_USER_MODEL:
         workshop.shapes.classes_by_word["user"] = model
-        workshop.add_maker(model, source.dot(manager.name).dot("get").call(), [])
+    # So that rows can share a parent, and their owner can be logged in or passed on.
+    is_parent = any(field.one_to_many for field in model._meta.get_fields(include_hidden=True))
+    if model._meta.auto_field and is_parent:
+        stored = source.dot(manager.name).dot("get").call(pk=code.hole(0))
+        workshop.add_maker(model, stored, [Parameter("pk", workshop.shapes.builder.choice(1, 2))])
     if model._meta.db_table not in store.tables:
         own = [field for field in _telling_first(model) if field in model._meta.local_fields]
         table = Table(model, {field.column: field.attname for field in own})
