@@ -129,7 +129,8 @@ std::vector<Value> simpler_values(const Catalog& catalog, const Test& test, cons
       shape != nullptr && shape->kind >= ShapeKind::Row && shape->kind != ShapeKind::Answers;
   const auto stride = static_cast<std::ptrdiff_t>(value.stride());
   for (std::ptrdiff_t at = 0; value.is_collection() && at < std::ssize(value.items); at += stride) {
-    if (is_fixed && (shape->kind != ShapeKind::Record || value.fit == Fit::Declared)) break;
+    if (is_fixed && shape->kind != ShapeKind::Record) break;
+    if (is_fixed && value.fit == Fit::Declared && at / stride < shape->low) continue;  // required
     Value& shorter = contents.emplace_back(value);
     shorter.items.erase(shorter.items.begin() + at, shorter.items.begin() + at + stride);
   }

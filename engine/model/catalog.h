@@ -95,6 +95,9 @@ struct Callable {
   std::vector<Parameter> parameters;
   std::vector<Value> constants;
   bool is_rendering = false;  // it turns a tree into plain data, which is written in its place
+
+  // It calls a web route through a test client, with a record for each part of the request.
+  bool is_request() const { return role == Role::Target && variable == "response"; }
 };
 
 struct Type {

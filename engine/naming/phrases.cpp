@@ -16,6 +16,7 @@ constexpr std::size_t most_message_words = 6;
 constexpr std::size_t longest_word = 14;
 constexpr std::size_t long_text = 60;
 constexpr double large_number = 1000;
+constexpr int first_unusual_status = 300;
 
 bool is_word(const std::string& text) {
   const auto is_part = [](unsigned char c) { return std::isalpha(c) || c == '_' || c == '-'; };
@@ -73,6 +74,7 @@ class Observer {
 
   void of_arguments(const Value& call) {
     const Callable& callable = catalog_.callable_of(call);
+    if (callable.is_request()) return of_request(call);
     for (std::size_t i = callable.has_receiver ? 1 : 0; i < callable.parameters.size(); ++i) {
       const Parameter& parameter = callable.parameters[i];
       const Value& value = call.items[i];
@@ -126,6 +128,26 @@ class Observer {
         const std::string key = joined(words_of(answers.items[i].text));
         if (!key.empty() && answers.items[i + 1].kind != Kind::Ref)
           of_value(key, answers.items[i + 1]);
+      }
+    }
+  }
+
+  // Its fields count as its arguments.
+  void of_request(const Value& call) {
+    for (const Argument& argument : bind_arguments(catalog_.callable_of(call), call)) {
+      const Value& part = *argument.value;
+      const Shape* shape = catalog_.shape_of(part);
+      if (shape == nullptr || shape->kind != ShapeKind::Record) continue;
+      for (std::size_t i = 0; i + 1 < part.items.size(); i += 2) {
+        const Value& key = part.items[i];
+        const Value& value = part.items[i + 1];
+        const std::string name = joined(words_of(lower_case(key.text)));
+        const auto is_key = [&](const Value& other) { return same_contents(key, other); };
+        if (argument.keyword == nullptr || *argument.keyword != "headers") of_value(name, value);
+        if (value.kind != Kind::Bool &&
+            std::ranges::find_if(shape->values, is_key) - shape->values.begin() >= shape->low) {
+          ordinary("with_" + name);
+        }
       }
     }
   }
@@ -281,7 +303,8 @@ class Observer {
       of_document(call);
     } else if (call.callable() == test_.back().callable()) {
       special("called_repeatedly");
-    } else if (callable.role <= Role::Private && (callable.has_receiver || takes_shared(call))) {
+    } else if (callable.role <= Role::Private &&
+               (callable.has_receiver || callable.is_request() || takes_shared(call))) {
       special("after_" + callable.action_words);
     }
   }
@@ -366,6 +389,11 @@ std::string outcome_phrase(const Catalog& catalog, const Case& test) {
   for (const Fact& fact : test.trace.facts) {
     if (fact.subject.is_name("raises")) return "raises_" + error_words(fact.expected);
     if (fact.subject.is_name("warns")) return "warns";
+    if (fact.subject == Code::of(Syntax::Result).dot("status_code") &&
+        fact.relation == Relation::Satisfies &&
+        fact.expected[1].integer() >= first_unusual_status) {
+      return "responds_" + std::to_string(fact.expected[1].integer());
+    }
     if (fact.subject.kind() == Syntax::Result && fact.relation == Relation::Equals) {
       const Value& call = test.test.back();
       phrase = result_phrase(catalog.callable_of(call), call, fact.expected);

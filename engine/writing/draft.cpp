@@ -71,6 +71,26 @@ bool is_enclosed(const Code& pattern, const Code& hole) {
   });
 }
 
+// `"/items/{}".format(7)` becomes `"/items/7"`.
+Code folded(const Code& code) {
+  if (code.kind() != Syntax::Call || code[0].kind() != Syntax::Attribute ||
+      code[0].text() != "format" || code[0][0].kind() != Syntax::Str)
+    return code;
+  std::string text = code[0][0].text();
+  std::size_t at = 0;
+  for (std::size_t i = 1; i < code.parts().size(); ++i) {
+    const Code& part = code[i];
+    at = text.find("{}", at);
+    if (at == std::string::npos || (part.kind() != Syntax::Str && part.kind() != Syntax::Int))
+      return code;
+    const std::string filling =
+        part.kind() == Syntax::Str ? part.text() : std::to_string(part.integer());
+    text.replace(at, 2, filling);
+    at += filling.size();
+  }
+  return Code::of_text(text);
+}
+
 // A word for the part of a result that is looked at: a field, a method or a built-in view.
 std::string part_named_by(const Code& subject) {
   if (is_call_of(subject, "len")) return "length";
@@ -97,8 +117,8 @@ class Drafter {
     const Callable& last = catalog_.callable_of(test.back());
     draft_.action = statement(test.size() - 1);
     const bool raises = case_.trace.outcome == Outcome::Raised;
-    const bool is_object = test.back().type != no_index && !last.has_receiver &&
-                           !imports_.is_taken(name_for(test.back()));
+    const bool is_object = (test.back().type != no_index || last.is_request()) &&
+                           !last.has_receiver && !imports_.is_taken(name_for(test.back()));
     draft_.result_name = new_name(raises ? "raised" : is_object ? name_for(test.back()) : "result");
     if (draft_.action.defines_class() && !raises)
       draft_.result_name = class_defined_by(draft_.action).text();
@@ -365,6 +385,7 @@ class Drafter {
     if (callable.form == Form::With) return codes.at(0);
     if (callable.form == Form::Function) return callable.source.call(codes);
     if (callable.source.defines_class()) return with_free_name(callable.source).fill(codes);
+    if (callable.form == Form::Expression) return folded(callable.source.fill(codes));
     if (callable.form != Form::Method) return callable.source.fill(codes);
     const Code callee =
         callable.source.is_name("__call__") ? codes.at(0) : codes.at(0).dot(callable.source.text());

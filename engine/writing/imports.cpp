@@ -56,7 +56,9 @@ std::string Imports::spell(const std::string& module, const std::string& name) {
   std::string spelling = name.empty() ? module : name;
   if (name.empty() && context_.aliases.contains(module)) spelling = context_.aliases.at(module);
   // pytest would collect an imported `test_x` or `TestX`, and call an imported `setup_module`.
-  const bool is_collected = spelling.starts_with("test") || spelling.starts_with("Test") ||
+  // A framework's test client tells pytest to pass it over.
+  const bool is_collected = spelling.starts_with("test") ||
+                            (spelling.starts_with("Test") && !module.ends_with(".testclient")) ||
                             spelling.starts_with("setup") || spelling.starts_with("teardown") ||
                             (spelling.starts_with("pytest") && !name.empty());
   const bool shares_package =

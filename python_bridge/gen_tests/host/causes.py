@@ -99,7 +99,7 @@ def find_causes(entry: ModuleReport, catalog: Catalog, missing_lines: list[int])
     goals = catalog.goals
     # With no test, nothing was measured.
     is_measured = entry["tests"] or entry["kept_tests"] or "existing" in entry
-    statements = {goal.line for goal in goals}
+    statements = {goal.line for goal in goals if goal.follows < 0}
     missing = statements.intersection(missing_lines) if is_measured else statements
     documented = {catalog.callables[seed[-1][1]].entry_goal for seed in catalog.seeds}
     last_gain = entry["timeline"][-1]["executions"] if entry["timeline"] else 0
@@ -107,6 +107,7 @@ def find_causes(entry: ModuleReport, catalog: Catalog, missing_lines: list[int])
     reasons = {
         miss["goal"]: _reason(miss, goals[miss["goal"]].entry in documented, was_hurried)
         for miss in entry["misses"]
+        if miss["condition"] or goals[miss["goal"]].follows < 0
     }
     causes: dict[Reason, Cause] = {}
 

@@ -70,6 +70,7 @@ void bind_subject(py::module_& module) {
   module.def("is_running", is_running);
   module.def("add_audit_hook", add_audit_hook);
   module.def("watch_parsers", watch_parsers);
+  module.def("reach_goal", [](std::size_t goal) { recorder.reach(goal, 0); }, py::arg("goal"));
   module.def("touch", [] { world_flags.touched = true; });
   module.def("change", [] { world_flags.touched = world_flags.changed = true; });
   module.def("discard", [] { world_flags.touched = world_flags.forbidden = true; });

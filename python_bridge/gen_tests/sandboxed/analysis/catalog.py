@@ -13,6 +13,7 @@ from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.constructors import Constructors
 from gen_tests.sandboxed.analysis.factories import Factories
 from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.analysis.routes import Routes
 from gen_tests.sandboxed.analysis.seeds import Seeds
 from gen_tests.sandboxed.analysis.shapes import Shapes
 from gen_tests.sandboxed.analysis.subclasses import Subclasses
@@ -71,6 +72,8 @@ def analyse(
         record = callables.add_function(getattr(owner, attribute), name, source, None, True)
         if record is None or record.result_type < 0:
             raise UnknownNameError(f"--factory {name}: annotate the class that it returns")
+    routes = Routes(shapes, callables, goals)
+    routes.find()
     callables.add_targets()
     call_sites = []
     with builder.item("the calls that leave the module"):
@@ -87,6 +90,7 @@ def analyse(
     factories.add_fixtures(fixtures)
     with builder.item("the database"):
         shapes.documents.complete()
+    routes.add(world.fixtures)
     seeds = []
     with builder.item("the examples in docstrings and tests"):
         if options.seeds:

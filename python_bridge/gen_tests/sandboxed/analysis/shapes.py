@@ -10,6 +10,7 @@ from typing import Any
 
 from gen_tests import _native
 from gen_tests.model.catalog import Fit, Parameter, Passing, Shape, ShapeKind, to_values
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.builder import Builder, refit
 from gen_tests.sandboxed.analysis.class_arguments import ClassArguments
@@ -60,6 +61,12 @@ class Shapes:
     def parameters(
         self, function: Any, declared: list[inspect.Parameter], owner: type | None
     ) -> list[Parameter]:
+        declared = [
+            p.replace(default=p.empty)
+            if any(q.is_marker(p.default) for q in providers.loaded())
+            else p
+            for p in declared
+        ]
         return [
             Parameter(
                 parameter.name,

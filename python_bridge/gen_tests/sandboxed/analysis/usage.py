@@ -94,6 +94,12 @@ class Usage:
             self._follow(name, Scope(node, function, owner, 0), evidence)
         return evidence
 
+    def of_variable(self, node: Function, neighbour: Any, name: str) -> Evidence:
+        """Other names are looked up in the module of the function `neighbour`."""
+        evidence, self._seen, self._steps = Evidence(), set(), 0
+        self._follow(name, Scope(node, neighbour, None, 0), evidence)
+        return evidence
+
     def of_attribute(self, owner: type, name: str) -> Evidence:
         evidence, self._seen, self._steps = Evidence(), set(), 0
         for method in filter(self._project.owns, _methods(owner)):

@@ -41,6 +41,7 @@ from gen_tests.sandboxed.suites.pytest_suite import PytestSuite, flags_for
 from gen_tests.support.ownership import is_project
 
 SECONDS_PER_TEST = 3
+SECONDS_FOR_THREADS = 0.3
 SECONDS_FOR_FIXTURES = 60  # the project's, which may build much for a whole session
 MEMORY_MB = 4096
 GUARD_FIXTURE, SHARED_FIXTURE = "guarded", "isolated"
@@ -121,6 +122,9 @@ class Reporter:
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
         if fixturedef.argname == GUARD_FIXTURE and self._threads:
+            for thread in threading.enumerate()[self._threads :]:
+                with contextlib.suppress(RuntimeError, AssertionError):  # not one of Python's
+                    thread.join(SECONDS_FOR_THREADS)  # it may have been told to end
             if threading.active_count() > self._threads or _native.attempts() != self._attempts:
                 self._send(Unsafe())
             self._threads = 0

@@ -16,6 +16,7 @@ from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.environment.machine import signature_of
 from gen_tests.sandboxed.observe.layouts import Layout, is_public, layout_of
+from gen_tests.sandboxed.observe.responses import response_facts, response_of
 from gen_tests.sandboxed.observe.sources import Sources, is_proxy
 from gen_tests.sandboxed.observe.views import views_of
 
@@ -72,6 +73,8 @@ class Describer:
             yield equal(subject, source, FactKind.EXTRA if depth and is_dull else FactKind.MAIN)
         elif kind in CONTAINERS:
             yield from self._large(subject, value, depth)
+        elif subject == RESULT and (response := response_of(value)):
+            yield from response_facts(subject, response, self.describe)
         elif provided := [fact for p in providers.loaded() for fact in p.facts(subject, value)]:
             yield from provided
         elif views := views_of(subject, value, self._project.naming):

@@ -6,7 +6,18 @@ import sys
 
 from gen_tests.sandboxed.providers.provider import Provider
 
-LIBRARIES = ("aiohttp", "django", "httpx", "numpy", "pandas", "requests", "sqlalchemy")
+LIBRARIES = (
+    "aiohttp",
+    "django",
+    "fastapi",
+    "flask",
+    "httpx",
+    "numpy",
+    "pandas",
+    "requests",
+    "sqlalchemy",
+    "starlette",
+)
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
 from gen_tests.model.jobs.zygote import Preparation
 from gen_tests.sandboxed.formats.decoders import Decoder
+from gen_tests.sandboxed.providers.web import Response, WebApp
 
 if TYPE_CHECKING:
     from gen_tests.sandboxed.analysis.workshop import Workshop
@@ -43,6 +44,7 @@ class Provider:
     array_class: type | None = None  # for parameters that are used as arrays
     is_pure = False  # so its calls may be copied from examples, and appear in properties
     opens_files_through_python = False  # so audit hooks see what its native code writes
+    application_classes: tuple[type, ...] = ()  # a function that calls one is a factory
     uses_http_client = False  # so `fake_http` serves it
     deliberate_errors: tuple[type, ...] = ()  # it raises them only if the caller asks it to
     decoders: tuple[Decoder, ...] = ()  # its functions that read a format
@@ -88,6 +90,21 @@ class Provider:
         yield from ()
 
     def http_transport(self) -> HttpTransport | None:
+        return None
+
+    def is_marker(self, default: Any) -> bool:
+        """Whether a parameter's default only tells the framework where to find a value."""
+        return False
+
+    def web_app(self, value: Any) -> WebApp | None:
+        return None
+
+    def mounting(self, value: Any) -> Code | None:
+        """For a group of routes: a function that makes an application, with a hole for them."""
+        return None
+
+    def response_of(self, value: Any) -> Response | None:
+        """What its test client has returned."""
         return None
 
     def marks_nonsense(self, warning: str) -> bool:

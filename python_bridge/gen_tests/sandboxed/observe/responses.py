@@ -1,0 +1,42 @@
+"""Facts about what a web route answered."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from gen_tests._native import Fact, FactKind, Relation
+from gen_tests.model.code import Code
+from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
+from gen_tests.sandboxed.providers.web import Response
+
+MOST_KEYS = 8
+Describe = Callable[[Code, Any], Iterator[Fact]]
+
+
+def response_of(value: Any) -> Response | None:
+    return next(filter(None, (p.response_of(value) for p in providers.loaded())), None)
+
+
+def response_facts(subject: Code, response: Response, describe: Describe) -> Iterator[Fact]:
+    # As a condition, the status keeps tests with different outcomes out of one table.
+    condition = template(f"_0 == {response.status}")
+    yield Fact(FactKind.CONTEXT, subject.dot("status_code"), Relation.SATISFIES, condition)
+    body = response.body_source.fill(subject)
+    if response.location:
+        yield from describe(subject.dot("headers").at("Location"), response.location)
+    elif response.invalid_field:  # the wording is the framework's, and changes with it
+        yield from describe(body.at("detail").at(0).at("loc"), response.invalid_field)
+    elif response.body != "" and not _lists_errors(response):
+        yield from describe(body, response.body)
+        # These remain if a field, such as a new identifier, proves unstable.
+        for key in list(response.body)[:MOST_KEYS] if isinstance(response.body, dict) else ():
+            for fact in describe(body.at(key), response.body[key]):
+                fact.kind = FactKind.EXTRA
+                yield fact
+
+
+def _lists_errors(response: Response) -> bool:
+    match response.body:
+        case {"detail": [{"loc": _}, *_]}:
+            return True
+    return False

@@ -1,0 +1,81 @@
+"""Regression tests for `flask_routes`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("flask_routes") as guarded:
+    import flask_routes
+    from flask_routes import app
+
+
+@pytest.fixture
+def client(monkeypatch):
+    monkeypatch.setitem(app.config, "TESTING", True)
+    return app.test_client()
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch):
+    """Keep each test apart from the machine and from the other tests."""
+    monkeypatch.setattr(flask_routes, "PRICES", {"tea": 3})
+
+
+def test_price(client):
+    response = client.get("/prices/tea")
+    assert response.status_code == 200
+    assert response.json == {"total": 3}
+
+
+def test_price_responds_404(client):
+    assert client.get("/prices/alpha").status_code == 404
+
+
+def test_price_with_count(client):
+    response = client.get("/prices/tea", query_string={"count": 3})
+    assert response.status_code == 200
+    assert response.json == {"total": 9}
+
+
+def test_set_price_responds_400_with_zero_price(client):
+    response = client.put(
+        "/prices/alpha",
+        headers={"X-Api-Key": "staff-key"},
+        json={"price": 0},
+    )
+    assert response.status_code == 400
+    assert response.json == {"error": "price must be positive"}
+
+
+def test_set_price_responds_401(client):
+    assert client.put("/prices/alpha").status_code == 401
+
+
+def test_set_price(client):
+    response = client.put(
+        "/prices/alpha",
+        headers={"X-Api-Key": "staff-key"},
+        json={"price": 1},
+    )
+    assert response.status_code == 201
+    assert response.json == {"name": "alpha"}
+
+
+def test_search(client):
+    response = client.post("/search", data={"name": 5})
+    assert response.status_code == 302
+    assert response.headers["Location"] == "/prices/5"
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "flask_routes.py"
+# 5e4e04 90a68b 46fc2f dad530 662a4b 254c46 68ad9c 67bc8c 23f042 741457
