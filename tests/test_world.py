@@ -236,3 +236,15 @@ def test_a_written_test_asserts_the_message(project):
     entry = project.generate_for(source, executions=500)
     assert (entry["coverage"], entry["findings"]) == (100, [])
     assert '"subject": "Welcome"' in project.tests()
+
+
+def test_a_client_that_is_imported_late_is_still_faked(project):
+    source = """
+        def is_up(retries: int) -> bool:
+            if retries > 0:
+                import urllib3
+                return urllib3.request("GET", "https://service.invalid/").status == 200
+            return False
+    """
+    assert project.generate_for(source, executions=400)["coverage"] == 100
+    assert "fake_http(" in project.tests()

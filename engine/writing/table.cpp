@@ -38,14 +38,18 @@ std::map<std::size_t, std::string> Table::columns(const Imports& imports) const 
 std::vector<Table> tabulate(const Catalog& catalog, const std::vector<const Case*>& cases,
                             const Imports& imports, bool merges) {
   std::vector<Table> tables;
-  std::map<Code, std::size_t> table_of;
+  std::map<std::pair<Code, int>, std::size_t> table_of;
   std::set<Code> written;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (cases[i]->is_dropped) continue;
     Draft draft = draft_of(catalog, *cases[i], imports);
     const Code outline = draft.outline();
     if (merges && !written.insert(draft.filled(outline)).second) continue;
-    if (const auto known = table_of.find(outline); merges && known != table_of.end()) {
+    // Requests to different routes look alike, but no one name fits them.
+    const Value& call = cases[i]->test.back();
+    const std::pair key(outline,
+                        catalog.callable_of(call).is_request() ? call.callable() : no_index);
+    if (const auto known = table_of.find(key); merges && known != table_of.end()) {
       Table& table = tables[known->second];
       table.drafts.push_back(draft);
       if (is_readable(table.columns(imports))) {
@@ -54,7 +58,7 @@ std::vector<Table> tabulate(const Catalog& catalog, const std::vector<const Case
       }
       table.drafts.pop_back();
     }
-    table_of[outline] = tables.size();
+    table_of[key] = tables.size();
     tables.push_back({{i}, {std::move(draft)}});
   }
   return tables;

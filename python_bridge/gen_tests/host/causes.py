@@ -7,6 +7,7 @@ from gen_tests.model.module_catalog import Catalog, Goal
 from gen_tests.model.report import Cause, Miss, ModuleReport
 
 EXAMPLE = "add a doctest that gets there"
+REFUSALS_OF_INPUT = ("TypeError", "ValueError", "AttributeError", "IndexError")
 ENDINGS = {
     "step limit": ("runs past the step limit", "if it does end, raise --step-limit"),
     "time limit": ("runs past the time limit", "if it does end, raise --call-timeout-ms"),
@@ -39,7 +40,7 @@ def _remedy_for_error(miss: Miss, has_doctest: bool) -> str:
         return "this looks like a fault in the code"
     if miss["guessed"] and error in ("TypeError", "AttributeError"):
         return f"add a type hint to `{miss['guessed']}`"
-    if collaborator:
+    if collaborator and error not in REFUSALS_OF_INPUT:
         return f"pass --mock {collaborator}" + ", or add a doctest with valid input" * (
             not has_doctest
         )
@@ -77,6 +78,8 @@ def _unwritten(entry: ModuleReport) -> Reason | None:
         "dropped_as_unstable": Reason("their results vary from run to run", "--mock what varies"),
         "dropped_as_unsafe": Reason("their tests reached outside under pytest", "--mock the call"),
     }
+    if entry["left_out"] and entry["finishing_cut_short"]:
+        return Reason("there was no time to simplify their tests", "raise --budget")
     counts = dict(entry)
     return next((reason for key, reason in reasons.items() if counts[key]), None)
 

@@ -24,6 +24,16 @@ MOST_TOKENS = 12
 ROUTING = ("route", "get", "post", "put", "patch", "delete")  # decorators of other routes
 
 
+def _tested_keys(handler: Function) -> Iterator[str]:
+    """As in `"page" in options`, where `options` may be a copy of the query."""
+    for node in ast.walk(handler):
+        match node:
+            case ast.Compare(ast.Constant(str(key)), [ast.In() | ast.NotIn()]) if (
+                key.isidentifier()
+            ):
+                yield key
+
+
 class Requests:
     def __init__(self, shapes: Shapes, app: WebApp) -> None:
         self._shapes, self._builder, self._project = shapes, shapes.builder, shapes.project
@@ -67,6 +77,8 @@ class Requests:
                 has_body = route.method != "GET" and (node is own or self._is_called(node, own))
                 if place in ("query", "header") or (place and has_body):
                     yield place, use.parts.get("result", use)
+                if place == "query" and node is own:
+                    yield place, Evidence(keys={key: Evidence() for key in _tested_keys(node)})
 
     @staticmethod
     def _is_called(helper: Function, handler: Function | None) -> bool:

@@ -133,7 +133,8 @@ class Routes:
         requests = Requests(self._shapes, site.app)
         for route in site.routes:
             wanted = [setups[d.function] for d in route.dependencies if d.function in setups]
-            self._add_route(route, client, requests, wanted)
+            methods = {other.method for other in site.routes if other.handler is route.handler}
+            self._add_route(route, client, requests, wanted, names_method=len(methods) > 1)
 
     def _fixture_in(self, slot: int) -> Code | None:
         """One that gives the slot's class, such as a session on a database in memory."""
@@ -180,11 +181,14 @@ class Routes:
         details = {"name": f"override {word}", "words": word, "form": Form.STATEMENT}
         return self._builder.template(source, [(word, slot)], Role.SETUP, **details)
 
-    def _add_route(self, route: Route, client: Code, requests: Requests, setups: list[int]) -> None:
+    def _add_route(
+        self, route: Route, client: Code, requests: Requests, setups: list[int], names_method: bool
+    ) -> None:
         handler, verb = route.handler, route.method.lower()
         name = inspect.unwrap(handler).__qualname__.rpartition("<locals>.")[2]
         record = self._callables.record(name, client.dot(verb), Form.FUNCTION, handler, None)
         record.role, record.variable = Role.TARGET, "response"
+        record.words += f"_by_{verb}" * names_method
         record.parameters = requests.parameters(route)
         if record.entry_goal < 0:
             return

@@ -4,6 +4,8 @@ The real library does the rest, so it gives no answer that it never would. The f
 `support/`, and a worker runs the same ones as a written test.
 """
 
+import ast
+import contextlib
 import os
 import socket
 import subprocess
@@ -15,7 +17,7 @@ from typing import Any
 
 from gen_tests._native import Fact, FactKind
 from gen_tests.model import code
-from gen_tests.model.catalog import Fit, Role, Shape, ShapeKind
+from gen_tests.model.catalog import Fit, Helper, Role, Shape, ShapeKind
 from gen_tests.model.code import MONKEYPATCH, Code
 from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
@@ -41,6 +43,7 @@ REFUSED = {"AUTH": "login", "MAIL": "sender", "RCPT": "recipient", "DATA": "mess
 LAUNCHERS = {"system", "popen", "create_subprocess_exec", "create_subprocess_shell"}
 MINDS_SLOW_PROGRAMS = {"TimeoutExpired", "SubprocessError", "TimeoutError", "poll"}
 OUTPUT_WORDS = {"stdout", "check_output", "communicate", "getoutput", "popen"}
+STANDARD_CLIENTS = ("http.client", "smtplib", "urllib.request", "webbrowser")
 MOST_HEADERS = 3
 Cut = tuple[Any, str]  # the owner and the name of a function that would reach outside
 
@@ -51,6 +54,7 @@ class Outside:
         self._project.namespace_of(self._project.module)  # loads what its functions import
         self._cuts: list[tuple[Cut, list[int]]] = []
         self.faked: list[str] = []  # the libraries that the project names
+        self.fixture_lines = list(self._load_late_imports())
         words = self._project.close_words
         if self._uses("subprocess") or words & LAUNCHERS:
             self._add_processes()
@@ -61,6 +65,22 @@ class Outside:
         if self._uses("smtplib"):
             self._add_mail()
         self._add_web()
+
+    def _load_late_imports(self) -> Iterator[Code]:
+        """A library must be there before its fake is, in a written test too."""
+        tree, names = self._project.tree, set[str]()
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import | ast.ImportFrom) and node not in tree.body:
+                home = getattr(node, "module", None)
+                names |= {f"{home}.{a.name}" if home else a.name for a in node.names}
+        for library in (*STANDARD_CLIENTS, *providers.HTTP_CLIENTS):
+            if any(f"{name}.".startswith(f"{library}.") for name in names):
+                load = template("importlib.import_module(_0)").fill(library)
+                with contextlib.suppress(Exception):
+                    self._project.naming.evaluate(load)
+                    if library not in STANDARD_CLIENTS:
+                        self._project.naming.helpers[f"{library} early"] = Helper(load, True)
+                        yield code.helper(f"{library} early")
 
     def _uses(self, library: str) -> bool:
         """Whether any module of the project has imported it, or something from it."""

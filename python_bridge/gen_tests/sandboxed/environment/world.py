@@ -116,6 +116,7 @@ class World:
             setattr(pin.owner, pin.name, noting)
             self._lines.setdefault(pin.part, []).append(pin.line)
         self._outside.install()
+        self.fixture_lines += self._outside.fixture_lines
         self.loop.watch(project)
         self.logs.watch(project)
         for generator, line in clocks.seedings(project):

@@ -18,6 +18,14 @@ def response_of(value: Any) -> Response | None:
 
 
 def response_facts(subject: Code, response: Response, describe: Describe) -> Iterator[Fact]:
+    """A body may repeat the client's name, which is never asserted."""
+    name = response.client_name
+    for fact in _facts(subject, response, describe):
+        if not name or not any(name in text for text in fact.expected.texts()):
+            yield fact
+
+
+def _facts(subject: Code, response: Response, describe: Describe) -> Iterator[Fact]:
     # As a condition, the status keeps tests with different outcomes out of one table.
     condition = template(f"_0 == {response.status}")
     yield Fact(FactKind.CONTEXT, subject.dot("status_code"), Relation.SATISFIES, condition)
@@ -28,10 +36,11 @@ def response_facts(subject: Code, response: Response, describe: Describe) -> Ite
         yield from describe(body.at("detail").at(0).at("loc"), response.invalid_field)
     elif response.body != "" and not _lists_errors(response):
         yield from describe(body, response.body)
-        # These remain if a field, such as a new identifier, proves unstable.
+        is_echo = response.client_name and response.client_name in str(response.body)
+        # These remain if the whole cannot be asserted, as when it has a new identifier.
         for key in list(response.body)[:MOST_KEYS] if isinstance(response.body, dict) else ():
             for fact in describe(body.at(key), response.body[key]):
-                fact.kind = FactKind.EXTRA
+                fact.kind = FactKind.MAIN if is_echo else FactKind.EXTRA
                 yield fact
 
 

@@ -18,6 +18,7 @@ LIBRARIES = (
     "sqlalchemy",
     "starlette",
 )
+HTTP_CLIENTS = ("aiohttp", "httpx", "requests", "urllib3")
 
 
 @functools.cache

@@ -27,6 +27,7 @@ REQUEST_ATTRIBUTES = {
     "headers": "header",
     "form": "form",
 }
+STOCK_PAGE = "<!doctype html>\n<html lang=en>"
 PLACEHOLDER = re.compile(r"<(?:(\w+)(?:\((.*?)\))?:)?(\w+)>")  # converter, arguments, name
 
 
@@ -61,6 +62,15 @@ def _client(app: Code, overrides: Code) -> list[Code]:
     ]
 
 
+def _text_of(response: TestResponse) -> str:
+    """Nothing if it is binary, or the framework's own page for its status."""
+    try:
+        text = response.data.decode()
+    except UnicodeDecodeError:
+        return ""
+    return "" if response.status_code >= 300 and text.startswith(STOCK_PAGE) else text
+
+
 class FlaskProvider(Provider):
     library = "flask"
     application_classes = (flask.Flask,)
@@ -79,11 +89,11 @@ class FlaskProvider(Provider):
         if not issubclass(type(value), TestResponse):
             return None
         status, location = value.status_code, value.headers.get("Location")
-        if value.is_json and value.data:
-            return Response(status, value.json, template("_0.json"), location)
-        text = value.data.decode(errors="replace")
-        is_stock_page = status >= 300 and text.startswith("<!doctype html>\n<html lang=en>")
-        return Response(status, "" if is_stock_page else text, template("_0.text"), location)
+        body, source = value.get_json(silent=True), template("_0.json")
+        if body is None:
+            body, source = _text_of(value), template("_0.text")
+        client = value.request.headers.get("User-Agent", "")
+        return Response(status, body, source, location, client_name=client * ("/" in client))
 
 
 PROVIDER = FlaskProvider()

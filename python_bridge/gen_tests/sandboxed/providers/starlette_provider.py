@@ -1,6 +1,7 @@
 """Starlette: its routes are called through `TestClient`."""
 
 import asyncio
+import contextlib
 import importlib
 import sys
 from collections.abc import Iterator
@@ -125,9 +126,10 @@ class StarletteProvider(Provider):
         if client is None or type(value) is not client.httpx.Response:
             return None
         status, location = value.status_code, value.headers.get("location")
-        if value.content and "json" in value.headers.get("content-type", ""):
-            body = value.json()
-            return Response(status, body, template("_0.json()"), location, _invalid_field(body))
+        if "json" in value.headers.get("content-type", ""):
+            with contextlib.suppress(ValueError):
+                body = value.json()
+                return Response(status, body, template("_0.json()"), location, _invalid_field(body))
         return Response(status, value.text, template("_0.text"), location)
 
 

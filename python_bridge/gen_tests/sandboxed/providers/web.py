@@ -49,3 +49,4 @@ class Response(NamedTuple):
     location: str | None
     # If it rejects one declared field for its value: the field's place and name.
     invalid_field: list[Any] | None = None
+    client_name: str = ""  # as it tells the server, if that has its version in it
