@@ -279,7 +279,8 @@ class Finisher {
   void simplify(KeptTest& kept, double deadline = shrinking_deadline) {
     if (runner_.is_past(deadline)) return;
     shrink(catalog_, kept.observed->test, judge_for(kept, deadline));
-    kept.is_shrunk = true;
+    // One that was interrupted may be as tangled as before, which only a goal is worth.
+    kept.is_shrunk = !runner_.is_past(deadline) || !kept.goals.empty();
   }
 
   void show_hidden_effect(KeptTest& kept) {

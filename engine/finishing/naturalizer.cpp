@@ -103,11 +103,16 @@ class Naturalizer {
     for (std::size_t at = 0; at < places().size(); ++at) {
       Value list = *places()[at].value;
       const Shape* shape = catalog_.shape_of(list);
-      if (places()[at].is_set_up || shape == nullptr || shape->kind != ShapeKind::List ||
-          list.kind != Kind::List || list.items.empty() || list.items.size() >= ordinary_length ||
-          node_count(list.items[0]) > most_nodes_to_copy || has_references(list)) {
+      if (shape == nullptr || shape->kind != ShapeKind::List || list.kind != Kind::List ||
+          list.items.empty() || list.items.size() >= ordinary_length || has_references(list)) {
         continue;
       }
+      // The rows of a table are worth several, wherever it is.
+      const Shape* element = catalog_.shape_of(list.items[0]);
+      const bool is_table = shape->fit == Fit::Likely && element != nullptr &&
+                            element->kind == ShapeKind::Record && element->fit == Fit::Declared;
+      const bool is_small = node_count(list.items[0]) <= most_nodes_to_copy;
+      if (!is_table && (places()[at].is_set_up || !is_small)) continue;
       list.items.resize(ordinary_length, Value(list.items.back()));
       take_first(at, {list}, false);
     }

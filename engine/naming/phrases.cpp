@@ -158,7 +158,7 @@ class Observer {
       return special((value.integer != 0 ? "with_" : "without_") + name);
     if (value.is_number()) return of_number(name, value);
     if (value.is_text()) return of_text(name, value);
-    if (value.kind == Kind::Call && of_document(value)) return;
+    if (value.kind == Kind::Call && of_document(name, value)) return;
     if (value.kind == Kind::Call) return of_object(name, value);
     if (value.items.empty()) return special("with_empty_" + name);
     if (value.kind == Kind::Dict && is_constant(value.items[0])) {
@@ -200,14 +200,19 @@ class Observer {
   }
 
   // By the entries of its tree. False if the value is not made from a rendering.
-  bool of_document(const Value& call) {
+  bool of_document(const std::string& name, const Value& call) {
     const Callable& maker = catalog_.callable_of(call);
     if (!maker.is_rendering) {
       const auto is_one = [&](const Value& part) {
-        return part.kind == Kind::Call && of_document(part);
+        return part.kind == Kind::Call && of_document(name, part);
       };
       const bool is_wrapper = maker.name.empty() || maker.role == Role::Setup;
       return is_wrapper && std::ranges::any_of(call.items, is_one);
+    }
+    if (call.items.size() == 1 && call.items[0].kind == Kind::List) {
+      const std::size_t rows = call.items[0].length();
+      if (rows == 0) special("with_empty_" + name);
+      if (rows > 1) ordinary("with_several_entries_in_" + name);
     }
     walk(call, [&](const Value& part) {
       for (std::size_t i = 0; part.kind == Kind::Dict && i < part.items.size(); i += 2) {
@@ -300,7 +305,7 @@ class Observer {
       // Words such as `status_` are completed by the first argument.
       if (words.ends_with('_')) words += std::to_string(std::abs(call.items.at(0).integer));
       if (!words.empty()) special("with_" + words);
-      of_document(call);
+      of_document("file", call);
     } else if (call.callable() == test_.back().callable()) {
       special("called_repeatedly");
     } else if (callable.role <= Role::Private &&
@@ -354,6 +359,13 @@ std::string error_words(const Code& raises) {
   return joined(words.empty() ? words_of(raises[1].text()) : words);
 }
 
+// An error that is matched by the bare name of a parameter is about that argument.
+std::string refusal_phrase(const Callable& callable, const Code& raises) {
+  const std::string match = raises.parts().size() > 2 ? raises[2][0].text() : "";
+  const bool is_parameter = std::ranges::count(callable.parameters, match, &Parameter::name) > 0;
+  return is_parameter ? "rejects_invalid_" + bare(match) : "raises_" + error_words(raises);
+}
+
 std::string result_phrase(const Callable& callable, const Value& call, const Code& result) {
   if (result.kind() == Syntax::Bool) return result.integer() != 0 ? "is_true" : "is_false";
   if (result.kind() == Syntax::None) return "returns_none";
@@ -384,10 +396,19 @@ std::string subject_words(const Catalog& catalog, const Case& test) {
   return words;
 }
 
+bool exits_with_error(const Case& test) {
+  const Code exit_code = Code::of(Syntax::Result).dot("exit_code");
+  return std::ranges::any_of(test.trace.facts, [&](const Fact& fact) {
+    return fact.subject == exit_code && fact.expected.integer() != 0;
+  });
+}
+
 std::string outcome_phrase(const Catalog& catalog, const Case& test) {
+  if (exits_with_error(test)) return "fails";
   std::string phrase;
   for (const Fact& fact : test.trace.facts) {
-    if (fact.subject.is_name("raises")) return "raises_" + error_words(fact.expected);
+    if (fact.subject.is_name("raises"))
+      return refusal_phrase(catalog.callable_of(test.test.back()), fact.expected);
     if (fact.subject.is_name("warns")) return "warns";
     if (fact.subject == Code::of(Syntax::Result).dot("status_code") &&
         fact.relation == Relation::Satisfies &&

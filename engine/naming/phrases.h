@@ -18,4 +18,7 @@ struct Circumstance {
 // The most telling come first.
 std::vector<Circumstance> circumstances(const Catalog& catalog, const Test& test);
 
+// True if the last call runs a command, and that ends with an exit code other than zero.
+bool exits_with_error(const Case& test);
+
 }  // namespace gen_tests

@@ -312,8 +312,17 @@ std::string split_text(const Line& line, int indent) {
   return lines + indented(")" + flat({text + 1, line.end()}), indent);
 }
 
+// The last bracket, or an earlier one if the line is too long before it.
+std::size_t bracket_to_break(const Line& line, int indent) {
+  std::size_t at = last_bracket(line);
+  for (std::size_t i = at; i-- > 0 && at < line.size();) {
+    if (!line[i].items.empty() && !has_room(up_to_bracket(line, at), indent)) at = i;
+  }
+  return at;
+}
+
 std::string explode(const Line& line, int indent) {
-  const std::size_t at = last_bracket(line);
+  const std::size_t at = bracket_to_break(line, indent);
   const std::string whole = flat(line);
   if (has_room(whole, indent)) return indented(whole, indent);
   if (at == line.size()) return split_text(line, indent);
@@ -322,7 +331,9 @@ std::string explode(const Line& line, int indent) {
     item.push_back({","});
     text += explode(item, indent + indent_step);
   }
-  return text + indented(line[at].close + flat(std::span(line).subspan(at + 1)), indent);
+  Line rest(line.begin() + static_cast<std::ptrdiff_t>(at), line.end());
+  rest[0] = {line[at].close};
+  return text + (at == last_bracket(line) ? indented(flat(rest), indent) : explode(rest, indent));
 }
 
 std::string in_parentheses(const std::string& head, const std::string& body, int indent) {

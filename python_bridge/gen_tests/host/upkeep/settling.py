@@ -49,6 +49,8 @@ class Known:
         searched = {goals[m.goal].entry for m in catalog.mutants if not m.is_settled}
         for index, goal in enumerate(goals):
             goal.is_settled = bool({index, goal.follows} & reached) or not self._matters(goal.line)
+            if goals[goal.entry].follows == goal.entry:  # no code shows whether a test has it
+                goal.is_settled |= bool(self.ours.reached)
             if goal.kind == GoalKind.BOUNDARY and (reached or self.changed is not None):
                 goal.is_settled = goal.entry not in searched
         catalog.tested_paths = [

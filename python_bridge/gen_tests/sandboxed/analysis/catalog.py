@@ -59,7 +59,7 @@ def analyse(
 ) -> Analysis:
     builder = Builder(project.naming)
     sources = Sources(project)
-    shapes = Shapes(project, builder, sources, options)
+    shapes = Shapes(project, builder, sources, options, goals)
     mocked = world.add_setups(shapes, options.mock)
     callables = Callables(shapes, goals, exclusions, {id(original) for original in mocked})
     fixtures = Conftests(conftests, project, world.guard, world.fixtures)
@@ -88,7 +88,7 @@ def analyse(
         constructors.complete()  # each step may call for more classes
     shapes.class_arguments.offer_matching_data()
     factories.add_fixtures(fixtures)
-    with builder.item("the database"):
+    with builder.item("the database and the parser"):
         shapes.documents.complete()
     routes.add(world.fixtures)
     seeds = []

@@ -11,6 +11,8 @@ from gen_tests.model.catalog import Form, Role
 from gen_tests.model.code import Code, Syntax, named
 from gen_tests.model.cpython import signature_of
 from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
+from gen_tests.sandboxed.analysis import models
 from gen_tests.sandboxed.analysis.callables import Callables, is_private
 from gen_tests.sandboxed.analysis.hints import Hints
 from gen_tests.sandboxed.analysis.project import code_of
@@ -64,6 +66,12 @@ class Constructors:
             or id(kind) in callables.mocked
         ):
             return
+        for provider in providers.loaded() if self._project.owns(kind) else ():
+            if model := provider.model_of(kind):
+                self.foreign_classes += [] if is_own else [kind]
+                return models.add_constructor(
+                    kind, source, model, provider, self._shapes, callables
+                )
         function = kind.__init__ if code_of(kind.__init__) else kind.__new__
         declared = list(signature.parameters.values()) if signature else []
         own_signature = signature_of(function) if code_of(function) else None

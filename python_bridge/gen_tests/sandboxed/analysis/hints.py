@@ -16,6 +16,7 @@ from gen_tests.model.code import Code, literal, named
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import awaitables
 from gen_tests.sandboxed.analysis.builder import refit
+from gen_tests.sandboxed.analysis.constraints import constrained, rules_in
 from gen_tests.sandboxed.analysis.project import Project, run_quietly
 from gen_tests.syntax.nodes import Function
 from gen_tests.syntax.trees import tree_of
@@ -144,7 +145,8 @@ class Hints:
         if origin is typing.Union or origin is types.UnionType:
             return self._union(arguments, depth)
         if name in WRAPPERS and arguments:
-            return self.shapes_of(arguments[0], depth)
+            shapes = self.shapes_of(arguments[0], depth)
+            return constrained(shapes, rules_in(arguments[1:]), self._builder) if shapes else []
         if type(origin).__name__ == "TypeAliasType":
             return self.shapes_of(origin, depth + 1)
         if isinstance(hint, typing.TypeVar):

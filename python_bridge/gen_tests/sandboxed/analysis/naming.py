@@ -113,6 +113,10 @@ class Naming:
             self._names[id(thing)] = thing, self._find(thing)
         return self._names[id(thing)][1]
 
+    def prefer(self, thing: Any, source: Code) -> None:
+        """For what a library defines in one place, and documents under another name."""
+        self._names[id(thing)] = thing, source
+
     def of_nearest(self, kind: type) -> Code:
         """A class, or its nearest base that can be imported."""
         return next(name for base in kind.__mro__ if (name := self.of(base)))

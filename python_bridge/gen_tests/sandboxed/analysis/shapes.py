@@ -23,6 +23,7 @@ from gen_tests.sandboxed.analysis.usage import Evidence, Usage
 from gen_tests.sandboxed.doubles.plans import Doubles
 from gen_tests.sandboxed.formats.documents import Documents
 from gen_tests.sandboxed.observe.sources import Sources
+from gen_tests.syntax.goals import Goals
 from gen_tests.syntax.words import snake_case
 
 MOST_REPLIES = 40
@@ -38,9 +39,15 @@ PASSING = {
 
 class Shapes:
     def __init__(
-        self, project: Project, builder: Builder, sources: Sources, options: _native.Options
+        self,
+        project: Project,
+        builder: Builder,
+        sources: Sources,
+        options: _native.Options,
+        goals: Goals | None = None,
     ) -> None:
         self.project, self.builder, self.sources, self.options = project, builder, sources, options
+        self.goals = goals or Goals()
         self.recipes = Recipes(builder)
         self.unbuilt: list[type] = []  # classes that have a type but no builders yet
         self.guesses = Guesses(self)
@@ -101,7 +108,8 @@ class Shapes:
         self, function: Any, parameter: inspect.Parameter, owner: type | None, evidence: Evidence
     ) -> int:
         default = parameter.default
-        if shapes := refit(self._declared(function, parameter, owner), Fit.DECLARED, 1):
+        shapes = refit(self._declared(function, parameter, owner), Fit.DECLARED, 1)
+        if is_hinted := bool(shapes):
             if evidence.traits["path"] and any(shape.kind == ShapeKind.STR for shape in shapes):
                 shapes += refit(self.recipes.file_names, Fit.DECLARED, 4)
             # Checks of type, and structure that the hint leaves open, need values beyond it.
@@ -124,7 +132,6 @@ class Shapes:
         if self.options.usage_analysis:
             with self.builder.item(f"the format of {parameter.name}"):
                 hint = class_in(parameter.annotation, self.project.namespace_of(function))
-                is_hinted = any(shape.fit == Fit.DECLARED for shape in shapes)
                 shapes = self.documents.widened(
                     shapes, function, parameter.name, owner, hint if is_hinted else None
                 )

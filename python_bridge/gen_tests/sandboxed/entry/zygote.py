@@ -96,7 +96,7 @@ class Zygote:
             mocked=world.mocked,
             fixture_lines=world.fixture_lines,
             fixture_names=world.fixtures.names(),
-            aliases={p.library: p.alias for p in providers.loaded() if p.alias},
+            aliases={p.aliased or p.library: p.alias for p in providers.loaded() if p.alias},
             prepared_packages=[name for p in providers.loaded() for name in p.prepared_packages()],
             uses_sets=project.uses_sets(),
             local_packages=project.local_packages(),

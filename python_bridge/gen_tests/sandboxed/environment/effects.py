@@ -12,6 +12,7 @@ from gen_tests.model.code import (
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.observe.facts import Describer, ranked, satisfies
 
+SVG_HEADER = 400
 MOST_FILES = 8
 LARGEST_FILE = 1 << 16
 Files = dict[str, bytes | None]  # None for a folder
@@ -38,6 +39,8 @@ def file_facts(before: Files, after: Files, describer: Describer) -> Iterator[Fa
         elif contents is None:
             if name not in before and not any(other.startswith(f"{name}/") for other in after):
                 yield satisfies(path, template("_0.is_dir()"))
+        elif b"<svg" in contents[:SVG_HEADER] and before.get(name) != contents:
+            yield satisfies(path, template('b"<svg" in _0.read_bytes()'))  # the rest is an image
         else:
             is_text = contents.isascii() and b"\r" not in contents
             subject = path.dot("read_text" if is_text else "read_bytes").call()

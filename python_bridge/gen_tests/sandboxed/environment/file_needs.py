@@ -88,6 +88,9 @@ class FileNeeds:
             return
         suffix = os.path.splitext(name)[1]
         possible = [pair for pair in expected if not suffix or pair[0].format != Format.FOLDER]
+        if not expected:  # a library may check a path before the module sees it
+            everything = (pair for pairs in self._setups.values() for pair in pairs)
+            possible = [pair for pair in everything if pair[0].suits(suffix)]
         for _, setup in [pair for pair in possible if pair[0].suits(suffix)] or possible:
             _native.need(setup, name)
         _native.need(self._plain_setup, name)

@@ -30,7 +30,14 @@ HARMS = (
     *("socket.connect", "socket.sendto", "socket.sendmsg", "syslog.syslog"),
 )
 ROUNDABOUT = re.compile(r"(^|/)\.\.?(/|$)|//|/$")
-SYSTEM_DATA = ("/usr/share/", "/usr/lib/", "/etc/localtime", "/dev/urandom", "/proc/self/")
+SYSTEM_DATA = (
+    "/usr/share/",
+    "/usr/lib/",
+    "/etc/localtime",
+    "/dev/urandom",
+    "/proc/self/",
+    "/sys/fs/cgroup/",  # where libraries look up how many threads they may use
+)
 CODE_FILE = re.compile(r"\.(py|pyc|so)$|/__pycache__|\.(egg|dist)-info/")
 _exists = os.access  # as it is before `watching` wraps it
 

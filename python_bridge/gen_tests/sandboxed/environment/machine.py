@@ -31,7 +31,7 @@ PINS = (
 SIGNATURES = (
     *(b"SQLite format 3", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"%PDF"),
     *(b"\x1f\x8b", b"PK\x03\x04", b"BZh", b"\xfd7zXZ", b"x\x9c", b"x\xda", b"\x89HDF", b"PAR1"),
-    *(b"\x80\x04\x95", b"\x80\x05\x95", b"\x93NUMPY"),
+    *(b"\x80\x04\x95", b"\x80\x05\x95", b"\x93NUMPY", b"%!PS"),
 )
 SHORTEST_PACKED = 8
 IN_BASE64 = ("iVBORw0KGgo", "H4sIA")  # PNG and gzip

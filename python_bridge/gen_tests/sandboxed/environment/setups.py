@@ -9,7 +9,11 @@ def add_setups(shapes: Shapes) -> dict[str, list[int]]:
     """By name. Those that share a name are alternatives."""
     builder, recipes = shapes.builder, shapes.recipes
     key, text = ("path", recipes.texts), ("text", recipes.file_text)
-    argv = ("arguments", builder.slot([Shape(ShapeKind.LIST, children=[recipes.texts])]))
+    any_words = Shape(ShapeKind.LIST, children=[recipes.texts])
+    declared = []
+    with builder.item("the arguments of the program"):
+        declared = shapes.documents.parsers.command_lines
+    argv = ("arguments", builder.slot(declared or [any_words]))
     setting = [("name", recipes.texts), ("setting", recipes.texts)]
     setups: dict[str, list[int]] = {}
     for name, words, source, holes in (

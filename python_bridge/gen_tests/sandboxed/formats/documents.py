@@ -15,6 +15,7 @@ from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.clues import trait_of_name
 from gen_tests.sandboxed.analysis.usage import Evidence, Scope, callee_name
 from gen_tests.sandboxed.formats import decoders, renderers
+from gen_tests.sandboxed.formats.argument_parsers import ArgumentParsers
 from gen_tests.sandboxed.formats.decoders import Format
 from gen_tests.sandboxed.formats.folders import STEM, Folders, names_in
 from gen_tests.sandboxed.formats.lines import Lines
@@ -30,6 +31,7 @@ from gen_tests.sandboxed.formats.lookups import (
 from gen_tests.sandboxed.formats.packed import Packed
 from gen_tests.sandboxed.formats.python_source import PythonSource, parser_of
 from gen_tests.sandboxed.formats.trees import Trees, choice, option_of
+from gen_tests.sandboxed.providers.provider import Wanted
 from gen_tests.syntax.nodes import Function
 
 if TYPE_CHECKING:
@@ -59,11 +61,12 @@ class Document(NamedTuple):
 class Documents:
     def __init__(self, shapes: "Shapes") -> None:
         project, builder = self._project, self._builder = shapes.project, shapes.builder
-        self._recipes = shapes.recipes
+        self._analysis, self._recipes = shapes, shapes.recipes
         self.lookups, self.trees = Lookups(project), Trees(builder)
         self._lines = Lines(project, builder, self.trees)
         self._packed, self._folders = Packed(self.lookups, builder), Folders(builder)
         self._python = PythonSource(project, builder)
+        self.parsers = ArgumentParsers(project, builder, self.lookups, file_names)
 
     @cached_property
     def databases(self) -> "Databases":
@@ -72,6 +75,7 @@ class Documents:
         return Databases(self._project, self._builder, self.trees)
 
     def complete(self) -> None:
+        self.parsers.add_follow_up()
         if "sqlite3" in sys.modules:
             self.databases.complete()
 
@@ -102,7 +106,16 @@ class Documents:
         """A parameter's shapes, with the documents that it is read as. `hint` may be None."""
         kind = f"{getattr(hint, '__module__', '')}.{getattr(hint, '__name__', '')}"
         use = self.lookups.of_parameter(function, name, owner, kind in ARCHIVES)
-        if own := self._parsed(kind, use, name):
+        wanted = Wanted(self._analysis, function, owner, name, hint, use, shapes)
+        provided = [shape for p in self._project.providers for shape in p.shapes_for(wanted)]
+        if use.traits["command line"]:
+            provided += self.parsers.command_lines
+        is_parsed = hint is None and name == "args" and "argparse" in self._project.own_words
+        if use.attributes and (kind == "argparse.Namespace" or (is_parsed and not provided)):
+            provided += [self.parsers.namespace(use)] * (not set(use.attributes) & set(dir(list)))
+        if own := refit(provided, Fit.DECLARED if hint else Fit.LIKELY, 1) or self._parsed(
+            kind, use, name
+        ):
             return own + [shape for shape in shapes if shape.kind == ShapeKind.NONE]
         if hint is None and (own := self._by_use(use, function, name, owner)):
             return refit(own, Fit.LIKELY, WEIGHT * WEIGHT) + shapes
@@ -139,12 +152,10 @@ class Documents:
         takes_text, takes_bytes = (
             self._recipes.of(kind)[0].target in targets for kind in (io.StringIO, io.BytesIO)
         )
-        if takes_text and ELEMENT in use.parts:
-            use.part(READ).parts.setdefault(Format.LINES.name, use.parts[ELEMENT])
         may_be_stream = is_open and (FILE not in use.parts or trait_of_name(name) == "stream")
-        if READ not in use.parts or not (takes_text or takes_bytes or may_be_stream):
+        if not (takes_text or takes_bytes or (may_be_stream and READ in use.parts)):
             return
-        for document in self.of_text(use.parts[READ], "data", is_file=True):
+        for document in self.of_stream(use):
             if document.format.is_binary or takes_bytes or use.traits["bytes"]:
                 yield builder.recipe("io.BytesIO(_0)", builder.slot(self._encoded(document)))
             else:
@@ -157,8 +168,7 @@ class Documents:
 
     def _with_file_names(self, shapes: list[Shape], use: Evidence, is_open: bool) -> list[Shape]:
         """A path is named after its format, or with the suffixes that the code asks about."""
-        names = [kind.value for kind, _ in documents_in(use.parts.get(FILE, Evidence()))]
-        names = [name for name in names if name != Format.LINES.value]
+        names = file_names(use)
         asked = use.attributes.get("suffix", Evidence()).constants
         if FILE in use.parts:
             asked = asked + use.attributes.get("endswith", Evidence()).constants
@@ -178,6 +188,11 @@ class Documents:
             free = [shape for shape in kept if shape.kind == ShapeKind.STR]
             kept = [shape for shape in kept if shape not in free] + refit(free, Fit.ODD, 0.1)
         return kept
+
+    def of_stream(self, stream: Evidence) -> list[Document]:
+        if ELEMENT in stream.parts:
+            stream.part(READ).parts.setdefault(Format.LINES.name, stream.parts[ELEMENT])
+        return self.of_text(stream.part(READ), "data", is_file=True)
 
     def of_text(self, text: Evidence, name: str, is_file: bool = False) -> list[Document]:
         found = dict(documents_in(text))
@@ -214,6 +229,12 @@ class Documents:
                 return trees.csv_records(use)
             case Format.CSV_ROWS:
                 return trees.csv_rows(use)
+            case Format.TABLE:
+                scopes, cells = list(self.lookups.scopes.values()), dict[str, int]()
+                for provider in self._project.providers:
+                    cells |= provider.columns_in(scopes, self._analysis)
+                delimiter = (*option_of(use, ["sep", "delimiter"]), ",")[0]
+                return trees.table(cells or {"name": trees.leaf(Evidence())}, delimiter)
             case Format.PYTHON:
                 return [self._python.module_text]
             case Format.LINES:
@@ -277,6 +298,11 @@ class Documents:
                         use.part(READ).parts.setdefault(Format.LINES.name, use.parts[ELEMENT])
                     if part in use.parts and (count := count + 1) <= MOST_FILE_READS:
                         yield scope, use.parts[part]
+
+
+def file_names(path: Evidence) -> list[str]:
+    formats = (kind for kind, _ in documents_in(path.parts.get(FILE, Evidence())))
+    return [kind.value for kind in formats if kind != Format.LINES]
 
 
 def _sources_in(function: Function, readers: set[str]) -> Iterator[tuple[ast.expr, str]]:

@@ -40,6 +40,7 @@ SAME_VALUE_FUNCTIONS = {
 }
 CONVERSIONS = {"int": int, "float": float, "Decimal": float, "bool": bool}
 INI_GETTERS = {"get": str, "getint": int, "getfloat": float, "getboolean": bool, "has_option": str}
+PARSE_CALLS = ("parse_args", "parse_known_args", "parse_intermixed_args")
 CHILD_FINDERS = {"find", "findall", "findtext", "iterfind", "iter", "getElementsByTagName"}
 MEMBER_READERS = {"read", "open", "extractfile", "getmember", "getinfo", "extract"}
 PATH_STEP = re.compile(r"((?:\{[^}]*\})?[\w:.*-]+)((?:\[[^]]*\])*)")
@@ -87,8 +88,10 @@ class Lookups(Usage):
             self._follow(name, Scope(node, function, owner, 0), evidence)
         return evidence
 
-    def of_expression(self, node: ast.expr, scope: Scope) -> Evidence:
-        evidence, self._steps, self.scopes = Evidence(), 0, {}
+    def of_expression(
+        self, node: ast.expr, scope: Scope, known: Evidence | None = None
+    ) -> Evidence:
+        evidence, self._steps, self.scopes = known or Evidence(), 0, {}
         self._index(scope.node)
         self._use(node, scope, evidence)
         return evidence
@@ -105,6 +108,10 @@ class Lookups(Usage):
             if isinstance(node, Function):
                 owner = owners.get(node)
                 yield Scope(node, module, owner if isinstance(owner, type) else None, 0)
+
+    def index(self, node: Function) -> dict[str, list[ast.AST]]:
+        """Where each variable is read. Only then are the parents of its nodes known."""
+        return self._index(node)
 
     def parent_of(self, node: ast.AST) -> ast.AST | None:
         return self._parents.get(node)
@@ -351,6 +358,7 @@ class Lookups(Usage):
         if name in decoders.UNPACKERS:
             given.part(Format.PACKED.name)
             return self._note_unpacking(call, scope, given)
+        given.traits["command line"] += name in PARSE_CALLS and place in (0, "args")
         if place not in (0, "fileobj", "file", "name", "path", "source"):
             return None
         if (document := self._decoded(call, callee, place, scope, given)) is not None:

@@ -46,8 +46,7 @@ def csv_text(rows: Sequence[Sequence[Any]], delimiter: str) -> str:
 
 
 def csv_with_header(records: list[dict[str, Any]], header: list[str], delimiter: str) -> str:
-    names = list(dict.fromkeys([*header, *(name for record in records for name in record)]))
-    return csv_text([names, *([record.get(n) for n in names] for record in records)], delimiter)
+    return csv_text([header, *([record[name] for name in header] for record in records)], delimiter)
 
 
 def ini_text(sections: dict[str, dict[str, Any]]) -> str:

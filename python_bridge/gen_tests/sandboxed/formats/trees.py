@@ -21,9 +21,9 @@ def likely(kind: ShapeKind, *children: int, weight: float = 1) -> Shape:
     return Shape(kind, Fit.LIKELY, weight, children=list(children))
 
 
-def record(entries: dict[str, int], weight: float = 1) -> Shape:
+def record(entries: dict[str, int], weight: float = 1, most: int = MOST_KEYS) -> Shape:
     """The search may leave any key out."""
-    keys = list(entries)[:MOST_KEYS]
+    keys = list(entries)[:most]
     children = [entries[key] for key in keys]
     return Shape(ShapeKind.RECORD, Fit.LIKELY, weight, children=children, values=to_values(keys))
 

@@ -10,6 +10,7 @@ from gen_tests.model.code import (
     Syntax,
 )
 from gen_tests.model.reader import template
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.project import Project, code_of
 
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-#0 +\d.]*[a-zA-Z]|\{[^{}]*\}|\n")
@@ -27,6 +28,8 @@ def expect_error(error: BaseException, project: Project) -> Code:
 
 
 def _literal_part(error: BaseException, project: Project) -> str:
+    for fault in (fault for p in providers.loaded() for fault in p.faults_in(error)):
+        return fault if isinstance(fault, str) else _literal_part(fault, project)
     try:
         message = str(error)
     except Exception:

@@ -14,6 +14,7 @@ from gen_tests.model.code import (
     Syntax,
     named,
 )
+from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis.catalog import Analysis
 from gen_tests.sandboxed.doubles.facts import Interactions
 from gen_tests.sandboxed.doubles.stand_in import StandIn
@@ -78,6 +79,9 @@ class Observer:
             facts = [*self._of_call(called, arguments, result)][:MOST_FACTS] + facts
             facts += [fact for store in self._world.stores for fact in store.facts(self._describer)]
             facts += self._of_shared(setups, [result, *(given for _, given in arguments)])
+            for provider in providers.loaded() if result is None else ():
+                for view, seen in provider.global_views():
+                    facts += self._describer.describe(view, seen, 1)
             if result is None and all(fact.kind != FactKind.MAIN for fact in facts):
                 facts += self._world.logs.facts(self._describer)
         resets = self._world.resets()

@@ -8,15 +8,20 @@ from gen_tests.sandboxed.providers.provider import Provider
 
 LIBRARIES = (
     "aiohttp",
+    "attr",
+    "click",
     "django",
     "fastapi",
     "flask",
     "httpx",
+    "matplotlib",
     "numpy",
     "pandas",
+    "pydantic",
     "requests",
     "sqlalchemy",
     "starlette",
+    "typer",
 )
 HTTP_CLIENTS = ("aiohttp", "httpx", "requests", "urllib3")
 

@@ -1,6 +1,8 @@
 """numpy: arrays as arguments and as results."""
 
+import ast
 import math
+import typing
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,9 +11,12 @@ import numpy
 from gen_tests import _native
 from gen_tests._native import Code, Fact, FactKind, Relation
 from gen_tests.model import code
-from gen_tests.model.catalog import Shape, ShapeKind
+from gen_tests.model.catalog import Fit, Shape, ShapeKind
 from gen_tests.model.reader import template
-from gen_tests.sandboxed.providers.provider import Maker, Provider
+from gen_tests.sandboxed.analysis.builder import refit
+from gen_tests.sandboxed.analysis.project import definition_of
+from gen_tests.sandboxed.providers.masks import masks_in, watched_list
+from gen_tests.sandboxed.providers.provider import Maker, Provider, Wanted
 
 NUMPY = code.module("numpy")
 LARGEST_ARRAY = 36
@@ -50,6 +55,10 @@ def _whole(subject: Code, array: Any) -> Fact | None:
     return Fact(FactKind.MAIN, subject, Relation.PASSES, call)
 
 
+def _selects(function: ast.AST) -> bool:
+    return any(getattr(part, "attr", "") in ("where", "select") for part in ast.walk(function))
+
+
 class Numpy(Provider):
     library, alias, array_class = "numpy", "np", numpy.ndarray
     is_pure = opens_files_through_python = True
@@ -64,6 +73,28 @@ class Numpy(Provider):
             return [maker.recipe(template("numpy.random.default_rng(0)", numpy=NUMPY))]
         return []
 
+    def shapes_for(self, wanted: Wanted) -> list[Shape]:
+        """A vector with values on both sides of each comparison, beside the usual arrays."""
+        node, builder = definition_of(wanted.function), wanted.shapes.builder
+        is_array = numpy.ndarray in (wanted.hint, typing.get_origin(wanted.hint))
+        if node is None or not (
+            is_array or (wanted.hint is None and (wanted.use.traits["array"] or _selects(node)))
+        ):
+            return []
+        found = masks_in(node, wanted.shapes.project.namespace_of(wanted.function))
+        masks = [
+            m
+            for m in found
+            if getattr(m.operand, "id", "") == wanted.name and not isinstance(m.threshold, str)
+        ]
+        if not masks:
+            return []
+        number = builder.slot([Shape(ShapeKind.FLOAT)], [mask.threshold for mask in masks])
+        vector = builder.recipe(
+            NUMPY.dot("array").call(code.hole(0)), watched_list(number, masks, wanted)
+        )
+        return [*refit(wanted.usual, Fit.DECLARED, 1), vector]
+
     def built_in_value(self, value: Any) -> Any:
         is_scalar = isinstance(value, numpy.number | numpy.bool_ | numpy.str_)
         return value.item() if is_scalar and type(value) is not numpy.longdouble else NotImplemented
@@ -71,7 +102,7 @@ class Numpy(Provider):
     def facts(self, subject: Code, value: Any) -> list[Fact]:
         if type(value) is numpy.bool_:  # which is not `True`
             return [_equal(code.named("bool").call(subject), bool(value))]
-        if not hasattr(type(value), "__array__") or hasattr(type(value), "columns"):
+        if not hasattr(type(value), "__array__") or hasattr(type(value), "to_numpy"):
             return []
         array = numpy.asarray(value)
         is_numeric = array.dtype.kind in "biuf" and array.size > 0

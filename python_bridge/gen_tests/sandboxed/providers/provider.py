@@ -1,6 +1,7 @@
 """What the core may ask about a library. Each answer defaults to knowing nothing."""
 
 from collections.abc import Callable, Iterator
+from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gen_tests._native import Code, Fact
@@ -10,6 +11,8 @@ from gen_tests.sandboxed.formats.decoders import Decoder
 from gen_tests.sandboxed.providers.web import Response, WebApp
 
 if TYPE_CHECKING:
+    from gen_tests.sandboxed.analysis.shapes import Shapes
+    from gen_tests.sandboxed.analysis.usage import Evidence, Scope
     from gen_tests.sandboxed.analysis.workshop import Workshop
 
 
@@ -27,6 +30,35 @@ class View(NamedTuple):
     template: Code
 
 
+class Wanted(NamedTuple):
+    """A parameter that needs shapes."""
+
+    shapes: "Shapes"
+    function: Any
+    owner: type | None
+    name: str
+    hint: Any  # None if it has none
+    use: "Evidence"
+    usual: list[Shape]  # what it gets otherwise
+
+
+class ModelField(NamedTuple):
+    name: str  # its keyword
+    hint: Any  # with its constraints, as `Annotated`
+    is_required: bool
+    checks: list[Any]  # the functions that its value is passed to
+
+
+class Model(NamedTuple):
+    """A class whose library writes its constructor, and checks what that is given."""
+
+    fields: list[ModelField]
+    checks: list[Any]  # of a whole instance
+
+    def all_checks(self) -> list[Any]:
+        return [*self.checks, *(check for field in self.fields for check in field.checks)]
+
+
 class Maker(Protocol):
     """The part of `Recipes` with which a provider builds shapes."""
 
@@ -40,6 +72,7 @@ class Maker(Protocol):
 class Provider:
     library = ""
     alias = ""  # the name that it is usually imported under
+    aliased = ""  # the module that has that name, if it is not the library itself
     is_qualified = True  # so tests import its modules, and not the names in them
     array_class: type | None = None  # for parameters that are used as arrays
     is_pure = False  # so its calls may be copied from examples, and appear in properties
@@ -64,6 +97,25 @@ class Provider:
         """For an import that has failed."""
         return ""
 
+    def shapes_for(self, wanted: Wanted) -> list[Shape]:
+        """In place of the usual ones, where they depend on what the function does."""
+        return []
+
+    def columns_in(self, scopes: list["Scope"], shapes: "Shapes") -> dict[str, int]:
+        """The slot of each column that these functions read from a table of the library."""
+        return {}
+
+    def model_of(self, kind: type) -> Model | None:
+        return None
+
+    def raises_on_purpose(self, raiser: CodeType) -> bool:
+        """Whether this code of the library refuses values on the project's behalf."""
+        return False
+
+    def faults_in(self, error: BaseException) -> list[str | BaseException]:
+        """What one of its errors is about: fields by name, or errors of the project's own."""
+        return []
+
     def join(self, workshop: "Workshop") -> None:
         """Adds fixtures, builders and calls of its own, before the module's are looked for."""
 
@@ -80,6 +132,14 @@ class Provider:
 
     def facts(self, subject: Code, value: Any) -> list[Fact]:
         """About a value that has no literal."""
+        return []
+
+    def views(self, subject: Code, value: Any) -> list[tuple[Code, Any]]:
+        """Expressions that show such a value as built-in data, each with its result."""
+        return []
+
+    def global_views(self) -> list[tuple[Code, Any]]:
+        """Likewise for state of the library, which a call that returns nothing may have changed."""
         return []
 
     def view_of(self, kind: type) -> View | None:

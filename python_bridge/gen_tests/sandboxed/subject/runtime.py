@@ -98,6 +98,8 @@ class Runtime:
         asked_for = [error for p in providers.loaded() for error in p.deliberate_errors]
         if issubclass(kind, (SystemExit, CalledProcessError, *asked_for)):
             return True, name
+        if code and any(provider.raises_on_purpose(code) for provider in providers.loaded()):
+            return True, name
         if issubclass(kind, MemoryError | RecursionError) or not issubclass(kind, Exception):
             return False, name
         if (

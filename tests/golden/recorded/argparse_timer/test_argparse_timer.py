@@ -1,0 +1,59 @@
+"""Regression tests for `argparse_timer`, written by gen-tests.
+
+They record what the code does now, which may not be what it should do.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.append(str(Path(__file__).resolve().parents[0]))
+
+import gen_tests_support
+
+with gen_tests_support.guard("argparse_timer") as guarded:
+    from argparse_timer import build_parser, main
+
+
+def test_build_parser():
+    parser = build_parser()
+    assert parser.prefix_chars == "-"
+    assert parser.prog == "timer"
+
+
+def test_build_parser_parses():
+    parser = build_parser()
+    result = vars(parser.parse_args(["stop"]))
+    assert result == {"quiet": False, "command": "stop", "reason": "done"}
+
+
+def test_main_with_subcommand_start(capsys):
+    result = main(argv=["start", "90"])
+    assert result == 0
+    assert capsys.readouterr().out == "90 minutes to go\n"
+
+
+@pytest.mark.parametrize(
+    ("argv", "expected"),
+    [
+        (["stop"], 0),
+        (["stop", "--reason", "abandoned"], 1),
+        (["start", "91"], 2),
+        (["--quiet", "start", "30"], 0),
+    ],
+)
+def test_main(argv, expected):
+    assert main(argv=argv) == expected
+
+
+def test_main_raises_system_exit(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["program"])
+    with pytest.raises(SystemExit, match=r"^2$"):
+        main()
+
+
+# gen-tests format 2. These hashes let it notice edits, and never overwrite them.
+# source: "argparse_timer.py"
+# a4fe9b 690c74 239b10 270c1a dd5fe9 12dd6f

@@ -1,0 +1,17 @@
+# gen-tests: --max-executions 1000 --call-timeout-ms 2000
+import pandas as pd
+
+
+def read_trips(path):
+    trips = pd.read_csv(path, parse_dates=["started"])
+    return trips[trips["km"] > 0]
+
+
+def long_trips(trips: pd.DataFrame, limit: int = 50) -> pd.DataFrame:
+    known = trips.dropna(subset=["driver"])
+    return known[known["km"] >= limit].assign(weekday=known["started"].dt.day_name())
+
+
+def km_by_depot(df, drivers: pd.DataFrame):
+    joined = df.merge(drivers, on="driver")
+    return joined.groupby("depot")["km"].sum()
