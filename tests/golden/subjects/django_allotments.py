@@ -1,4 +1,4 @@
-# gen-tests: --max-executions 1500
+# gen-tests: --max-executions 2500
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.mail import send_mail

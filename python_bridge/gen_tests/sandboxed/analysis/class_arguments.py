@@ -35,10 +35,9 @@ RECORDS = (
 )
 PLAIN = ("int", "str", "float", "bool", "list", "dict")
 OTHER_HINTS = ("typing.Any", "datetime.datetime", "Decimal", 'typing.NewType("UserId", int)')
-GENERICS = (
-    *("list[_0]", "dict[str, _0]", "tuple[_0, ...]", "set[_0]", "_0 | None"),
-    *("typing.Optional[_0]", "typing.Union[_0, bytes]", "typing.List[_0]"),
-)
+GENERICS = ("list[_0]", "dict[str, _0]", "tuple[_0, ...]", "set[_0]", "_0 | None", "_0 | bytes")
+# Code may tell these from the new spellings. Linters object to them in an annotation.
+OLD_GENERICS = ("typing.Optional[_0]", "typing.Union[_0, bytes]")
 # Attributes that give a value away, each with its trait.
 TELLING_ATTRIBUTES = {
     **dict.fromkeys(("__mro__", "__bases__", "__subclasses__", "__members__"), "class"),
@@ -69,7 +68,7 @@ class ClassArguments:
         traits = {*+evidence.traits, *map(TELLING_ATTRIBUTES.get, evidence.attributes)}
         shapes = []
         if "hint" in traits:
-            shapes += refit(self._hints, Fit.LIKELY, 6)
+            shapes += refit(self._hints + self._generics(OLD_GENERICS), Fit.LIKELY, 6)
         if traits & {"class", "hint"} or type in evidence.classes:
             shapes += refit(self.any_class, Fit.LIKELY, 6)
         if "dataclass" in traits:
@@ -170,10 +169,12 @@ class ClassArguments:
 
     @cached_property
     def _hints(self) -> list[Shape]:
-        builder = self._builder
-        member = builder.slot(list(self._simple))
-        others = [builder.constant(template(text, **NAMES)) for text in OTHER_HINTS]
-        return others + [builder.recipe(template(text, **NAMES), member) for text in GENERICS]
+        others = [self._builder.constant(template(text, **NAMES)) for text in OTHER_HINTS]
+        return others + self._generics(GENERICS)
+
+    def _generics(self, texts: tuple[str, ...]) -> list[Shape]:
+        member = self._builder.slot(list(self._simple))
+        return [self._builder.recipe(template(text, **NAMES), member) for text in texts]
 
     @cached_property
     def _dataclasses(self) -> list[Shape]:

@@ -158,7 +158,7 @@ class Subclasses:
                 found.append(define([]).assign(FIELD_NAMES[0], slot).assign(FIELD_NAMES[1], slot))
         if is_metaclass and self._is_here(kind, "__call__"):
             found.append(define([]))
-            found[-1].methods.append(template('def __init__(self, name="main"): self.name = name'))
+            found[-1].methods.append(template("def __init__(self, name=None): self.name = name"))
         return found
 
     def _override(self, made: Definition, kind: type, name: str, passes_on: bool) -> None:
@@ -221,7 +221,12 @@ class Subclasses:
         callables = self._callables
         receiver = Parameter("cls", self._builder.instances(class_type))
         constructor = kind.__init__ if code_of(kind.__init__) else kind.__new__
-        methods = {n: m for n, m in _class_methods(kind).items() if callables.is_here(m)}
+        overridden = hooks.hooks_of(kind, self._project).required
+        methods = {
+            n: m
+            for n, m in _class_methods(kind).items()
+            if callables.is_here(m) and n not in overridden
+        }
         for name, function in {"__call__": constructor, **methods}.items():
             is_constructor = name == "__call__"
             path = kind.__qualname__ if is_constructor else f"{kind.__qualname__}.{name}"

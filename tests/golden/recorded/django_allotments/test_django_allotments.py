@@ -62,8 +62,8 @@ def client():
 
 
 def test_plot_rent():
-    plot = Plot.objects.create(name="alpha", area=100)
-    assert plot.rent() == 80
+    plot = Plot.objects.create(name="alpha", area=5)
+    assert plot.rent() == 30
 
 
 def test_plot_form_is_valid():
@@ -80,8 +80,9 @@ def test_add_get(client):
 @pytest.mark.parametrize(
     ("data", "expected_status_code", "expected_json"),
     [
-        ({"name": "alpha", "area": 50}, 201, {"rent": 30}),
         ({"area": 9}, 400, {"wrong": ["name", "area"]}),
+        ({"name": "alpha", "area": 50}, 201, {"rent": 30}),
+        ({"name": "alpha", "area": 51}, 201, {"rent": 80}),
     ],
 )
 def test_add_post(client, data, expected_status_code, expected_json):
@@ -122,4 +123,4 @@ def test_claim_get_with_stored_plot(client):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "django_allotments.py"
-# 2b88ba fb1e2b a45bee 62a992 769363 82eb3f 4fe3b9 fe9ea1 20270c ca1500
+# 2b88ba fb1e2b a45bee 9dd728 769363 82eb3f d63ca2 fe9ea1 20270c ca1500
