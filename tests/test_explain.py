@@ -29,7 +29,8 @@ SUBJECT = """
 def causes(project, *flags):
     project.write("ledger.py", LEDGER)
     project.write("subject.py", SUBJECT)
-    done = project.run("subject.py", "--jobs", "1", "--max-executions", "400", *flags)
+    quick = "--jobs", "1", "--max-executions", "400"
+    done = project.run("subject.py", *quick, "--no-doubles", *flags)  # which would get past these
     return [line.strip() for line in done.stdout.splitlines() if "line " in line]
 
 

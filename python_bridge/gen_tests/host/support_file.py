@@ -17,6 +17,7 @@ from gen_tests.model.reader import SUPPORT_PARTS
 
 FILE_NAME = f"{SUPPORT_MODULE}.py"
 VERSION = 1
+WIDTH = 88  # the default of formatters
 PARTS: tuple[str, ...] = (
     "ownership",
     "process_state",
@@ -50,6 +51,12 @@ def _is_import(node: ast.stmt) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom)
 
 
+def _import_line(module: str, names: list[str]) -> str:
+    line = f"from {module} import {', '.join(names)}"
+    tall = "".join(f"    {name},\n" for name in names)
+    return line if len(line) <= WIDTH else f"from {module} import (\n{tall})"
+
+
 @functools.cache
 def text() -> str:
     modules: set[str] = set()
@@ -68,7 +75,7 @@ def text() -> str:
         gap = "\n\n" if code.startswith(("@", "def ", "class ")) else "\n"
         sections.append(f"# {ast.get_docstring(tree)}\n{gap}{code}\n")
     lines = [f"import {module}" for module in sorted(modules - {"pytest"})]
-    lines += [f"from {m} import {', '.join(sorted(names[m]))}" for m in sorted(names)]
+    lines += [_import_line(module, sorted(names[module])) for module in sorted(names)]
     source = "\n".join([DOCSTRING, *lines, "\nimport pytest\n", "\n\n".join(sections)])
     advice = "A later run updates it, unless it is edited."
     return f"# gen-tests support {VERSION}, {_digest(source)}. {advice}\n{source}"

@@ -83,7 +83,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
         try:
             return self.future(func(*args))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             return self.future(error=error)
 
     async def _make_subprocess_transport(self, *args: Any, **options: Any) -> Any:

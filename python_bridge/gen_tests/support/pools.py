@@ -1,6 +1,7 @@
 """Pools that do their work at once, in this thread, so that its order is fixed."""
 
 import concurrent.futures
+import contextlib
 import functools
 import pickle
 from collections.abc import Callable, Iterable
@@ -17,7 +18,7 @@ def submit_inline(pool: Any, work: Any, /, *args: Any, **kwargs: Any) -> Any:
     future: concurrent.futures.Future[Any] = concurrent.futures.Future()
     try:
         future.set_result(work(*args, **kwargs))
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         future.set_exception(error)
     return future
 
@@ -50,7 +51,7 @@ class InlineExecutor(concurrent.futures.Executor):
         self._shutdown = True
 
 
-class InlinePool:
+class InlinePool(contextlib.AbstractContextManager[Any]):
     """Stands in for `multiprocessing.Pool`."""
 
     def __init__(
@@ -66,9 +67,6 @@ class InlinePool:
         self.map_async = functools.partial(self._later, self.map)
         self.starmap_async = functools.partial(self._later, self.starmap)
         self.apply_async = functools.partial(self._later, self.apply)
-
-    def __enter__(self) -> "InlinePool":
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.terminate()

@@ -29,10 +29,10 @@ def save_decimal() -> Restore:
 
     def restore() -> None:
         decimal.setcontext(current)
-        for context, copy in saved:
+        for context, original in saved:
             for field in DECIMAL_FIELDS:
-                setattr(context, field, getattr(copy, field))
-            context.traps, context.flags = copy.traps.copy(), copy.flags.copy()
+                setattr(context, field, getattr(original, field))
+            context.traps, context.flags = original.traps.copy(), original.flags.copy()
 
     return restore
 
