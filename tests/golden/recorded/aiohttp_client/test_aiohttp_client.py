@@ -33,28 +33,39 @@ def fake_aiohttp(monkeypatch, *replies):
 loop = gen_tests_support.loop
 
 
-def test_temperature_with_status_200(loop, monkeypatch):
-    server = fake_aiohttp(monkeypatch, Reply(200, json={"celsius": 5}))
+def test_temperature(loop, monkeypatch):
+    server = fake_aiohttp(monkeypatch, Reply(json={"celsius": "pear"}))
     result = loop.run(
-        temperature(loop.activate().enter(aiohttp.ClientSession()), "pear"),
+        temperature(
+            loop.activate().enter(aiohttp.ClientSession("https://example.com")),
+            "apple",
+        ),
     )
-    assert result == 5
-    assert server.requests == [("GET", "https://weather.invalid/now?city=pear")]
+    assert result == "pear"
+    assert server.requests == [("GET", "https://weather.invalid/now?city=apple")]
 
 
 def test_temperature_returns_none_with_status_404(loop, monkeypatch):
     server = fake_aiohttp(monkeypatch, Reply(404))
     result = loop.run(
-        temperature(loop.activate().enter(aiohttp.ClientSession()), "pear"),
+        temperature(
+            loop.activate().enter(aiohttp.ClientSession("https://example.com")),
+            "pear",
+        ),
     )
     assert result is None
     assert server.requests == [("GET", "https://weather.invalid/now?city=pear")]
 
 
-def test_temperature_raises_client_response_error(loop, monkeypatch):
-    server = fake_aiohttp(monkeypatch, Reply(403, json={}))
+def test_temperature_raises_client_response_error_with_status_400(loop, monkeypatch):
+    server = fake_aiohttp(monkeypatch, Reply(400))
     with pytest.raises(aiohttp.ClientResponseError):
-        loop.run(temperature(loop.activate().enter(aiohttp.ClientSession()), "pear"))
+        loop.run(
+            temperature(
+                loop.activate().enter(aiohttp.ClientSession("https://example.com")),
+                "pear",
+            ),
+        )
     assert server.requests == [("GET", "https://weather.invalid/now?city=pear")]
 
 
@@ -84,4 +95,4 @@ def test_report_with_refused_connection(loop, monkeypatch):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "aiohttp_client.py"
-# 72694c 3ba1b2 a2f102 de1f88 ffdc76 5dfe97 3472d0 2f7886 dbb3bb
+# 72694c 3ba1b2 a2f102 cb963c 8d33c9 d7a56a 3472d0 2f7886 dbb3bb

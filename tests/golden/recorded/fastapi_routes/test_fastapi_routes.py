@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
+from pydantic import ValidationError
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.append(str(Path(__file__).resolve().parents[0]))
@@ -17,7 +18,7 @@ import gen_tests_support
 
 with gen_tests_support.guard("fastapi_routes") as guarded:
     import fastapi_routes
-    from fastapi_routes import User, current_user, router
+    from fastapi_routes import Note, User, current_user, router
 
 
 def make_app():
@@ -39,6 +40,15 @@ def isolated(monkeypatch):
     monkeypatch.setattr(fastapi_routes, "NOTES", {})
 
 
+def test_note():
+    assert Note(title="key").title == "key"
+
+
+def test_note_rejects_invalid_title():
+    with pytest.raises(ValidationError, match="title"):
+        Note(title="id")
+
+
 def test_list_notes_responds_422_with_zero_limit(client):
     response = client.get("/notes", params={"limit": 0})
     assert response.status_code == 422
@@ -58,7 +68,7 @@ def test_add_note(client):
 
 
 def test_add_note_responds_422(client):
-    response = client.post("/notes", json={"title": "A"})
+    response = client.post("/notes", json={"title": "c"})
     assert response.status_code == 422
     assert response.json()["detail"][0]["loc"] == ["body", "title"]
 
@@ -91,4 +101,5 @@ def test_remove_note_after_add_note(client):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "fastapi_routes.py"
-# 989041 6c5586 f36f7e 4d805b 68fa58 f2a81d 7acdf2 ec9cc3 5b991e 694243 a8b6a2 183fb5
+# f8b5a4 6c5586 f36f7e 4d805b 1d386a 61a334 68fa58 f2a81d 7acdf2 29f8ce 5b991e 694243
+# a8b6a2 183fb5
