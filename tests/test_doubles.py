@@ -107,7 +107,29 @@ def test_an_inherited_method_that_needs_its_framework_is_stubbed(project):
     """
     assert project.generate_for(source)["coverage"] == 100
     assert 'replace(Greeter, "option", side_effect={"formal": True}.get)' in project.tests()
-    assert project.generate_for(source, "--no-doubles", executions=500)["tests"] == 0
+    project.run("subject.py", "--no-doubles", "--max-executions", "500", "--out", "plain")
+    assert not list(project.root.glob("plain/test_*.py"))
+
+
+def test_a_base_class_that_leaves_a_thread_running_is_stubbed(project):
+    project.write(
+        "framework.py",
+        """
+        import threading
+        class Service:
+            def __init__(self):
+                threading.Thread(target=threading.Event().wait, daemon=True).start()
+        """,
+    )
+    source = """
+        from framework import Service
+        class Audit(Service):
+            def __init__(self, level: int):
+                super().__init__()
+                self.is_strict = level > 2
+    """
+    assert project.generate_for(source, executions=600)["coverage"] == 100
+    assert 'replace(Service, "__init__")' in project.tests()
 
 
 def test_a_handler_that_no_input_reaches_gets_its_error(project):

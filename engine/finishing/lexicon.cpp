@@ -97,6 +97,30 @@ const std::vector<std::string>& plain_words() {
   return words;
 }
 
+void offer_usual_texts(Catalog& catalog) {
+  const auto offer = [&](const std::string& name, int index) {
+    const std::vector<std::string> usual = look_up(texts, name);
+    Slot& slot = catalog.slots[index];
+    // Where the code itself says what it expects, that is worth more.
+    if (usual.empty() || is_vague(name) || std::ranges::any_of(slot.constants, &Value::is_text) ||
+        std::ranges::count(slot.shapes, ShapeKind::Str, &Shape::kind) == 0) {
+      return;
+    }
+    slot.constants.push_back(Value::of_text(usual[0]));
+  };
+  for (const Callable& callable : catalog.callables) {
+    for (const Parameter& parameter : callable.parameters) {
+      if (!callable.name.empty() && callable.role != Role::Setup) offer(parameter.name, parameter.slot);
+    }
+  }
+  for (const Slot& slot : catalog.slots) {
+    for (const Shape& shape : slot.shapes) {
+      for (std::size_t i = 0; shape.kind == ShapeKind::Record && i < shape.children.size(); ++i)
+        offer(shape.values[i].text, shape.children[i]);
+    }
+  }
+}
+
 bool is_vague(const std::string& name) {
   static const std::vector<std::string> vague =
       words_of("value val s string text input data obj x");

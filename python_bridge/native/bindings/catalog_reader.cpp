@@ -1,5 +1,6 @@
 #include <pybind11/stl.h>
 
+#include "engine/finishing/lexicon.h"
 #include "python_bridge/native/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -112,7 +113,7 @@ std::map<Path, int> read_paths(py::handle data) {
 }  // namespace
 
 Catalog read_catalog(const py::dict& data) {
-  return {each(data["callables"], read_callable),
+  Catalog catalog{each(data["callables"], read_callable),
           each(data["slots"],
                [](py::handle slot) {
                  return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"]),
@@ -140,6 +141,8 @@ Catalog read_catalog(const py::dict& data) {
           field<int>(data, "range_builder"),
           read_paths(data["tested_paths"]),
           each(data["call_sites"], read_call_site)};
+  offer_usual_texts(catalog);
+  return catalog;
 }
 
 }  // namespace gen_tests

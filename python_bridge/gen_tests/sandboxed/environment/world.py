@@ -40,6 +40,7 @@ from gen_tests.sandboxed.environment.logs import Logs
 from gen_tests.sandboxed.environment.outside import Outside
 from gen_tests.sandboxed.environment.setups import add_setups
 from gen_tests.sandboxed.environment.stores import Store
+from gen_tests.sandboxed.environment.threads import Threads
 from gen_tests.sandboxed.observe.facts import Describer
 from gen_tests.support.doubles import fixed_now
 from gen_tests.support.ownership import STANDARD_LIBRARY, is_importing
@@ -167,7 +168,8 @@ class World:
         warnings.simplefilter("always")
         warnings.showwarning = self._note_warning
         logging.root.addHandler(self.logs)
-        self._threads = threading.active_count()
+        self._threads = Threads()
+        self._threads.watch()
         guard.touched |= {"files", "environment"}
         self.reset()
 
@@ -189,7 +191,7 @@ class World:
             self._empty_folder()
         if "environment" in touched:
             self._restore_environment()
-        is_clean = is_closed and is_torn_down and not self._has_stray_threads()
+        is_clean = is_closed and is_torn_down and not self._threads.has_strays()
         touched.clear()
         return is_clean
 
@@ -202,9 +204,6 @@ class World:
 
     def undo_patches(self) -> None:
         self._patches.undo()
-
-    def _has_stray_threads(self) -> bool:
-        return "threads" in self.guard.touched and threading.active_count() > self._threads
 
     def _empty_folder(self) -> None:
         with contextlib.suppress(OSError):
@@ -249,7 +248,7 @@ class World:
 
     def facts(self, describer: Describer, setups: list[Any]) -> list[Fact] | None:
         """None if the test cannot be written safely. `setups` has an entry for each statement."""
-        if self._has_stray_threads() or len(set(self._warnings)) > 1:
+        if self._threads.has_strays() or len(set(self._warnings)) > 1:
             return None
         has_output = self._out.tell() or self._err.tell()
         if not (self.guard.touched or has_output or self._warnings or self._patches.are_active()):
