@@ -36,6 +36,16 @@ constexpr std::uint32_t most_unshrunk_complexity = 90;
 // With more, a test says more about its doubles than about the code.
 constexpr int most_doubles = 6;
 
+int count_answered_doubles(const Test& test) {
+  int count = 0;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) {
+      count += part.fit == Fit::Doubled && !part.items.empty() ? 1 : 0;
+    });
+  }
+  return count;
+}
+
 // A test, with its requirements: the goals and the mutants that the suite relies on it for.
 struct KeptTest {
   Candidate observed;
@@ -128,7 +138,7 @@ class Finisher {
           test.grade() == Grade::Odd ||
           (doubles > 0 && !kept.is_main &&
            tested_for_real.contains({test.test.back().callable(), test.grade()}));
-      return (is_last_resort && kept.goals.empty()) || doubles > most_doubles ||
+      return (is_last_resort && kept.goals.empty()) || count_answered_doubles(test.test) > most_doubles ||
              (!kept.is_shrunk && test.cost() > most_unshrunk_complexity * (1 + 2 * doubles));
     }));
   }

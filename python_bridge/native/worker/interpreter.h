@@ -18,6 +18,7 @@ struct WorldFlags {
   bool forbidden = false;  // the test must not be written
   bool blocked = false;    // because it reached past its mocks
   bool warned = false;
+  std::uint32_t first_thread = UINT32_MAX;  // the statement that started one
 };
 extern WorldFlags world_flags;
 

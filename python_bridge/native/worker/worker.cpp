@@ -119,10 +119,14 @@ class Worker {
     trace.clock_fired = test_clock.fired;
     trace.was_waiting = test_clock.was_waiting;
     trace.was_blocked = world_flags.blocked && job.mutant == no_index;
+    const std::uint32_t first_thread = world_flags.first_thread;
     clean_up();
-    if (is_spoilt_ && trace.can_be_written()) {  // it left a thread running
+    if (is_spoilt_ && first_thread <= trace.completed) {  // the thread was never joined
       trace.outcome = Outcome::Forbidden;
-      trace.completed = std::min<std::uint32_t>(trace.completed, test_.size() - 1);
+      trace.completed = first_thread;
+      trace.error_line = 0;
+      trace.results.resize(std::min<std::size_t>(trace.results.size(), first_thread + 1));
+      std::erase_if(trace.reached, [&](const Reach& r) { return r.statement > first_thread; });
     }
     trace.nanoseconds = static_cast<std::uint64_t>(watch.seconds() * 1e9);
     return trace;

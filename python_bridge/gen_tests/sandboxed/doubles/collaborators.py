@@ -19,7 +19,8 @@ from gen_tests.syntax.nodes import Function
 DEEPEST_CALLEE = 4
 # Standard modules whose calls fail for reasons that no argument can bring about.
 FALLIBLE = frozenset("os posix shutil tempfile importlib locale fcntl signal resource".split())
-OUTWARD = FALLIBLE | UNAVAILABLE | {"subprocess", "socket", "urllib", "http", "smtplib", "ssl"}
+OUTWARD = FALLIBLE | UNAVAILABLE
+OUTWARD |= frozenset("subprocess socket urllib http smtplib ssl threading multiprocessing".split())
 OUTWARD_BUILTINS = frozenset(("open", "input", "__import__"))
 
 

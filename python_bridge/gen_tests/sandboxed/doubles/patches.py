@@ -89,7 +89,8 @@ class Patches:
         real, found = callee.real, []
         is_unset = collaborators.hands_out_unset_global(real)
         is_fallible = package_of(real) in collaborators.FALLIBLE
-        if not is_unset and collaborators.is_pure(real, self._project):
+        is_function = isinstance(callee.owner, ModuleType)  # a method also depends on its object
+        if is_function and not is_unset and collaborators.is_pure(real, self._project):
             return []
         if not is_fallible:
             patch = self._add_patch(callee)

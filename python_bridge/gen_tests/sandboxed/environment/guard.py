@@ -65,7 +65,7 @@ class Guard:
             **dict.fromkeys(CHANGES, self._change),
             **dict.fromkeys(LAUNCHES + HARMS, self._refuse),
             **dict.fromkeys(("os.putenv", "os.unsetenv"), self._set_variable),
-            **dict.fromkeys(threads, lambda *_: self.touch("threads")),
+            **dict.fromkeys(threads, lambda *_: _native.note_thread()),
         }
 
     def install(self) -> None:
