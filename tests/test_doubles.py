@@ -118,7 +118,7 @@ def test_a_base_class_that_leaves_a_thread_running_is_stubbed(project):
         import threading
         class Service:
             def __init__(self):
-                threading.Thread(target=threading.Event().wait, daemon=True).start()
+                threading.Thread(target=threading.Event().wait).start()
         """,
     )
     source = """
@@ -130,6 +130,16 @@ def test_a_base_class_that_leaves_a_thread_running_is_stubbed(project):
     """
     assert project.generate_for(source, executions=600)["coverage"] == 100
     assert 'replace(Service, "__init__")' in project.tests()
+
+
+def test_an_idle_daemon_thread_is_allowed(project):
+    source = """
+        import threading
+        def monitored(size: int):
+            threading.Thread(target=threading.Event().wait, daemon=True).start()
+            return size * 2
+    """
+    assert project.generate_for(source, executions=200)["coverage"] == 100
 
 
 def test_a_handler_that_no_input_reaches_gets_its_error(project):

@@ -287,7 +287,8 @@ class Drafter {
       std::ranges::copy_if(answers, std::back_inserter(arguments), is_keyword);
       std::erase_if(answers, is_keyword);
       made = made[0].call(arguments);
-      if (answers.empty() && (is_record(callable) || callable.role == Role::Setup)) return doubles_.emplace_back(made);
+      if (answers.empty() && (is_record(callable) || callable.role == Role::Setup))
+        return doubles_.emplace_back(made);
     }
     const Code variable = Code::name(new_name(callable.variable));
     draft_.arrange.push_back(assignment(variable.text(), made));
@@ -313,7 +314,8 @@ class Drafter {
   }
 
   Code cell(Cell made) {
-    if (made.value.contains([&](const Code& part) { return is_local(part); })) return made.value;
+    const auto is_inside = [&](const Code& part) { return is_local(part) || is_variable(part); };
+    if (made.value.contains(is_inside)) return made.value;  // a table cannot use these
     draft_.cells.push_back(std::move(made));
     return Code::numbered(Syntax::Cell, std::ssize(draft_.cells) - 1);
   }

@@ -1,5 +1,6 @@
 """No file is written until it has passed under real pytest in several different conditions."""
 
+import ast
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +38,7 @@ SECONDS_PER_RUN = 120
 SECONDS_PER_LINE = 0.01
 GENTLE_ROUNDS = 4  # after these, a failing test is dropped whole
 MOST_ROUNDS = 14
+DEFINITION_GAP = "\n\n\n"
 WHOLE_TEST = -1  # in place of the number of a fact
 Failures = dict[Started, Failure]
 
@@ -63,6 +65,17 @@ class Verified:
     notes: list[str] = field(default_factory=list)
 
 
+def _misprinted(text: str, rows: dict[str, list[int]]) -> list[int]:
+    """The cases of a test function that is not valid Python, so that it does not cost the file."""
+    try:
+        ast.parse(text)
+    except SyntaxError as error:
+        before = "\n".join(text.split("\n")[: error.lineno]).count(DEFINITION_GAP)
+        definition = text.split(DEFINITION_GAP)[before]
+        return next((cases for name, cases in rows.items() if f"def {name}(" in definition), [])
+    return []
+
+
 @dataclass
 class Verifier:
     bench: Bench
@@ -85,6 +98,10 @@ class Verifier:
         for round_number in range(MOST_ROUNDS):
             result.tests, result.rows, facts, effects = self.session.write(self.contexts[0], False)
             result.findings, finding_rows, _, _ = self.session.write(self.contexts[1], True)
+            if misprinted := _misprinted(result.tests, result.rows):
+                result.unstable += len(misprinted)
+                self.session.reject([(case, WHOLE_TEST) for case in misprinted])
+                continue
             failures = self._run_until_failure(pending)
             if not failures:
                 return self._finished()

@@ -30,7 +30,10 @@ CHANGES: dict[str, dict[int, int | None]] = {
     "os.utime": {0: 3},
     "shutil.rmtree": {0: 1},
 }
+# Database drivers that connect from native code, which no audit event shows.
+DRIVERS = ("MySQLdb.connect", "psycopg.connect", "psycopg2._connect", "pyodbc.connect")
 OUTWARD = {
+    *DRIVERS,
     "_posixsubprocess.fork_exec",
     "os.exec",
     "os.fork",
@@ -54,7 +57,7 @@ OUTWARD = {
     "webbrowser.open",
 }
 EVENTS = {*CHANGES, *OUTWARD, "open", "sqlite3.connect"}
-UNAUDITED = ("os.mkfifo", "os.mknod", "_posixsubprocess.fork_exec")
+UNAUDITED = ("os.mkfifo", "os.mknod", "_posixsubprocess.fork_exec", *DRIVERS)
 # Python, Hypothesis and `multiprocessing.Value` keep files of their own.
 TOOL_FOLDERS = {"__pycache__", ".hypothesis"}
 SHARED_VALUE = "/shm/pym-"

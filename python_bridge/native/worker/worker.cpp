@@ -119,15 +119,7 @@ class Worker {
     trace.clock_fired = test_clock.fired;
     trace.was_waiting = test_clock.was_waiting;
     trace.was_blocked = world_flags.blocked && job.mutant == no_index;
-    const std::uint32_t first_thread = world_flags.first_thread;
-    clean_up();
-    if (is_spoilt_ && first_thread <= trace.completed) {  // the thread was never joined
-      trace.outcome = Outcome::Forbidden;
-      trace.completed = first_thread;
-      trace.error_line = 0;
-      trace.results.resize(std::min<std::size_t>(trace.results.size(), first_thread + 1));
-      std::erase_if(trace.reached, [&](const Reach& r) { return r.statement > first_thread; });
-    }
+    clean_up(trace);
     trace.nanoseconds = static_cast<std::uint64_t>(watch.seconds() * 1e9);
     return trace;
   }
@@ -137,8 +129,21 @@ class Worker {
            (interpreter_.returned_none() && !state_.changed().empty());
   }
 
-  void clean_up() {
+  // The test ends, as forbidden, at the statement that started a thread which is still busy.
+  static void blame_thread(Trace& trace) {
+    const std::uint32_t culprit = world_flags.first_thread;
+    if (culprit > trace.completed) return;
+    trace.outcome = Outcome::Forbidden;
+    trace.completed = culprit;
+    trace.error_line = 0;
+    trace.results.resize(std::min<std::size_t>(trace.results.size(), culprit + 1));
+    std::erase_if(trace.reached, [&](const Reach& reach) { return reach.statement > culprit; });
+  }
+
+  void clean_up(Trace& trace) {
+    world_flags.forbidden = false;
     if (world_flags.touched) is_spoilt_ = !runtime_.attr("reset_world")().cast<bool>();
+    if (world_flags.forbidden) blame_thread(trace);
     world_flags = {};
     state_.restore();
     for (const py::handle reset : resets_) reset();

@@ -31,6 +31,7 @@ from gen_tests.model.jobs.verifying import (
     Watching,
 )
 from gen_tests.model.stages import Stage
+from gen_tests.sandboxed.environment.threads import is_idle
 from gen_tests.sandboxed.startup import confine, connect
 from gen_tests.sandboxed.suites import elsewhere
 from gen_tests.sandboxed.suites.frameworks import Outcome, Suite
@@ -122,10 +123,11 @@ class Reporter:
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
         if fixturedef.argname == GUARD_FIXTURE and self._threads:
-            for thread in threading.enumerate()[self._threads :]:
+            busy = [t for t in threading.enumerate()[self._threads :] if not is_idle(t)]
+            for thread in busy:
                 with contextlib.suppress(RuntimeError, AssertionError):  # not one of Python's
                     thread.join(SECONDS_FOR_THREADS)  # it may have been told to end
-            if threading.active_count() > self._threads or _native.attempts() != self._attempts:
+            if set(busy) & set(threading.enumerate()) or _native.attempts() != self._attempts:
                 self._send(Unsafe())
             self._threads = 0
 

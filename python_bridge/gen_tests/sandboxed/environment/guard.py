@@ -57,7 +57,6 @@ class Guard:
         self.on_fixed_path: Callable[[str], bool] = lambda path: False
         self.touched: set[str] = set()
         self.last_refusal = ""  # in the present test
-        threads = ("_thread.start_new_thread", "_thread.start_joinable_thread")
         self._handlers: dict[str, Callable[..., None]] = {
             "open": self._open,
             "import": lambda _, name, *rest: self.on_import(name),
@@ -65,7 +64,6 @@ class Guard:
             **dict.fromkeys(CHANGES, self._change),
             **dict.fromkeys(LAUNCHES + HARMS, self._refuse),
             **dict.fromkeys(("os.putenv", "os.unsetenv"), self._set_variable),
-            **dict.fromkeys(threads, lambda *_: _native.note_thread()),
         }
 
     def install(self) -> None:

@@ -1,19 +1,37 @@
 """Which of the threads that a test started may outlive it."""
 
+import sys
 import threading
 from typing import Any
 
+from gen_tests import _native
+
+MOST_IDLE = 2  # then the worker is replaced, since each takes much of its address space
+SECONDS_TO_SETTLE, LOOKS = 0.002, 10
+
+
+def is_idle(thread: threading.Thread) -> bool:
+    """A daemon that waits on an event or a queue, as a monitor or a pool's worker does."""
+    for _ in range(LOOKS if thread.daemon else 0):
+        frame = sys._current_frames().get(thread.ident or 0)
+        if frame and frame.f_code is threading.Condition.wait.__code__:
+            return True
+        threading.Event().wait(SECONDS_TO_SETTLE)  # `time.sleep` is pinned
+    return False
+
 
 class Threads:
-    """Only a join shows that a thread has ended. Whether it is still alive is a race."""
+    """A thread must be joined or idle. Whether any other is still alive is a race."""
 
     def __init__(self) -> None:
         self._unjoined: set[threading.Thread] = set()
+        self._idle = 0
 
     def watch(self) -> None:
         start, join, unjoined = threading.Thread.start, threading.Thread.join, self._unjoined
 
         def watched_start(thread: threading.Thread) -> None:
+            _native.note_thread()
             start(thread)
             unjoined.add(thread)
 
@@ -26,4 +44,10 @@ class Threads:
         threading.Thread.join = watched_join  # type: ignore[method-assign, assignment]
 
     def has_strays(self) -> bool:
+        idle = set(filter(is_idle, list(self._unjoined)))
+        self._unjoined -= idle
+        self._idle += len(idle)
         return bool(self._unjoined)
+
+    def is_crowded(self) -> bool:
+        return self._idle > MOST_IDLE

@@ -191,7 +191,9 @@ class World:
             self._empty_folder()
         if "environment" in touched:
             self._restore_environment()
-        is_clean = is_closed and is_torn_down and not self._threads.has_strays()
+        if has_strays := self._threads.has_strays():
+            _native.discard()
+        is_clean = is_closed and is_torn_down and not has_strays and not self._threads.is_crowded()
         touched.clear()
         return is_clean
 

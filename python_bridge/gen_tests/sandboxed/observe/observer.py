@@ -99,7 +99,9 @@ class Observer:
             is_public = not attribute.name.startswith("_")
             if is_public and (value := self._analysis.sources.expectation(attribute.value, 100)):
                 yield equal(attribute.source, value)
-            elif is_public and attribute.name and self._analysis.project.owns(type(attribute.value)):
+            elif (
+                is_public and attribute.name and self._analysis.project.owns(type(attribute.value))
+            ):
                 yield from self._describer.describe(attribute.source, attribute.value, 1)
 
     def _was_chosen(self, kind: type, promised: int) -> bool:
