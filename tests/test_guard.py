@@ -171,6 +171,15 @@ def test_changed_code_is_refused_and_fails_its_test(project, sign, valuable):
         assert (name, done.returncode, "refused " in done.stdout) == (name, 1, True)
 
 
+def test_a_native_database_driver_is_refused_without_showing_its_password(project, sign):
+    project.write("pyodbc.py", "def connect(source): ...")
+    project.generate_for(f"import pyodbc\n{sign}")
+    project.edit("subject.py", "return -1", "pyodbc.connect('PWD=' + 'x' * 5); return -1")
+    output = project.pytest("--tb=line").stdout
+    assert "refused pyodbc.connect()" in output
+    assert "xxxxx" not in output
+
+
 def test_nothing_is_left_to_run_later(project, sign, valuable):
     project.generate_for(sign, executions=300)
     body = LATER.format(**valuable)

@@ -155,7 +155,7 @@ def test_factory_builds_what_the_search_cannot(project):
         class Key:
             def __init__(self, token): self.is_valid = token is _TOKEN
         _TOKEN = object()
-        def valid_key() -> Key: return Key(_TOKEN)
+        def master() -> Key: return Key(_TOKEN)
         """,
     )
     source = """
@@ -166,7 +166,7 @@ def test_factory_builds_what_the_search_cannot(project):
             return "out"
     """
     assert project.generate_for(source, executions=1000)["coverage"] < 100
-    assert project.generate_for(source, "--factory", "keys.valid_key")["coverage"] == 100
+    assert project.generate_for(source, "--factory", "keys.master")["coverage"] == 100
 
 
 def test_explain_names_the_condition_and_the_closest_values(project):

@@ -122,7 +122,9 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     rule = _rules[-1] if _rules else _rule_of_stray.get(threading.current_thread())
     if rule is None:
         return
-    if event in OUTWARD:
+    if event in DRIVERS:  # its arguments may hold a password
+        rule.refuse(f"{event}()")
+    elif event in OUTWARD:
         plain = [part for part in arguments if isinstance(part, str | int | tuple)]
         rule.refuse(f"{event}({repr(plain[0]) if plain else ''})")
     for path in changed_paths(event, arguments):
