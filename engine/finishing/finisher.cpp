@@ -138,7 +138,8 @@ class Finisher {
           test.grade() == Grade::Odd ||
           (doubles > 0 && !kept.is_main &&
            tested_for_real.contains({test.test.back().callable(), test.grade()}));
-      return (is_last_resort && kept.goals.empty()) || count_answered_doubles(test.test) > most_doubles ||
+      return (is_last_resort && kept.goals.empty()) ||
+             count_answered_doubles(test.test) > most_doubles ||
              (!kept.is_shrunk && test.cost() > most_unshrunk_complexity * (1 + 2 * doubles));
     }));
   }

@@ -110,7 +110,8 @@ void offer_usual_texts(Catalog& catalog) {
   };
   for (const Callable& callable : catalog.callables) {
     for (const Parameter& parameter : callable.parameters) {
-      if (!callable.name.empty() && callable.role != Role::Setup) offer(parameter.name, parameter.slot);
+      if (!callable.name.empty() && callable.role != Role::Setup)
+        offer(parameter.name, parameter.slot);
     }
   }
   for (const Slot& slot : catalog.slots) {

@@ -113,34 +113,35 @@ std::map<Path, int> read_paths(py::handle data) {
 }  // namespace
 
 Catalog read_catalog(const py::dict& data) {
-  Catalog catalog{each(data["callables"], read_callable),
-          each(data["slots"],
-               [](py::handle slot) {
-                 return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"]),
-                             read_values(slot["examples"])};
-               }),
-          each(data["types"],
-               [](py::handle type) {
-                 return Type{
-                     field<std::string>(type, "variable"), field<std::vector<int>>(type, "bases"),
-                     field<std::vector<int>>(type, "builders"), field<bool>(type, "is_shared"),
-                     field<std::vector<int>>(type, "preparations")};
-               }),
-          each(data["goals"], read_goal),
-          each(data["mutants"],
-               [](py::handle mutant) {
-                 return Mutant{
-                     field<int>(mutant, "goal"),           field<int>(mutant, "line"),
-                     field<std::string>(mutant, "change"), field<bool>(mutant, "has_watch"),
-                     field<bool>(mutant, "is_settled"),    field<bool>(mutant, "is_revision")};
-               }),
-          read_values(data["constants"]),
-          each(data["seeds"], read_values),
-          read_helpers(data["helpers"]),
-          field<int>(data, "any_slot"),
-          field<int>(data, "range_builder"),
-          read_paths(data["tested_paths"]),
-          each(data["call_sites"], read_call_site)};
+  Catalog catalog{
+      each(data["callables"], read_callable),
+      each(data["slots"],
+           [](py::handle slot) {
+             return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"]),
+                         read_values(slot["examples"])};
+           }),
+      each(data["types"],
+           [](py::handle type) {
+             return Type{field<std::string>(type, "variable"),
+                         field<std::vector<int>>(type, "bases"),
+                         field<std::vector<int>>(type, "builders"), field<bool>(type, "is_shared"),
+                         field<std::vector<int>>(type, "preparations")};
+           }),
+      each(data["goals"], read_goal),
+      each(data["mutants"],
+           [](py::handle mutant) {
+             return Mutant{
+                 field<int>(mutant, "goal"),           field<int>(mutant, "line"),
+                 field<std::string>(mutant, "change"), field<bool>(mutant, "has_watch"),
+                 field<bool>(mutant, "is_settled"),    field<bool>(mutant, "is_revision")};
+           }),
+      read_values(data["constants"]),
+      each(data["seeds"], read_values),
+      read_helpers(data["helpers"]),
+      field<int>(data, "any_slot"),
+      field<int>(data, "range_builder"),
+      read_paths(data["tested_paths"]),
+      each(data["call_sites"], read_call_site)};
   offer_usual_texts(catalog);
   return catalog;
 }

@@ -79,7 +79,8 @@ void bind_subject(py::module_& module) {
   module.def("warn", [] { world_flags.touched = world_flags.warned = true; });
   module.def("note_thread", [] {
     world_flags.touched = true;
-    world_flags.first_thread = std::min<std::uint32_t>(world_flags.first_thread, recorder.statement);
+    world_flags.first_thread =
+        std::min<std::uint32_t>(world_flags.first_thread, recorder.statement);
   });
   module.def("need", [](int setup, py::handle key) {
     add_hint(HintKind::Need, Value::of_int(setup), key);
