@@ -18,6 +18,13 @@ bool may_nest_forever(const Shape& shape) {
          !(is_data && shape.fit == Fit::Likely);
 }
 
+// A record's first `low` keys are always there. If `high` is set, about that many others are.
+double chance_to_omit_key(const Shape& record) {
+  if (record.high == 0) return chance_to::omit_optional_key;
+  const auto optional = static_cast<double>(std::ssize(record.children) - record.low);
+  return std::max(0.5, 1 - static_cast<double>(record.high) / optional);
+}
+
 int child_slot(const Shape& shape, const Value& collection, std::size_t item) {
   if (shape.kind == ShapeKind::Record) {
     if (item % 2 == 0) return no_index;
@@ -261,8 +268,7 @@ Value ValueFactory::make_collection(Kind kind, const Shape& shape, const Place& 
   if (shape.kind == ShapeKind::Row || shape.kind == ShapeKind::Record) {
     for (std::size_t i = 0; i < shape.children.size(); ++i) {
       if (shape.kind == ShapeKind::Record) {
-        if (static_cast<std::int64_t>(i) >= shape.low &&
-            random_.chance(chance_to::omit_optional_key))
+        if (static_cast<std::int64_t>(i) >= shape.low && random_.chance(chance_to_omit_key(shape)))
           continue;
         collection.items.push_back(shape.values[i]);
         collection.items.back().pinned = true;

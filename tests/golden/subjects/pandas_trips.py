@@ -15,3 +15,7 @@ def long_trips(trips: pd.DataFrame, limit: int = 50) -> pd.DataFrame:
 def km_by_depot(df, drivers: pd.DataFrame):
     joined = df.merge(drivers, on="driver")
     return joined.groupby("depot")["km"].sum()
+
+
+def top_by(frame: pd.DataFrame, column: str):
+    return frame[column].max()

@@ -13,6 +13,7 @@ from gen_tests.sandboxed.formats.trees import choice, likely, record
 # Every record has this key. An empty one would count as harder to read than one with an option.
 COMMAND = "subcommand"
 MOST_OPTIONS = 40
+USUAL_OPTIONS = 2  # of those that are not required, in a new command line
 
 
 class Count(enum.Enum):
@@ -76,13 +77,11 @@ def _slot(option: Option, builder: Builder) -> int:
 
 
 def command_line(levels: list[Level], builder: Builder) -> Shape:
-    """A list of words. Options are tried one by one, and many together."""
+    """A list of words."""
     options = [option for level in levels for option in level.options]
     required = {COMMAND: builder.choice(levels[-1].name)}
     required |= {option.name: _slot(option, builder) for option in options if option.is_required}
     others = {option.name: _slot(option, builder) for option in options if not option.is_required}
-    records = [record(required | others, most=MOST_OPTIONS)]
-    records += [record(required | {name: slot}, 1 / len(others)) for name, slot in others.items()]
-    for entries in records:
-        entries.low = len(required)
-    return builder.rendering(functools.partial(_render, levels), builder.slot(records))
+    entries = record(required | others, most=MOST_OPTIONS)
+    entries.low, entries.high = len(required), USUAL_OPTIONS
+    return builder.rendering(functools.partial(_render, levels), builder.slot([entries]))

@@ -11,12 +11,14 @@ import pandas
 from gen_tests.sandboxed.analysis.clues import trait_of_name
 from gen_tests.sandboxed.analysis.usage import Scope, callee_name
 from gen_tests.sandboxed.formats.lookups import Lookups
+from gen_tests.syntax.nodes import Function
 
 # These take the names of columns first.
 KEYED = "groupby sort_values drop_duplicates duplicated set_index explode value_counts".split()
 KEYWORDS = "by subset on index columns values id_vars value_vars usecols parse_dates key".split()
 NUMERIC = "sum mean median std var cumsum abs round clip diff pct_change quantile rolling".split()
 NUMERIC += "between nlargest nsmallest prod".split()
+SET_METHODS = {"issubset", "issuperset", "difference"}
 GAPS = {"fillna", "isna", "isnull", "notna", "notnull", "dropna", "ffill", "bfill", "interpolate"}
 DATE_WORDS = {"at", "on", "date", "time", "timestamp", "datetime", "when"}
 NUMBER_WORDS = {"id", "quantity", "qty", "age", "score", "value", "total", "units", "rank"}
@@ -102,7 +104,7 @@ class Columns:
                 case ast.Attribute(ast.Name("df" | "row" | "frame"), name, ast.Load()):
                     if not hasattr(pandas.DataFrame, name) and not hasattr(pandas.Series, name):
                         yield name, node, False
-                case ast.Attribute(attr="columns"):  # a check for those that must be there
+                case ast.Attribute(_, "columns", context) if self._checks_or_sets(node, context):
                     for other in ast.walk(self._statement_of(node)):
                         is_list = isinstance(other, ast.Name | ast.List | ast.Set | ast.Tuple)
                         if is_list or isinstance(self._lookups.parent_of(other), ast.Compare):
@@ -110,6 +112,13 @@ class Columns:
                             yield from ((n, node, isinstance(node.ctx, ast.Store)) for n in names)
                 case ast.Call():
                     yield from self._in_call(node, scope)
+
+    def _checks_or_sets(self, columns: ast.AST, context: ast.expr_context) -> bool:
+        """Whether its statement says which columns must be there, or gives them their names."""
+        return isinstance(context, ast.Store) or any(
+            isinstance(part, ast.Compare | ast.Sub) or getattr(part, "attr", "") in SET_METHODS
+            for part in ast.walk(self._statement_of(columns))
+        )
 
     def _statement_of(self, node: Any) -> ast.AST:
         while not isinstance(node, ast.stmt):
@@ -133,6 +142,9 @@ class Columns:
         read = [node for node in read if method in KEYED or isinstance(node, ast.Dict)]
         read += call.args[1:2] * (method in ("nlargest", "nsmallest"))
         made = [name for node in call.args[:1] * (method == "rename") for name in _texts(node)]
+        for node in (*call.args, *(keyword.value for keyword in call.keywords)) if is_maker else ():
+            names = node.keys if isinstance(node, ast.Dict) else [node]
+            made += [name for key in names if key for name in texts_of(key, scope)]
         for keyword in () if is_maker else call.keywords:
             if method in ("assign", "agg") and keyword.arg:
                 made.append(keyword.arg)
@@ -235,6 +247,25 @@ def _texts(node: ast.expr) -> list[str]:
     roots = node.values if isinstance(node, ast.Dict) else [node]
     constants = (p for root in roots for p in ast.walk(root) if isinstance(p, ast.Constant))
     return [constant.value for constant in constants if isinstance(constant.value, str)]
+
+
+def column_parameters(function: Function) -> set[str]:
+    """Those with which the caller chooses columns."""
+    keys: list[ast.expr] = []
+    for node in ast.walk(function):
+        match node:
+            case ast.Subscript(_, key, ast.Load()) | ast.Compare(
+                key, _, [ast.Attribute(_, "columns")]
+            ):
+                keys.append(key)
+            case ast.Call(args=arguments, keywords=options):
+                keys += arguments[:1] * (callee_name(node) in KEYED)
+                keys += [option.value for option in options if option.arg in KEYWORDS]
+    names = {getattr(item, "id", "") for key in keys for item in getattr(key, "elts", [key])}
+    for loop in ast.walk(function):
+        if isinstance(loop, ast.For | ast.comprehension) and getattr(loop.target, "id", 0) in names:
+            names.add(getattr(loop.iter, "id", ""))
+    return names & {part.arg for part in ast.walk(function.args) if isinstance(part, ast.arg)}
 
 
 def key_of(node: ast.AST) -> str:

@@ -10,13 +10,22 @@ import pandas
 from gen_tests import _native
 from gen_tests._native import Code, Fact, FactKind, Relation
 from gen_tests.model import code
-from gen_tests.model.catalog import Shape, ShapeKind
+from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
 from gen_tests.model.reader import template
+from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.project import definition_of
 from gen_tests.sandboxed.analysis.usage import Evidence, Scope, callee_name
 from gen_tests.sandboxed.formats.decoders import FILE, Decoder, Format
 from gen_tests.sandboxed.formats.trees import choice, full_record, likely
-from gen_tests.sandboxed.providers.columns import DATE, DATE_TEXT, Column, Columns, key_of
+from gen_tests.sandboxed.providers.columns import (
+    DATE,
+    DATE_TEXT,
+    GAPS,
+    Column,
+    Columns,
+    column_parameters,
+    key_of,
+)
 from gen_tests.sandboxed.providers.masks import masks_in, watched_list, watcher
 from gen_tests.sandboxed.providers.provider import Maker, Provider, Wanted
 
@@ -25,6 +34,7 @@ if TYPE_CHECKING:
 
 PANDAS = code.module("pandas")
 DAYS = ("2024-03-15", "2024-03-16", "2024-04-02", "2023-11-20")
+ANY_COLUMNS = {"category": str, "amount": float}  # where the caller chooses, or any will do
 KEYS = {str: ("alpha", "beta"), int: (101, 202)}
 FRAME_NAMES = {"df", "frame", "dataframe"}
 FRAME_MEMBERS = {"groupby", "loc", "iloc", "dropna", "merge", "sort_values", "iterrows", "assign"}
@@ -81,8 +91,12 @@ def _frames(wanted: Wanted) -> list[Shape]:
     columns = reader.read_in(scopes, set(parameters) - {wanted.name})
     keys = _merge_keys(node)
     columns |= {name: Column() for name in keys if name not in columns}
-    if not columns:
-        return []
+    mentioned = {getattr(part, "attr", "") for scope in scopes for part in ast.walk(scope.node)}
+    if not columns or any(column_parameters(scope.node) for scope in scopes):
+        has_gaps = not GAPS.isdisjoint(mentioned)
+        columns = {
+            name: Column([kind], [], has_gaps) for name, kind in ANY_COLUMNS.items()
+        } | columns
     watchers = []
     for mask in masks_in(node, shapes.project.namespace_of(wanted.function)):
         if (name := key_of(mask.operand)) in columns:
@@ -95,7 +109,24 @@ def _frames(wanted: Wanted) -> list[Shape]:
     found = [_frame(cells, columns, watchers, shapes, 1)]
     if "columns" in {getattr(part, "attr", "") for part in ast.walk(node)}:  # it may check them
         found.append(_frame(dict(list(cells.items())[:-1]), columns, [], shapes, 0.1))
+    calls = {getattr(part, "id", "") for part in ast.walk(node)}
+    if "empty" in mentioned or "len" in calls:  # otherwise a frame with no rows shows nothing
+        empty = PANDAS.dot("DataFrame").call(columns=list(cells))
+        found.append(shapes.builder.recipe(empty, weight=0.1))
     return found
+
+
+def _column_names(wanted: Wanted) -> list[Shape]:
+    """For a parameter that chooses among the columns of a frame."""
+    node = definition_of(wanted.function)
+    if node is None or wanted.name not in column_parameters(node):
+        return []
+    kinds = {shape.kind for shape in wanted.usual}
+    one = choice(ANY_COLUMNS)
+    many = Shape(ShapeKind.CHOICE, values=to_values([[name] for name in ANY_COLUMNS]))
+    many.values += to_values([list(ANY_COLUMNS)])
+    named = [one] * (ShapeKind.STR in kinds) + [many] * (ShapeKind.LIST in kinds)
+    return [*refit(named, Fit.DECLARED, 3), *refit(wanted.usual, Fit.GUESSED, 1)] if named else []
 
 
 def _merge_keys(function: ast.AST) -> list[str]:
@@ -115,6 +146,8 @@ def _frame(
     """The search edits rows, and the test holds columns."""
 
     def by_column(rows: list[dict[str, Any]]) -> dict[str, list[Any]]:
+        if not rows:
+            raise ValueError("an empty frame has a shape of its own")
         table = {name: [row[name] for row in rows] for name in cells}
         for name, watch in watchers:
             watch(table.get(name, ()))
@@ -197,8 +230,10 @@ class Pandas(Provider):
         is_frame = FRAME_NAMES & set(wanted.name.split("_")) or FRAME_MEMBERS & set(
             wanted.use.attributes
         )
-        is_wanted = wanted.hint is pandas.DataFrame or (wanted.hint is None and is_frame)
-        return _frames(wanted) if is_wanted else []
+        is_checked = any(kind is pandas.DataFrame for kind in wanted.use.classes)
+        if wanted.hint is pandas.DataFrame or (wanted.hint is None and (is_frame or is_checked)):
+            return _frames(wanted) + refit(wanted.usual * is_checked, Fit.ODD, 0.1)
+        return _column_names(wanted)
 
     def _series(self, wanted: Wanted) -> list[Shape]:
         shapes, builder, node = wanted.shapes, wanted.shapes.builder, definition_of(wanted.function)
