@@ -46,6 +46,22 @@ int count_answered_doubles(const Test& test) {
   return count;
 }
 
+// A document reads as one literal, so only a part of its complexity counts.
+constexpr std::uint32_t document_discount = 4;
+
+std::uint32_t complexity_of_documents(const Catalog& catalog, const Value& value) {
+  if (value.kind == Kind::Call && catalog.callable_of(value).is_rendering) return complexity(value);
+  std::uint32_t total = 0;
+  for (const Value& item : value.items) total += complexity_of_documents(catalog, item);
+  return total;
+}
+
+std::uint32_t tangle_of(const Catalog& catalog, const Evaluated& test) {
+  std::uint32_t documents = 0;
+  for (const Value& statement : test.test) documents += complexity_of_documents(catalog, statement);
+  return test.cost() - documents + documents / document_discount;
+}
+
 // A test, with its requirements: the goals and the mutants that the suite relies on it for.
 struct KeptTest {
   Candidate observed;
@@ -140,7 +156,8 @@ class Finisher {
            tested_for_real.contains({test.test.back().callable(), test.grade()}));
       return (is_last_resort && kept.goals.empty()) ||
              count_answered_doubles(test.test) > most_doubles ||
-             (!kept.is_shrunk && test.cost() > most_unshrunk_complexity * (1 + 2 * doubles));
+             (!kept.is_shrunk &&
+              tangle_of(catalog_, test) > most_unshrunk_complexity * (1 + 2 * doubles));
     }));
   }
 

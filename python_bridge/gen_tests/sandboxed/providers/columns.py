@@ -137,7 +137,7 @@ class Columns:
 
     def _in_call(self, call: ast.Call, scope: Scope) -> Iterator[tuple[str, ast.expr, bool]]:
         texts_of, method = self._lookups.texts_of, callee_name(call)
-        is_maker = method in ("DataFrame", "Series")
+        is_maker = method in ("DataFrame", "Series", "from_records", "from_dict", "reindex")
         read = call.args[:1] * (method in (*KEYED, "agg", "astype", "fillna", "pivot_table"))
         read = [node for node in read if method in KEYED or isinstance(node, ast.Dict)]
         read += call.args[1:2] * (method in ("nlargest", "nsmallest"))
