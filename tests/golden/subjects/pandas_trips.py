@@ -1,9 +1,13 @@
 # gen-tests: --max-executions 1000 --call-timeout-ms 2000
 import pandas as pd
 
+REQUIRED = ("driver", "km")
+
 
 def read_trips(path):
     trips = pd.read_csv(path, parse_dates=["started"])
+    if any(name not in trips.columns for name in REQUIRED):
+        raise ValueError("a column is missing")
     return trips[trips["km"] > 0]
 
 

@@ -101,9 +101,10 @@ class Columns:
                     yield from (
                         (n, node, isinstance(context, ast.Store)) for n in texts_of(key, scope)
                     )
-                case ast.Attribute(ast.Name("df" | "row" | "frame"), name, ast.Load()):
-                    if not hasattr(pandas.DataFrame, name) and not hasattr(pandas.Series, name):
-                        yield name, node, False
+                case ast.Attribute(ast.Name("df" | "row" | "frame"), name, ast.Load()) if (
+                    not _is_member(name)
+                ):
+                    yield name, node, False
                 case ast.Attribute(_, "columns", context) if self._checks_or_sets(node, context):
                     for other in ast.walk(self._statement_of(node)):
                         is_list = isinstance(other, ast.Name | ast.List | ast.Set | ast.Tuple)
@@ -142,7 +143,8 @@ class Columns:
         read = [node for node in read if method in KEYED or isinstance(node, ast.Dict)]
         read += call.args[1:2] * (method in ("nlargest", "nsmallest"))
         made = [name for node in call.args[:1] * (method == "rename") for name in _texts(node)]
-        for node in (*call.args, *(keyword.value for keyword in call.keywords)) if is_maker else ():
+        is_kept = is_maker and isinstance(self._lookups.parent_of(call), ast.Assign)
+        for node in (*call.args, *(keyword.value for keyword in call.keywords)) if is_kept else ():
             names = node.keys if isinstance(node, ast.Dict) else [node]
             made += [name for key in names if key for name in texts_of(key, scope)]
         for keyword in () if is_maker else call.keywords:
@@ -240,6 +242,10 @@ class Columns:
                 column.kinds.append(DATE_TEXT)
             case ast.Call() if callee_name(parent) in ("cut", "qcut", "log", "sqrt", "to_numeric"):
                 column.kinds.append(int)
+
+
+def _is_member(name: str) -> bool:
+    return hasattr(pandas.DataFrame, name) or hasattr(pandas.Series, name)
 
 
 def _texts(node: ast.expr) -> list[str]:

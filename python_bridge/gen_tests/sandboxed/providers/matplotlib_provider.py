@@ -1,5 +1,6 @@
 """matplotlib: tests assert what was drawn, and never an image's bytes."""
 
+import io
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -34,6 +35,14 @@ Views = Iterator[tuple[Code, Any]]
 def note_figure(figure: object) -> None:
     """pyplot calls this for each new figure. It is an effect, which only facts can show."""
     _native.change()
+
+
+def _warm_up(pyplot: Any) -> None:
+    """The first figure loads fonts and modules, which would time out in each new worker."""
+    figure, axes = pyplot.subplots()
+    axes.bar(["a"], [1])
+    figure.savefig(io.BytesIO())
+    pyplot.close(figure)
 
 
 def _is_a(value: Any, module: str, name: str) -> bool:
@@ -113,6 +122,7 @@ class Matplotlib(Provider):
             return
         workshop.add_fixture(template(FIGURES, pyplot=PYPLOT), is_automatic=True)
         pyplot.switch_backend("agg")
+        _warm_up(pyplot)
         if "figure.hooks" in matplotlib.rcParams:
             matplotlib.rcParams["figure.hooks"] = [f"{__name__}:{note_figure.__name__}"]
         workshop.world.after_each.append(
