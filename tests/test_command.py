@@ -142,10 +142,10 @@ def processes_for(project):
     found = []
     for entry in Path("/proc").glob("[0-9]*"):
         try:
-            words = (entry / "cmdline").read_bytes()
+            words, folder = (entry / "cmdline").read_bytes(), (entry / "cwd").readlink()
         except OSError:
             continue
-        found += [entry.name] * (b"zygote" in words and bytes(project.root.parent) in words)
+        found += [entry.name] * (b"zygote" in words and project.root.parent in folder.parents)
     return found
 
 

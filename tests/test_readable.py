@@ -72,3 +72,54 @@ def test_the_file_starts_with_its_docstring_and_survives_tests_after_the_hashes(
     project.generate("subject.py", executions=500)
     assert mine in project.tests()
     assert project.tests().count("# gen-tests format") == 1
+
+
+def test_flags_are_named_and_messages_are_matched_across_their_values(project):
+    source = """
+        def withdraw(account: str, is_closed: bool) -> str:
+            if is_closed:
+                raise ValueError(f"The account {account} is closed")
+            return account.upper()
+    """
+    project.generate_for(source)
+    assert "is_closed=True" in project.tests()
+    assert 'match="The account .* is closed"' in project.tests()
+    assert "def test_withdraw_raises_account_is_closed" in project.tests()
+
+
+def test_a_mapping_is_asserted_with_its_values_and_looked_into_when_it_has_some(project):
+    source = """
+        from collections.abc import Mapping
+
+        class Prices(Mapping):
+            def __init__(self):
+                self._table = {}
+            def set(self, name: str, cents: int) -> None:
+                self._table[name] = cents
+            def __getitem__(self, name):
+                return self._table[name]
+            def __iter__(self):
+                return iter(self._table)
+            def __len__(self):
+                return len(self._table)
+            def __repr__(self):
+                return f"Prices({self._table})"
+    """
+    project.generate_for(source)
+    assert "assert dict(prices) == {" in project.tests()
+    assert re.search(r"Prices\(\{'\w+': \d+\}\)", project.tests())
+
+
+def test_dates_that_must_keep_their_order_are_recent(project):
+    source = """
+        import datetime
+
+        def years_between(start: datetime.date, end: datetime.date) -> int:
+            if end.year - start.year > 2:
+                return 3
+            return 0 if start == end else 1
+    """
+    project.generate_for(source)
+    years = re.findall(r"date\((\d+),", project.tests())
+    assert years
+    assert all(1900 < int(year) < 2100 for year in years)

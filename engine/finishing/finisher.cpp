@@ -6,9 +6,11 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/finishing/alignment.h"
 #include "engine/finishing/findings.h"
 #include "engine/finishing/main_tests.h"
 #include "engine/finishing/naturalizer.h"
+#include "engine/finishing/plausibility.h"
 #include "engine/finishing/selection.h"
 #include "engine/finishing/shrinker.h"
 #include "engine/finishing/write_up.h"
@@ -94,6 +96,9 @@ class Finisher {
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     is_naturalizing_ = true;
     for (KeptTest& kept : suite_) make_natural(kept);
+    for (std::size_t i = 0, count = suite_.size(); i < count; ++i) add_plainer_main_test(i);
+    align_with_main_tests();
+    left_out += keeps_all_ ? 0 : drop_noise();
     std::erase_if(suite_, [](const KeptTest& kept) {
       return !kept.is_main && !kept.path && kept.goals.empty() && kept.mutants.empty();
     });
@@ -340,6 +345,43 @@ class Finisher {
       return accepted;
     };
     naturalize(catalog_, kept.observed->test, judge, keeps_all_ ? judge : lenient);
+  }
+
+  // A main test may owe an odd text to the mutants that it kills. It then stays as an edge case.
+  void add_plainer_main_test(std::size_t index) {
+    const Candidate odd = suite_[index].observed;
+    if (!suite_[index].is_main || !shows_something(*odd) || !has_made_up_text(catalog_, odd->test))
+      return;
+    const int entry = catalog_.callable_of(odd->test.back()).entry_goal;
+    KeptTest plain{.observed = odd, .goals = {entry}, .is_main = true};
+    make_natural(plain);
+    if (has_made_up_text(catalog_, plain.observed->test) || is_kept(plain.observed->test)) return;
+    suite_[index].is_main = false;
+    std::erase(suite_[index].goals, entry);
+    suite_.push_back(std::move(plain));
+  }
+
+  // Noise is worth reading for a goal, but not for one more mutant.
+  int drop_noise() {
+    return static_cast<int>(std::erase_if(suite_, [&](const KeptTest& kept) {
+      return !kept.is_main && !kept.path && kept.goals.empty() &&
+             has_noise(catalog_, kept.observed->test);
+    }));
+  }
+
+  // A constructor has no main test, so its simplest one serves.
+  void align_with_main_tests() {
+    std::map<int, const KeptTest*> models;
+    for (const KeptTest& kept : suite_) {
+      if (kept.observed->grade() != Grade::Returns) continue;
+      const KeptTest*& model = models[kept.observed->test.back().callable()];
+      if (model == nullptr || kept.is_main) model = &kept;
+    }
+    for (KeptTest& kept : suite_) {
+      const KeptTest* model = models[kept.observed->test.back().callable()];
+      if (model != nullptr && model != &kept)
+        align(kept.observed->test, model->observed->test, judge_for(kept, naturalizing_deadline));
+    }
   }
 
   // The test without one of its statements, and the test as far as that statement.

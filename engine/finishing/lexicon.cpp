@@ -29,8 +29,9 @@ const std::vector<Entry<std::string>> texts{
     {"name alias label", {"alpha", "beta", "gamma", "delta"}},
     {"key field attr attribute column prop property option param",
      {"colour", "size", "weight", "shape"}},
-    {"message msg reason error warning", {"Something went wrong", "Please try again"}},
-    {"text string content body description desc doc docstring comment line sentence source s",
+    {"reason error warning", {"Something went wrong", "Please try again"}},
+    {"message msg", {"Please try again", "See you soon"}},
+    {"text string content body description desc doc docstring comment line sentence source s input",
      {"hello world", "good morning", "The quick brown fox", "first line\nsecond line\n"}},
     {"title heading subject header", {"Annual report", "Summary"}},
     {"version release", {"1.2.3", "2.0.0", "1.4.0"}},
@@ -130,6 +131,13 @@ bool is_vague(const std::string& name) {
       words, [](const std::string& word) { return std::ranges::count(vague, word) > 0; });
 }
 
+bool is_in_lexicon(const std::string& text) {
+  const auto has_it = [&](const Entry<std::string>& entry) {
+    return std::ranges::count(entry.values, text) > 0;
+  };
+  return std::ranges::count(plain_words(), text) > 0 || std::ranges::any_of(texts, has_it);
+}
+
 // Of the name as a whole: `show_name` is a flag, and `key` may be a function.
 bool means_text(const std::string& name) {
   return words_of(name).size() == 1 && !look_up(texts, name).empty();
@@ -137,6 +145,18 @@ bool means_text(const std::string& name) {
 
 bool means_number(const std::string& name) {
   return words_of(name).size() == 1 && !look_up(numbers, name).empty();
+}
+
+bool means_flag(const std::string& name) {
+  static const std::vector<std::string> verbs = words_of(
+      "is has allow use enable disable force ignore skip include exclude show sort keep no auto "
+      "explicit strict dry");
+  static const std::vector<std::string> adjectives =
+      words_of("enabled verbose strict debug quiet force recursive required reverse");
+  const std::vector<std::string> words = words_of(name);
+  return !words.empty() &&
+         std::ranges::count(words.size() > 1 ? verbs : adjectives, words[0]) > 0 &&
+         (words.size() == 1 || words.back() == "keys" || look_up(texts, name).empty());
 }
 
 std::vector<std::string> texts_for(const std::string& name) {

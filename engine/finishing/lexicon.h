@@ -18,7 +18,9 @@ void offer_usual_texts(Catalog& catalog);
 
 // True for a name that says nothing of its value, such as `data`.
 bool is_vague(const std::string& name);
+bool is_in_lexicon(const std::string& text);
 bool means_text(const std::string& name);
 bool means_number(const std::string& name);
+bool means_flag(const std::string& name);
 
 }  // namespace gen_tests

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_of_each_kind = 12;
 constexpr std::size_t longest_history = 4;
+constexpr std::size_t most_contents = 2;
 
 bool is_empty_value(const Code& code) {
   return code.kind() <= Syntax::Dict && code.parts().empty() && code.text().empty() &&
@@ -20,6 +21,33 @@ bool is_input(const Value& call, const Code& result) {
   return std::ranges::any_of(call.items, [&](const Value& argument) {
     return argument.kind > Kind::Bool && argument.kind <= Kind::Dict && literal(argument) == result;
   });
+}
+
+// As `repr(Cart())` does.
+bool asks_a_blank_object(const Test& test) {
+  const auto is_bare = [](const Value& call) {
+    return std::ranges::all_of(call.items, [](const Value& argument) {
+      return argument.kind == Kind::Omitted || (argument.is_collection() && argument.items.empty());
+    });
+  };
+  const Value& last = test.back();
+  if (test.size() > 2 || is_bare(last) || (test.size() == 2 && !is_bare(test[0]))) return false;
+  return std::ranges::all_of(last.items, [&](const Value& argument) {
+    return argument.kind == Kind::Omitted || argument.kind == Kind::Ref ||
+           (argument.kind == Kind::Call && argument.type != no_index && is_bare(argument));
+  });
+}
+
+// The texts and numbers that an object was given, which a look-up may find in it.
+std::vector<Value> contents_of(const Test& test) {
+  std::vector<Value> found;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) {
+      if ((part.is_text() || part.is_number()) && found.size() < most_contents)
+        found.push_back(part);
+    });
+  }
+  return found;
 }
 
 void keep_simplest(std::vector<Test>& tests) {
@@ -48,6 +76,7 @@ std::optional<History> history_of(const Test& test) {
 }  // namespace
 
 bool shows_something(const Evaluated& observed) {
+  if (asks_a_blank_object(observed.test)) return false;
   return std::ranges::any_of(observed.trace.facts, [&](const Fact& fact) {
     return fact.kind == FactKind::Main && fact.relation != Relation::Is &&
            !is_empty_value(fact.expected) && !is_input(observed.test.back(), fact.expected);
@@ -94,11 +123,17 @@ std::map<int, std::vector<Test>> main_test_candidates(const Catalog& catalog,
     std::vector<Test> grafts;
     for (const History& history : histories[receiver_type(callable)]) {
       call.items[0].assign_contents(history.receiver);
-      grafts.emplace_back(history.statements).push_back(call);
+      Test graft = history.statements;
+      graft.push_back(call);
+      grafts.push_back(graft);
+      if (call.items.size() < 2 || call.items[1].kind >= Kind::List) continue;
+      for (Value& held : contents_of(graft)) {
+        grafts.emplace_back(graft).back().items[1].assign_contents(std::move(held));
+      }
     }
     std::ranges::stable_sort(grafts, std::greater(),
                              [](const Test& test) { return complexity(test); });
-    grafts.resize(std::min(grafts.size(), most_of_each_kind));
+    grafts.resize(std::min(grafts.size(), 2 * most_of_each_kind));
     tests.insert(tests.end(), grafts.begin(), grafts.end());
   }
   return calls;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <set>
 
 #include "engine/finishing/lexicon.h"
 #include "engine/finishing/substitutes.h"
@@ -18,6 +19,9 @@ constexpr std::size_t longest_example = 80;
 constexpr std::size_t most_text_edits = 12;
 constexpr std::size_t ordinary_length = 3;
 constexpr std::size_t most_nodes_to_copy = 4;
+constexpr std::int64_t recent_year = 2024;
+constexpr std::int64_t last_year = 9999;
+constexpr std::int64_t leap_cycle = 4;
 
 // A value in a test, with the name of what it stands for.
 struct Place {
@@ -87,7 +91,9 @@ class Naturalizer {
 
   Test naturalize(const Judge& lenient) {
     use_own_classes();
+    move_years_together();
     for (std::size_t at = 0; at < places().size(); ++at) {
+      unify_elements(at, lenient);
       improve(at);
       if (const Place place = places()[at]; is_implausible(*place.value, place.meaning)) {
         const Judge* strict = std::exchange(judge_, &lenient);
@@ -130,6 +136,52 @@ class Naturalizer {
       }
       take_first(std::move(versions));
     }
+  }
+
+  // Dates may have to keep their order, their distances and their leap years.
+  void move_years_together() {
+    std::set<std::int64_t> years;
+    bool are_plausible = true;
+    for (const Place& place : places()) {
+      if (place.meaning != "year" || place.value->kind != Kind::Int) continue;
+      years.insert(place.value->integer);
+      are_plausible &= !is_implausible(*place.value, place.meaning);
+    }
+    if (are_plausible || *years.begin() < 1 || *years.rbegin() > last_year) return;
+    const auto moved = [&](const auto& year_for) {
+      Test version = test_;
+      for (const Place& place : places_of(catalog_, version)) {
+        if (place.meaning == "year" && place.value->kind == Kind::Int)
+          place.value->integer = year_for(place.value->integer);
+      }
+      return version;
+    };
+    const std::int64_t shift = (recent_year - *years.rbegin()) / leap_cycle * leap_cycle;
+    const auto by_rank = [&](std::int64_t year) {
+      return recent_year + 1 - std::distance(years.find(year), years.end());
+    };
+    take_first({moved(by_rank), moved([&](std::int64_t year) { return year + shift; })});
+  }
+
+  // A list that mixes texts and numbers seldom needs to.
+  void unify_elements(std::size_t at, const Judge& lenient) {
+    const Place place = places()[at];
+    const std::vector<Value>& items = place.value->items;
+    const auto is_scalar = [](const Value& item) { return item.is_text() || item.is_number(); };
+    if (place.value->kind != Kind::List || !std::ranges::all_of(items, is_scalar) ||
+        std::ranges::all_of(items, &Value::is_text) ||
+        std::ranges::all_of(items, &Value::is_number))
+      return;
+    std::vector<Value> uniform;
+    for (const auto is_wanted : {&Value::is_text, &Value::is_number}) {
+      const Value& sample = *std::ranges::find_if(items, is_wanted);
+      for (Value& item : uniform.emplace_back(*place.value).items) {
+        if (!(item.*is_wanted)()) item.assign_contents(sample);
+      }
+    }
+    const Judge* strict = std::exchange(judge_, &lenient);
+    take_first(at, uniform, false);
+    judge_ = strict;
   }
 
   void improve(std::size_t at) {

@@ -12,7 +12,9 @@ class Runner {
   Runner(Executor& executor, double seconds) : executor_(executor), seconds_(seconds) {}
 
   // True once `share` of the allowance has passed.
-  bool is_past(double share) const { return watch_.seconds() > share * seconds_; }
+  bool is_past(double share) const {
+    return executor_.is_hurried || watch_.seconds() > share * seconds_;
+  }
   void refresh() { executor_.refresh(); }
 
   Trace run(const Job& job) { return std::move(executor_.run({&job, 1})[0]); }

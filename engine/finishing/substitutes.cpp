@@ -16,7 +16,8 @@ bool is_constant(const Callable& recipe, Syntax kind) {
          recipe.source.kind() == kind;
 }
 
-// A built-in such as `str` works as a callback, but a caller would pass a function of their own.
+// A built-in such as `str` works as a callback, and so does a constant function, but a caller
+// would pass one that does something.
 std::vector<Value> lambdas_of(const Catalog& catalog, const Slot& slot) {
   std::vector<Value> lambdas;
   for (const Shape& shape : slot.shapes) {
@@ -83,10 +84,12 @@ std::vector<Value> of_own_class(const Catalog& catalog, const Test& test, const 
 std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, const Value& value,
                                    const std::string& meaning) {
   if (value.kind == Kind::Call) {
-    const bool is_built_in =
-        value.slot != no_index && is_constant(catalog.callable_of(value), Syntax::Name);
-    return is_built_in ? lambdas_of(catalog, catalog.slots[value.slot])
-                       : of_own_class(catalog, test, value);
+    const Callable& recipe = catalog.callable_of(value);
+    const bool ignores_arguments = recipe.source.kind() == Syntax::Lambda && !value.items.empty();
+    const bool is_poor_callback =
+        value.slot != no_index && (is_constant(recipe, Syntax::Name) || ignores_arguments);
+    return is_poor_callback ? lambdas_of(catalog, catalog.slots[value.slot])
+                            : of_own_class(catalog, test, value);
   }
   if (value.kind == Kind::Ref) {  // an equal object says more than the very same one
     const std::vector<Value>& arguments = test.back().items;
@@ -97,6 +100,8 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
   }
   const bool is_scalar = value.kind >= Kind::None && value.kind <= Kind::Bytes;
   if (!is_scalar || value.fit == Fit::Declared) return {};
+  if (means_flag(meaning) && value.kind != Kind::Bool)
+    return {Value::of_bool(true), Value::of_bool(false)};
   if (means_number(meaning) && value.kind != Kind::Int) {
     const bool is_whole = value.kind == Kind::Float && std::abs(value.real) < 1e9 &&
                           value.real == std::trunc(value.real);
@@ -114,6 +119,12 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
 
 bool is_implausible(const Value& value, const std::string& meaning) {
   const auto is_control = [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; };
+  const bool is_guessed = value.fit != Fit::Declared && (value.is_text() || value.is_number());
+  if (is_guessed && means_flag(meaning)) return true;
+  if (is_guessed && means_number(meaning) != means_text(meaning) &&
+      value.is_text() == means_number(meaning)) {
+    return true;
+  }
   if (value.kind == Kind::Str) return std::ranges::any_of(value.text, is_control);
   if (value.kind == Kind::Bool) return value.fit != Fit::Declared && means_number(meaning);
   if (value.kind == Kind::Float)

@@ -38,6 +38,7 @@ bool Catalog::is_answers(const Value& value) const {
 }
 
 std::vector<Argument> bind_arguments(const Callable& callable, const Value& call) {
+  constexpr std::size_t most_unnamed = 3;
   const auto& parameters = callable.parameters;
   bool has_extras = false;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -45,6 +46,12 @@ std::vector<Argument> bind_arguments(const Callable& callable, const Value& call
   }
   std::vector<Argument> arguments;
   arguments.reserve(parameters.size());
+  // A reader cannot tell what a bare flag means, nor what each of many arguments does.
+  const bool has_names = !callable.name.empty() && callable.form <= Form::Method && !has_extras;
+  const std::size_t first = callable.has_receiver ? 1 : 0;
+  const auto is_required = [](const Parameter& parameter) { return !parameter.optional; };
+  const bool has_many =
+      has_names && std::ranges::count_if(parameters, is_required) - first > most_unnamed;
   bool by_position = true;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Parameter& parameter = parameters[i];
@@ -67,6 +74,7 @@ std::vector<Argument> bind_arguments(const Callable& callable, const Value& call
       if (by_position) arguments.push_back({&value, nullptr, i});
     } else {
       by_position &= parameter.passing == Passing::Either && (!parameter.optional || has_extras);
+      by_position &= !has_names || i <= first || !(has_many || value.kind == Kind::Bool);
       arguments.push_back({&value, by_position ? nullptr : &parameter.name, i});
     }
   }

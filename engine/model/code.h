@@ -60,6 +60,7 @@ enum class Syntax : std::uint8_t {
   Delete,
   Assert,
   Return,
+  Raise,
   Pass,
   Decorator,
   With,      // the manager, its name and a block

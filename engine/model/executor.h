@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -37,6 +38,9 @@ class Executor {
   virtual void refresh() = 0;
   // Exact distances and operands are needed only for goals whose entry is not zero.
   virtual void want(std::span<const std::uint8_t> goals) = 0;
+
+  // Another thread sets this when the user will wait no longer for tests to be finished.
+  std::atomic<bool> is_hurried = false;
 };
 
 }  // namespace gen_tests

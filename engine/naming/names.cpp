@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/naming/outcomes.h"
 #include "engine/naming/phrases.h"
 #include "engine/naming/words.h"
 
@@ -23,8 +24,10 @@ struct Description {
 
 Description describe(const Catalog& catalog, const Rows& rows) {
   const auto of_case = [&](const Case& test) {
+    std::vector<Circumstance> found = circumstances(catalog, test.test);
+    for (std::string& phrase : effect_phrases(test)) found.push_back({std::move(phrase), false});
     return Description{"test_" + subject_words(catalog, test), outcome_phrase(catalog, test),
-                       circumstances(catalog, test.test), test.trace.outcome == Outcome::Raised};
+                       std::move(found), test.trace.outcome == Outcome::Raised};
   };
   Description shared = of_case(*rows[0]);
   for (const Case* row : rows) {
@@ -36,18 +39,16 @@ Description describe(const Catalog& catalog, const Rows& rows) {
   return shared;
 }
 
-// Best first. A circumstance that all siblings share sets nothing apart, and comes last.
-std::vector<std::string> candidates(const Description& own,
+// Best first. A circumstance that the main test or all siblings share sets nothing apart.
+std::vector<std::string> candidates(const Description& own, const Description& main,
                                     const std::vector<const Description*>& siblings) {
   std::vector<std::string> special;
   std::vector<std::string> ordinary;
   std::vector<std::string> shared;
   for (const auto& [phrase, is_special] : own.circumstances) {
     const auto has_it = [&](const Description* sibling) { return sibling->has(phrase); };
-    (std::ranges::all_of(siblings, has_it) ? shared
-     : is_special                          ? special
-                                           : ordinary)
-        .push_back(phrase);
+    const bool is_shared = &own == &main ? std::ranges::all_of(siblings, has_it) : has_it(&main);
+    (is_shared ? shared : is_special ? special : ordinary).push_back(phrase);
   }
   const bool is_told_by_outcome = own.raises || (!siblings.empty() && !own.outcome.empty());
   const std::string stem = joined({own.subject, is_told_by_outcome ? own.outcome : ""});
@@ -86,7 +87,8 @@ std::vector<std::string> name_tests(const Catalog& catalog, const std::vector<Ro
     for (const Description& other : descriptions) {
       if (&other != &own && other.subject == own.subject) siblings.push_back(&other);
     }
-    const std::vector<std::string> wanted = candidates(own, siblings);
+    const Description& main = *std::ranges::find(descriptions, own.subject, &Description::subject);
+    const std::vector<std::string> wanted = candidates(own, main, siblings);
     const auto free = std::ranges::find_if(
         wanted, [&](const std::string& name) { return !taken.contains(name); });
     std::string name = free == wanted.end() ? wanted.back() : *free;

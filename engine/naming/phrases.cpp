@@ -7,16 +7,13 @@
 
 #include "engine/model/answers.h"
 #include "engine/naming/words.h"
-#include "engine/writing/literal.h"
 
 namespace gen_tests {
 namespace {
 
-constexpr std::size_t most_message_words = 6;
 constexpr std::size_t longest_word = 14;
 constexpr std::size_t long_text = 60;
 constexpr double large_number = 1000;
-constexpr int first_unusual_status = 300;
 
 bool is_word(const std::string& text) {
   const auto is_part = [](unsigned char c) { return std::isalpha(c) || c == '_' || c == '-'; };
@@ -24,15 +21,8 @@ bool is_word(const std::string& text) {
          !words_of(text).empty();
 }
 
-std::string bare(const std::string& name) {
-  const std::size_t start = name.find_first_not_of('_');
-  return start == std::string::npos
-             ? "value"
-             : lower_case(name.substr(start, name.find_last_not_of('_') + 1 - start));
-}
-
-// The first sign in a text that is no part of words or numbers.
-std::string sign_in(const std::string& text) {
+// The signs in a text that are no part of words or numbers.
+std::vector<std::string> signs_in(const std::string& text) {
   static const std::map<char, const char*> signs{
       {'\n', "newline"},   {'\t', "tab"},          {':', "colon"},       {'=', "equals_sign"},
       {'#', "hash"},       {',', "comma"},         {'*', "star"},        {'%', "percent"},
@@ -40,8 +30,12 @@ std::string sign_in(const std::string& text) {
       {'{', "brace"},      {'<', "angle_bracket"}, {'\\', "backslash"},  {'$', "dollar"},
       {'~', "tilde"},      {';', "semicolon"},     {'+', "plus"},        {'/', "slash"},
       {'_', "underscore"}, {'-', "dash"},          {'.', "dot"},         {'@', "at_sign"}};
-  const auto found = std::ranges::find_if(text, [](char c) { return signs.contains(c); });
-  return found == text.end() ? "" : signs.at(*found);
+  std::vector<std::string> found;
+  for (const char c : text) {
+    if (signs.contains(c) && std::ranges::count(found, signs.at(c)) == 0)
+      found.emplace_back(signs.at(c));
+  }
+  return found;
 }
 
 class Observer {
@@ -161,8 +155,9 @@ class Observer {
     if (value.kind == Kind::Call && of_document(name, value)) return;
     if (value.kind == Kind::Call) return of_object(name, value);
     if (value.items.empty()) return special("with_empty_" + name);
-    if (value.kind == Kind::Dict && is_constant(value.items[0])) {
-      ordinary("with_" + joined(words_of(value.items[0].text)) + "_in_" + name);
+    for (std::size_t i = 0; i < value.items.size(); i += value.stride()) {
+      if (is_constant(value.items[i]))
+        ordinary("with_" + joined(words_of(value.items[i].text)) + "_in_" + name);
     }
     for (const Value& item : value.items) {
       if (item.kind == Kind::None) return special("with_none_in_" + name);
@@ -193,8 +188,10 @@ class Observer {
     if (text.front() == ' ' || text.back() == ' ') special("with_padded_" + name);
     if (std::ranges::any_of(text, [](char c) { return c < 0; })) special("with_non_ascii_" + name);
     if (std::ranges::all_of(text, is_digit)) special("with_numeric_" + name);
-    if (const std::string sign = sign_in(text); !sign.empty())
-      ordinary("with_" + sign + "_in_" + name);
+    for (const std::string& word : words_of(text)) {
+      if (is_keyword(word)) ordinary("with_" + word + "_in_" + name);
+    }
+    for (const std::string& sign : signs_in(text)) ordinary("with_" + sign + "_in_" + name);
     if (text.size() > long_text) ordinary("with_long_" + name);
     if (value.kind == Kind::Bytes) ordinary("with_" + name + "_as_bytes");
   }
@@ -258,6 +255,13 @@ class Observer {
             std::ranges::any_of(catalog_.constants, is_it));
   }
 
+  // A word that the code looks for inside its input.
+  bool is_keyword(const std::string& word) const {
+    return word.size() > 2 && std::ranges::any_of(catalog_.constants, [&](const Value& known) {
+             return known.kind == Kind::Str && words_of(known.text) == std::vector{word};
+           });
+  }
+
   // True if the receiver was built with it, or given it earlier.
   bool is_elsewhere(const Value& value) const {
     if (is_outside_call_) return false;
@@ -266,6 +270,11 @@ class Observer {
     for (std::size_t i = 0; i + 1 < test_.size(); ++i) walk(test_[i], look);
     if (catalog_.callable_of(test_.back()).has_receiver) walk(test_.back().items[0], look);
     return is_found;
+  }
+
+  bool is_date(const Value& value) const {
+    return value.kind == Kind::Call && !value.items.empty() &&
+           catalog_.callable_of(value).parameters[0].name == "year";
   }
 
   void of_order(const Value& call) {
@@ -277,6 +286,11 @@ class Observer {
       const std::string second = bare(parameters[i + 1].name);
       if (left.kind != Kind::Omitted && left.kind > Kind::Bool && same_contents(left, right)) {
         special(first == "self" ? "with_itself" : "with_equal_" + first + "_and_" + second);
+      } else if (is_date(left) && is_date(right)) {
+        const bool is_after = std::ranges::lexicographical_compare(
+            right.items, left.items, {}, &Value::integer, &Value::integer);
+        found_.push_back(
+            {"with_" + first + (is_after ? "_after_" : "_before_") + second, is_after});
       } else if (left.is_number() && right.is_number() && left.number() != right.number()) {
         ordinary("with_" + first + (left.number() > right.number() ? "_above_" : "_below_") +
                  second);
@@ -333,54 +347,6 @@ class Observer {
   bool is_outside_call_ = false;
 };
 
-// The first clause of the message, or else the class.
-std::string error_words(const Code& raises) {
-  std::vector<std::string> words;
-  if (raises.parts().size() > 2) {
-    const std::string& message = raises[2][0].text();
-    const std::size_t end = std::min(
-        {message.find(": "), message.find("\\. "), message.find("; "), message.find(" \\(")});
-    std::string clause = message.substr(0, end);
-    std::erase(clause, '\'');
-    words = words_of(lower_case(clause));
-    std::erase_if(words, [](const std::string& word) {
-      return word == "a" || word == "an" || word == "the";
-    });
-    // A name that is cut short, or that ends where a number stood, would say something else.
-    static const std::set<std::string> dangling{
-        "be", "is",  "of",   "to",   "than",     "and",   "or",   "between",
-        "in", "for", "not",  "got",  "received", "but",   "that", "by",
-        "as", "on",  "must", "with", "at",       "least", "most", "from"};
-    const bool is_whole = words.size() <= most_message_words + 1 &&
-                          clause.find_first_of("0123456789<>=") == std::string::npos;
-    if (!words.empty() && (words[0] == "is" || words[0] == "was")) words.erase(words.begin());
-    if (!is_whole || words.size() < 2 || dangling.contains(words.back())) words.clear();
-  }
-  return joined(words.empty() ? words_of(raises[1].text()) : words);
-}
-
-// An error that is matched by the bare name of a parameter is about that argument.
-std::string refusal_phrase(const Callable& callable, const Code& raises) {
-  const std::string match = raises.parts().size() > 2 ? raises[2][0].text() : "";
-  const bool is_parameter = std::ranges::count(callable.parameters, match, &Parameter::name) > 0;
-  return is_parameter ? "rejects_invalid_" + bare(match) : "raises_" + error_words(raises);
-}
-
-std::string result_phrase(const Callable& callable, const Value& call, const Code& result) {
-  if (result.kind() == Syntax::Bool) return result.integer() != 0 ? "is_true" : "is_false";
-  if (result.kind() == Syntax::None) return "returns_none";
-  const bool is_container = result.kind() >= Syntax::Str && result.kind() <= Syntax::Dict;
-  if (is_container && result.text().empty() && result.parts().empty())
-    return result.kind() == Syntax::Str ? "returns_empty_string" : "returns_empty";
-  for (std::size_t i = 0; i < call.items.size(); ++i) {
-    const Value& given = call.items[i];
-    if ((given.is_text() || given.is_collection()) && literal(given) == result) {
-      return "returns_" + bare(callable.parameters[i].name) + "_unchanged";
-    }
-  }
-  return "";
-}
-
 }  // namespace
 
 std::string subject_words(const Catalog& catalog, const Case& test) {
@@ -394,33 +360,6 @@ std::string subject_words(const Catalog& catalog, const Case& test) {
       words = joined({catalog.callable_of(*call).words, words});
   }
   return words;
-}
-
-bool exits_with_error(const Case& test) {
-  const Code exit_code = Code::of(Syntax::Result).dot("exit_code");
-  return std::ranges::any_of(test.trace.facts, [&](const Fact& fact) {
-    return fact.subject == exit_code && fact.expected.integer() != 0;
-  });
-}
-
-std::string outcome_phrase(const Catalog& catalog, const Case& test) {
-  if (exits_with_error(test)) return "fails";
-  std::string phrase;
-  for (const Fact& fact : test.trace.facts) {
-    if (fact.subject.is_name("raises"))
-      return refusal_phrase(catalog.callable_of(test.test.back()), fact.expected);
-    if (fact.subject.is_name("warns")) return "warns";
-    if (fact.subject == Code::of(Syntax::Result).dot("status_code") &&
-        fact.relation == Relation::Satisfies &&
-        fact.expected[1].integer() >= first_unusual_status) {
-      return "responds_" + std::to_string(fact.expected[1].integer());
-    }
-    if (fact.subject.kind() == Syntax::Result && fact.relation == Relation::Equals) {
-      const Value& call = test.test.back();
-      phrase = result_phrase(catalog.callable_of(call), call, fact.expected);
-    }
-  }
-  return phrase;
 }
 
 std::vector<Circumstance> circumstances(const Catalog& catalog, const Test& test) {

@@ -8,17 +8,11 @@ namespace gen_tests {
 // What it calls: `cart_add`.
 std::string subject_words(const Catalog& catalog, const Case& test);
 
-// How that ends: `returns_none`, `raises_insufficient_funds`. Empty for an ordinary result.
-std::string outcome_phrase(const Catalog& catalog, const Case& test);
-
 struct Circumstance {
   std::string phrase;      // `with_empty_name`, `after_add`
   bool is_special = true;  // false if it is true, but may be beside the point
 };
 // The most telling come first.
 std::vector<Circumstance> circumstances(const Catalog& catalog, const Test& test);
-
-// True if the last call runs a command, and that ends with an exit code other than zero.
-bool exits_with_error(const Case& test);
 
 }  // namespace gen_tests

@@ -29,6 +29,13 @@ std::vector<std::string> words_of(std::string_view text) {
   return words;
 }
 
+std::string bare(const std::string& name) {
+  const std::size_t start = name.find_first_not_of('_');
+  return start == std::string::npos
+             ? "value"
+             : lower_case(name.substr(start, name.find_last_not_of('_') + 1 - start));
+}
+
 std::string joined(const std::vector<std::string>& words) {
   std::string text;
   for (const std::string& word : words) text += (text.empty() || word.empty() ? "" : "_") + word;

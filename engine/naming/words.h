@@ -12,6 +12,9 @@ std::string lower_case(std::string_view text);
 // The runs of letters, in lower case. `HTTPError` and `http_error2` both give `http` and `error`.
 std::vector<std::string> words_of(std::string_view text);
 
+// In lower case, and without underscores at its ends.
+std::string bare(const std::string& name);
+
 // Those that are not empty, with underscores between them.
 std::string joined(const std::vector<std::string>& words);
 

@@ -445,14 +445,14 @@ Code Draft::filled(const Code& code) const {
 
 std::string call_line(const Catalog& catalog, const Case& test) {
   const FileContext nowhere;
-  Draft draft = draft_of(catalog, test, Imports(nowhere, catalog.helpers));
+  Draft draft = draft_of(catalog, test, Imports(nowhere, catalog));
   draft.arrange.push_back(draft.action);
   return print(draft.filled(Code::of(Syntax::Block, draft.arrange)));
 }
 
 std::map<std::string, Code> argument_sources(const Catalog& catalog, const Test& test) {
   const FileContext nowhere;
-  return Drafter(catalog, Case{test}, Imports(nowhere, catalog.helpers)).arguments();
+  return Drafter(catalog, Case{test}, Imports(nowhere, catalog)).arguments();
 }
 
 Draft draft_of(const Catalog& catalog, const Case& test, const Imports& imports) {

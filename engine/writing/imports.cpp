@@ -40,8 +40,11 @@ std::string from_import(const std::string& module, std::vector<std::string> name
 
 }  // namespace
 
-Imports::Imports(const FileContext& context, const Helpers& helpers)
-    : context_(context), helpers_(helpers), spellings_(context.earlier_imports) {
+Imports::Imports(const FileContext& context, const Catalog& catalog)
+    : context_(context), helpers_(catalog.helpers), spellings_(context.earlier_imports) {
+  for (const Callable& callable : catalog.callables) {
+    if (callable.role <= Role::Private) members_.insert({callable.name, callable.words});
+  }
   for (const auto& [origin, spelling] : spellings_) taken_.insert(top_of(spelling));
 }
 
@@ -55,6 +58,7 @@ std::string Imports::spell(const std::string& module, const std::string& name) {
   if (!is_new) return entry->second;
   std::string spelling = name.empty() ? module : name;
   if (name.empty() && context_.aliases.contains(module)) spelling = context_.aliases.at(module);
+  if (module + "." + name == context_.module && members_.contains(name)) spelling += "_module";
   // pytest would collect an imported `test_x` or `TestX`, and call an imported `setup_module`.
   // A framework's test client tells pytest to pass it over.
   const bool is_collected = spelling.starts_with("test") ||

@@ -34,7 +34,7 @@ inline Code from_support(std::string helper) {
 // Gives every importable name and helper a spelling that clashes with no other.
 class Imports {
  public:
-  Imports(const FileContext& context, const Helpers& helpers);
+  Imports(const FileContext& context, const Catalog& catalog);
 
   // Turns references into names. Fixtures that the code uses are added to `fixtures`.
   Code resolve(const Code& code, std::set<std::string>& fixtures);
@@ -53,6 +53,7 @@ class Imports {
 
   const FileContext& context_;
   const Helpers& helpers_;
+  std::set<std::string> members_;  // the names of what is tested, and of its instances
   std::map<std::pair<std::string, std::string>, std::string> spellings_;
   std::set<std::string> taken_;
   std::set<std::string> used_helpers_;

@@ -266,6 +266,7 @@ class LineWriter {
         text(code.kind() == Syntax::Delete   ? "del "
              : code.kind() == Syntax::Assert ? "assert "
              : code.kind() == Syntax::Return ? "return "
+             : code.kind() == Syntax::Raise  ? "raise "
                                              : "@");
         return write(code[0]);
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/naming/phrases.h"
+#include "engine/naming/outcomes.h"
 
 namespace gen_tests {
 namespace {

@@ -52,7 +52,7 @@ class FileWriter {
       : catalog_(catalog),
         cases_(std::move(cases)),
         context_(context),
-        imports_(context, catalog.helpers) {}
+        imports_(context, catalog) {}
 
   TestFile run(const std::string& docstring, const std::vector<Code>& decorators) {
     // Variables must avoid every imported name, so a first pass only collects those. The second

@@ -52,3 +52,15 @@ TEST_CASE("naming: no name repeats, or is one that an earlier file has") {
 TEST_CASE("naming: words are split at humps and signs") {
   CHECK(words_of("HTTPError2_notFound") == Names{"http", "error", "not", "found"});
 }
+
+TEST_CASE("naming: a message may end in a word that led to a value") {
+  CHECK(names_of({raising(never(5), "OSError", "Cannot connect to")}) ==
+        Names{"test_never_raises_cannot_connect"});
+}
+
+TEST_CASE("naming: what the main test has too sets no test apart") {
+  const Names names =
+      names_of({returning(dial(0, 3), integer(1)), returning(dial(0, -1), integer(2)),
+                returning(dial(4, 3), integer(3))});
+  CHECK(names[1] == "test_dial_with_negative_b");
+}

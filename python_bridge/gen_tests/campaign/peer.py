@@ -14,8 +14,9 @@ from gen_tests.campaign.plan import Entry
 from gen_tests.errors import UserError
 from gen_tests.host.confinement import Child, Confinement
 from gen_tests.host.targets import Target
+from gen_tests.model.jobs.program import Program
 from gen_tests.model.stages import Stage
-from gen_tests.sandboxed.startup import confine, read_job
+from gen_tests.sandboxed.startup import JOB, confine
 
 MEMORY_MB = 8192
 # It may start no process, so its assertions are made in its own.
@@ -54,7 +55,7 @@ def run_pynguin(
     job = {"flags": flags, "roots": list(map(str, target.roots))}
     environment = {"PYNGUIN_DANGER_AWARE": "1", "PYTHONHASHSEED": "0"}
     child = Child(
-        confinement, "gen_tests.campaign.peer", scratch, job, environment, sees_shell=True
+        confinement, Program("gen_tests.campaign.peer"), scratch, job, environment, sees_shell=True
     )
     try:
         in_time = child.read(seconds)[1]
@@ -79,14 +80,10 @@ def run_pynguin(
 
 
 def main() -> None:
-    job = read_job()
+    job = JOB
     confine(job, Stage.ZYGOTE)
     _native.limit_resources(MEMORY_MB)
     os.dup2(2, 1)
     sys.path += job["roots"]
     sys.argv = ["pynguin", *job["flags"]]
     runpy.run_module("pynguin", run_name="__main__")
-
-
-if __name__ == "__main__":
-    main()

@@ -21,6 +21,7 @@ from gen_tests.host.settings import load_options, parse_arguments, usable_cores
 from gen_tests.host.suites.checks import check_tests
 from gen_tests.host.support_file import FILE_NAME
 from gen_tests.host.targets import find_targets
+from gen_tests.host.upkeep.existing import ExistingSuite
 from gen_tests.host.upkeep.generated_file import GeneratedFile
 from gen_tests.host.upkeep.revisions import Commit
 from gen_tests.model.wording import count
@@ -53,7 +54,13 @@ def run(words: list[str]) -> ExitStatus:
     with contextlib.closing(Confinement(options.sandbox)) as confinement:
         naming = read_naming(confinement, output.path)
         output.pattern = file_pattern(naming, output.pattern)
-        setting = Setting(options, confinement, output, Schedule(options, targets, jobs), commit)
+        cores_each = max(usable_cores() // max(min(jobs, len(targets)), 1), 1)
+        schedule = Schedule(options, targets, jobs)
+        if shortfall := schedule.shortfall():
+            print(f"note: {shortfall}", file=sys.stderr)
+        setting = Setting(
+            options, confinement, output, schedule, commit, cores_each, ExistingSuite(targets)
+        )
         # Cores go to modules first, and what is left over to islands.
         each, extra = divmod(max(jobs, len(targets)), len(targets) or 1)
         islands = {target: each + (index < extra) for index, target in enumerate(targets)}

@@ -5,24 +5,43 @@ import os
 import select
 import shutil
 import signal
-import subprocess
-import sys
 import tempfile
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import UserError, cause_in
-from gen_tests.model.jobs.program import Job
+from gen_tests.host.launcher import Interpreter, Launcher, interpreter_for
+from gen_tests.model.jobs.program import JOB_FILE, START_FOLDER, Job, Program
 from gen_tests.model.messages import dumps
 from gen_tests.model.stages import Layer
 
-UMASK = 0o022  # as the support file sets it
 PREFIX = "gen-tests-"
 LONGEST_WAIT = 2e6  # seconds; `poll` takes no more
 # What an interpreter needs in order to start and to find its libraries.
 NEEDED_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONNOUSERSITE", "PYTHONPLATLIBDIR")
+
+
+def _variables(own: Mapping[str, str], sees_shell: bool) -> dict[str, str]:
+    """The user's variables may hold secrets, so a child gets them only if it `sees_shell`."""
+    entries = os.environ.get("PYTHONPATH", "").split(":")
+    shell = {n: v for n, v in os.environ.items() if not n.startswith(("PYTEST_", "COV", "XDG_"))}
+    return {
+        **({} if sees_shell else {"PATH": os.defpath, "LANG": "C.UTF-8"}),
+        **{name: value for name, value in shell.items() if sees_shell or name in NEEDED_VARIABLES},
+        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "PYTHONPATH": ":".join(os.path.abspath(entry) for entry in entries if entry),
+        "PYTHONUSERBASE": os.environ.get("PYTHONUSERBASE", os.path.expanduser("~/.local")),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONOPTIMIZE": "",
+        "PYTHONWARNINGS": "",
+        "MPLBACKEND": "agg",
+        "BROWSER": "true",  # with none, `webbrowser` would seem to do nothing
+        **own,
+    }
 
 
 class Confinement:
@@ -36,6 +55,9 @@ class Confinement:
         in_memory = os.access("/dev/shm", os.W_OK) and "TMPDIR" not in os.environ
         self.root = Path(tempfile.mkdtemp("", PREFIX, "/dev/shm" if in_memory else None)).resolve()
         self.children: set[Child] = set()
+        self._launchers: dict[Interpreter, Launcher] = {}
+        self._lock = threading.Lock()
+        self.abandoned: set[int] = set()  # threads
         layers = list(Layer) if wanted == "auto" else [Layer[wanted.upper()]]
         available = (layer for layer in layers if _native.is_available(layer, str(self.root)))
         if (layer := next(available, None)) is None:
@@ -46,9 +68,29 @@ class Confinement:
     def new_scratch(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.root))
 
+    def launcher(
+        self, program: Program[Any, Any], environment: Mapping[str, str], sees_shell: bool = False
+    ) -> Launcher:
+        """Ask for it early, and it is ready by the time a child is needed."""
+        variables = _variables(environment, sees_shell)
+        interpreter = interpreter_for(program, variables)
+        with self._lock:
+            if interpreter not in self._launchers:
+                self._launchers[interpreter] = Launcher(interpreter, self.new_scratch())
+            return self._launchers[interpreter]
+
+    def abandon(self, thread: int) -> None:
+        """Ends the children that this thread waits for, and lets it start no more."""
+        self.abandoned.add(thread)
+        for child in list(self.children):
+            if child.thread == thread:
+                child.interrupt()
+
     def close(self) -> None:
         for child in list(self.children):
             child.stop()
+        for launcher in list(self._launchers.values()):
+            launcher.stop()
         shutil.rmtree(self.root, ignore_errors=True)
 
 
@@ -58,58 +100,29 @@ class Child:
     def __init__(
         self,
         confinement: Confinement,
-        module: str,
+        program: Program[Any, Any],
         scratch: Path,
         job: Mapping[str, object],
         environment: dict[str, str],
         sees_shell: bool = False,
         descriptors: Sequence[int] = (),
     ) -> None:
-        """The user's variables may hold secrets, so a child gets them only if it `sees_shell`."""
-        self._confinement, self._scratch = confinement, scratch
-        for name in ("home", "tmp", "start", "shm"):
+        self._confinement, self._scratch, self.thread = confinement, scratch, threading.get_ident()
+        for name in ("home", "tmp", START_FOLDER, "shm"):
             (scratch / name).mkdir()
+        folders = {"HOME": str(scratch / "home"), "TMPDIR": str(scratch / "tmp")}
+        variables = _variables(folders | environment, sees_shell)
+        common = Job(layer=confinement.layer, scratch=str(scratch))
+        (scratch / JOB_FILE).write_text(dumps([{**job, **common}, variables]))
+        launcher = confinement.launcher(program, environment, sees_shell)
         self._pipe, reply = os.pipe()
-        common = Job(layer=confinement.layer, scratch=str(scratch), reply=reply, parent=os.getpid())
-        entries = os.environ.get("PYTHONPATH", "").split(":")
-        shell = {
-            n: v for n, v in os.environ.items() if not n.startswith(("PYTEST_", "COV", "XDG_"))
-        }
-        environment = {
-            **({} if sees_shell else {"PATH": os.defpath, "LANG": "C.UTF-8"}),
-            **{
-                name: value
-                for name, value in shell.items()
-                if sees_shell or name in NEEDED_VARIABLES
-            },
-            **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-            "PYTHONPATH": ":".join(os.path.abspath(entry) for entry in entries if entry),
-            "PYTHONUSERBASE": os.environ.get("PYTHONUSERBASE", os.path.expanduser("~/.local")),
-            "PYTHONDONTWRITEBYTECODE": "1",
-            "PYTHONOPTIMIZE": "",
-            "PYTHONWARNINGS": "",
-            "MPLBACKEND": "agg",
-            "BROWSER": "true",  # with none, `webbrowser` would seem to do nothing
-            "HOME": str(scratch / "home"),
-            "TMPDIR": str(scratch / "tmp"),
-            **environment,
-        }
-        (scratch / "job.json").write_text(dumps({**job, **common}))
-        with (scratch / "errors.log").open("wb") as errors:
-            self._process = subprocess.Popen(
-                [sys.executable, "-m", module, str(scratch / "job.json")],
-                cwd=scratch / "start",
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-                pass_fds=[reply, *descriptors],
-                umask=UMASK,
-                start_new_session=True,  # Ctrl-C is for the main process to handle
-            )
-        os.close(reply)
-        self.pid = self._process.pid
+        with (scratch / "errors.log").open("wb") as errors, open(reply, "wb"):
+            self._process = launcher.launch(scratch, [errors.fileno(), reply, *descriptors])
+        self.ending = self._process.ending
         confinement.children.add(self)
+        if self.thread in confinement.abandoned:
+            self.stop()
+            raise InterruptedError
 
     def read(self, seconds: float, until_first: bool = False) -> tuple[bytes, bool]:
         """What the child has written, and whether that was done in time."""
@@ -124,19 +137,18 @@ class Child:
         return b"".join(chunks), False
 
     def last_words(self) -> str:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(1)
-        status = self._process.returncode or 0
+        status = self._process.wait(1) or 0
         if status < 0:
             return f"it was ended by {signal.Signals(-status).name}"
         output = (self._scratch / "errors.log").read_text(errors="replace")
         return cause_in(output) or f"exit status {status}"
 
+    def interrupt(self) -> None:
+        self._process.kill()
+
     def stop(self) -> None:
         with contextlib.suppress(KeyError):
             self._confinement.children.remove(self)
-            if self._process.returncode is None:
-                os.killpg(self.pid, signal.SIGKILL)
-            self._process.wait()
+            self._process.close()
             os.close(self._pipe)
             shutil.rmtree(self._scratch, ignore_errors=True)

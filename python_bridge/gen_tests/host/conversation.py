@@ -21,9 +21,7 @@ class Conversation(Child, Generic[Message]):
         sees_shell: bool = False,
         descriptors: Sequence[int] = (),
     ) -> None:
-        super().__init__(
-            confinement, program.module, scratch, job, environment, sees_shell, descriptors
-        )
+        super().__init__(confinement, program, scratch, job, environment, sees_shell, descriptors)
         self._unfinished = b""
 
     def __enter__(self) -> "Conversation[Message]":

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import threading
 import time
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -17,11 +18,12 @@ from gen_tests.host.subject_process import Briefing, SubjectProcess
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.targets import Target, check_name, parse
 from gen_tests.host.upkeep.earlier import Earlier, is_among
+from gen_tests.host.upkeep.existing import ExistingSuite
 from gen_tests.host.upkeep.merging import prepare_context
 from gen_tests.host.upkeep.revisions import Commit
 from gen_tests.host.upkeep.settling import Known
 from gen_tests.host.upkeep.study import Study, wants_paths
-from gen_tests.host.verification import Verified, Verifier
+from gen_tests.host.verification import Verified, Verifier, warm_up
 from gen_tests.model.catalog import Role
 from gen_tests.model.coverage import Coverage
 from gen_tests.model.module_catalog import Catalog
@@ -49,6 +51,7 @@ Phase = Literal[
     "finding properties",
     "done",
 ]
+BEFORE_THE_SEARCH = ("importing", "running the existing tests", "running the earlier tests")
 
 
 @dataclass
@@ -60,6 +63,8 @@ class Setting:
     output: OutputFolder
     schedule: Schedule
     commit: Commit | None
+    cores_to_verify: int  # for each module
+    existing: ExistingSuite
 
 
 class ModuleRun:
@@ -73,6 +78,8 @@ class ModuleRun:
         )
         self._known = Known()
         self.phase: Phase = "waiting"
+        self._phase_started = time.monotonic()
+        self._seconds: dict[str, float] = {}  # of each phase
         self.session: _native.Session | None = None
         self.goal_count = 0
         self.is_interrupted = False
@@ -85,14 +92,26 @@ class ModuleRun:
         self.is_interrupted = True
         if session := self.session:
             session.interrupt()
+            if self.phase == "finishing":
+                session.hurry()
+        elif self.phase in BEFORE_THE_SEARCH:  # so there is nothing to write
+            self._setting.confinement.abandon(self._thread)
+
+    def _enter(self, phase: Phase) -> None:
+        now = time.monotonic()
+        if self.phase != "waiting":
+            earlier = self._seconds.get(self.phase, 0)
+            self._seconds[self.phase] = round(earlier + now - self._phase_started, 3)
+        self.phase, self._phase_started = phase, now
 
     def run(self) -> None:
         try:
-            self._options = self._setting.schedule.options_for(self.target)
+            self._options, self._finishing_seconds = self._setting.schedule.allot(self.target)
+            self._thread = threading.get_ident()
             if not self.is_interrupted:
-                self.phase = "importing"
+                self._enter("importing")
                 self._entry = blank_report(self.target.name, os.path.relpath(self.target.path))
-                self.entry = self._entry
+                self.entry, self._entry["phase_seconds"] = self._entry, self._seconds
                 self._run()
         except UserError as error:
             self.entry, self.error = None, error
@@ -106,7 +125,12 @@ class ModuleRun:
                 UserError(f"cannot test {self.target.name}: {cause}. {fix}"),
             )
         finally:
-            self.session, self.phase = None, "done"
+            if self.is_interrupted and self.phase in BEFORE_THE_SEARCH:
+                self.entry = self.error = None
+            self.session = None
+            self._enter("done")
+            flexible = self._seconds.get("searching", 0) + self._seconds.get("finishing", 0)
+            self._setting.schedule.note_fixed_cost(sum(self._seconds.values()) - flexible)
 
     def _run(self) -> None:
         setting, entry, known = self._setting, self._entry, self._known
@@ -123,14 +147,20 @@ class ModuleRun:
                 lines = [line for span in known.changed for line in span]
                 briefing.revision = {"path": str(old_path), "changed_lines": lines}
         earlier = Earlier(self._bench, self.destination, setting.output)
+        # These load beside the import, and so take no time from the search.
+        if earlier.files:
+            self._bench.warm_up()
+        else:
+            warm_up(setting.confinement, uses_sets=False)
         if self._options.seeds:
             theirs = setting.output.existing_tests(self.target)
             briefing.test_files = [*map(str, earlier.files), *theirs]
         study = Study(self._bench, self._options, self._islands, known, entry)
         own, existing = Coverage(), Coverage()
         if self._options.extend:
-            self.phase = "running the existing tests"
-            existing = study.existing_tests(setting.output.path)
+            self._enter("running the existing tests")
+            existing = study.existing_tests(setting.existing, setting.output.path)
+            self._enter("importing")
         briefing.samples = known.samples()
         arguments = setting.confinement, self.target, self.destination, self._options, self._islands
         with contextlib.closing(SubjectProcess(*arguments, briefing)) as subject:
@@ -138,7 +168,7 @@ class ModuleRun:
             self._bench.variables = subject.variables.borrowed
             earlier.add_guard(subject.guard_call(), subject.guarded_packages())
             if earlier.files:
-                self.phase = "running the earlier tests"
+                self._enter("running the earlier tests")
                 own = study.earlier_tests(earlier, self.destination.tests)
             fates: list[Fate] = []
             if entry["stop_reason"] != BEHAVIOUR_CHANGED:
@@ -189,7 +219,7 @@ class ModuleRun:
         if verified.tests or not is_rerun or self._known.changed:
             earlier.add_findings(verified.findings)
         if options.hypothesis and not self.is_interrupted:
-            self.phase = "finding properties"
+            self._enter("finding properties")
             stage = PropertyStage(self._bench, self.destination, subject, earlier)
             entry["properties"], broken = stage.run(session.examples())
             entry["findings"] += [f for f in broken if not is_among(f, entry["findings"])]
@@ -200,16 +230,19 @@ class ModuleRun:
     def _search_and_verify(
         self, subject: SubjectProcess, session: _native.Session, earlier: Earlier
     ) -> Verified:
-        self.session, self.goal_count, self.phase = session, session.goal_count(), "searching"
+        self.session, self.goal_count = session, session.goal_count()
+        self._enter("searching")
         if self.is_interrupted:
             session.interrupt()
         session.search()
-        self.phase, started = "finishing", time.monotonic()
+        self._enter("finishing")
+        started = time.monotonic()
         # Half the budget and 10 s are promised. Runs bounded by executions must not be cut short.
         allowance = (session.status()[3] or 240) / 2 + 8 if not self.is_interrupted else 5
-        session.finish(0.55 * allowance)
+        warm_up(self._setting.confinement, subject.reply.uses_sets)
+        session.finish(min(0.55 * allowance, self._finishing_seconds))
         subject.close()
-        self.phase = "checking"
+        self._enter("checking")
         contexts = subject.file_context(), subject.file_context()
         for context, path in zip(contexts, self.destination.paths, strict=False):
             prepare_context(context, earlier.files.get(path))
@@ -220,6 +253,7 @@ class ModuleRun:
             self.destination,
             subject.reply.uses_sets,
             spare_seconds=0.7 * allowance - (time.monotonic() - started),
+            cores=self._setting.cores_to_verify,
         ).run()
 
     def _sum_up(

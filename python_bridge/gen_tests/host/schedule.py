@@ -2,15 +2,19 @@
 
 import math
 import re
+import statistics
 import threading
 import time
+from typing import NamedTuple
 
 from gen_tests import _native
 from gen_tests.errors import UserError
 from gen_tests.host.targets import Target
+from gen_tests.model.wording import count
 
-SEARCH_SHARE = 0.55  # the rest of a module's time goes to importing, finishing and checking
-SHORTEST_SEARCH = 0.5
+USUAL_FIXED_COST = 0.6  # seconds to import and check a module, until some have been timed
+SEARCH_SHARE = 0.7  # of the rest of its time; finishing gets what remains
+SHORTEST_SEARCH = SHORTEST_FINISH = 0.5
 STRETCH = 2
 PLATEAU = 100_000
 
@@ -32,26 +36,52 @@ def shard_of(targets: list[Target], shard: str) -> list[Target]:
     return [target for target in targets if target in mine]
 
 
+class Allotment(NamedTuple):
+    options: _native.Options
+    finishing_seconds: float = math.inf  # at most
+
+
 class Schedule:
     """A module that stops gaining ends early, which leaves more for those that start later."""
 
     def __init__(self, options: _native.Options, targets: list[Target], jobs: int) -> None:
-        self._options, self._lanes = options, min(jobs, len(targets))
+        self._options, self._lanes = options, max(min(jobs, len(targets)), 1)
         self._waiting = {target: weight_of(target) for target in targets}
+        self._weight = sum(self._waiting.values())
         self._deadline = time.monotonic() + options.total_budget
+        self._fixed_costs = [USUAL_FIXED_COST]
         self._lock = threading.Lock()
 
-    def options_for(self, target: Target) -> _native.Options:
+    def shortfall(self) -> str:
+        """A warning, if the total budget is too small for this many modules."""
+        each = USUAL_FIXED_COST + SHORTEST_SEARCH + SHORTEST_FINISH
+        needed = each * math.ceil(len(self._waiting) / self._lanes)
+        if not 0 < self._options.total_budget < needed:
+            return ""
+        return (
+            f"--total-budget {self._options.total_budget:g} is too little for "
+            f"{count(len(self._waiting), 'module')}, which may take {math.ceil(needed)} s. "
+            "Raise it, or split them with --shard."
+        )
+
+    def note_fixed_cost(self, seconds: float) -> None:
+        """What a module took outside its search and finishing."""
+        self._fixed_costs.append(seconds)
+
+    def allot(self, target: Target) -> Allotment:
         with self._lock:
-            share = self._waiting[target] / sum(self._waiting.values())
-            del self._waiting[target]
+            turns = math.ceil(len(self._waiting) / self._lanes)
+            weight = self._waiting.pop(target)
+            share = min(weight / self._weight * self._lanes, 1)
+            self._weight -= weight
         if not self._options.total_budget:
-            return self._options
-        left = max(SEARCH_SHARE * (self._deadline - time.monotonic()), SHORTEST_SEARCH)
-        longest = min(left, self._options.budget or left)
-        seconds = min(max(left * share * self._lanes, SHORTEST_SEARCH), longest)
+            return Allotment(self._options)
+        left = self._deadline - time.monotonic() - turns * statistics.fmean(self._fixed_costs)
+        longest = max(SEARCH_SHARE * left, SHORTEST_SEARCH)
+        longest = min(longest, self._options.budget or longest)
+        seconds = min(max(SEARCH_SHARE * left * share, SHORTEST_SEARCH), longest)
         options = self._options.copy()
         options.set("budget", [str(seconds)])
         options.set("stretch", [str(min(STRETCH, longest / seconds))])
         options.set("plateau", [str(options.plateau or PLATEAU)])
-        return options
+        return Allotment(options, max((1 - SEARCH_SHARE) * left * share, SHORTEST_FINISH))

@@ -33,11 +33,12 @@ from gen_tests.model.laws import Law
 from gen_tests.model.reader import template
 
 SECONDS_FOR_ANALYSIS = 300
+PINNED_VARIABLES = {"PYTHONHASHSEED": "0", "TZ": "UTC"}
 RESERVED_NAMES = {
     *keyword.kwlist,
     *(name for name in dir(builtins) if name[0].isupper()),
     *"list tuple set dict str bytes int float bool len iter next sorted isinstance".split(),
-    *"callable repr hash range slice max sum open abs round reversed format".split(),
+    *"callable repr hash range slice max sum open abs round reversed format object type".split(),
     *["request", "caplog", "capsys", "monkeypatch", "tmp_path", "isolated", "guarded"],
 }
 
@@ -83,8 +84,7 @@ class SubjectProcess:
             **variables.made_up,
             **variables.prepared,
             **variables.borrowed,
-            "PYTHONHASHSEED": "0",
-            "TZ": "UTC",
+            **PINNED_VARIABLES,
         }
 
     def _import(self, confinement: Confinement) -> Analysed:
@@ -114,7 +114,6 @@ class SubjectProcess:
             **self.module,
             "options": {name: words_of(value) for name, _, _, value in self._options.describe()},
             "islands": self._islands,
-            "channels": self._channels.descriptor,
             "made_up": [*self.variables.made_up, *self.variables.prepared],
             "folders": [*self.module["roots"], os.getcwd(), str(project_root(Path.cwd()))],
             "shell": {n: v for n, v in os.environ.items() if n.endswith("_SETTINGS_MODULE")},
@@ -125,22 +124,17 @@ class SubjectProcess:
             "revision": self._briefing.revision,
             "laws": self._briefing.laws,
         }
-        scratch = confinement.new_scratch()
-        # Sets of objects are ordered by address, so fixed addresses help runs to repeat.
-        _native.fix_addresses(True)
-        try:
-            self._zygote = Conversation(
-                confinement, ZYGOTE, scratch, job, self.environment(), descriptors=[job["channels"]]
-            )
-        finally:
-            _native.fix_addresses(False)
+        scratch, shared = confinement.new_scratch(), [self._channels.descriptor]
+        self._zygote = Conversation(
+            confinement, ZYGOTE, scratch, job, self.environment(), descriptors=shared
+        )
 
     def close(self) -> None:
         self._zygote.stop()
 
     def new_session(self, options: _native.Options) -> _native.Session:
         catalog = self.catalog.for_engine()
-        return _native.Session(catalog, options, self._channels, self._zygote.pid)
+        return _native.Session(catalog, options, self._channels, self._zygote.ending)
 
     def _await_reply(self, zygote: Conversation[Reply]) -> Analysed | ImportFailed | Preparation:
         name, seconds = self.target.name, self._options.import_timeout

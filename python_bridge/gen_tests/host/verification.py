@@ -1,13 +1,16 @@
 """No file is written until it has passed under real pytest in several different conditions."""
 
 import ast
+import contextlib
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from gen_tests import _native
 from gen_tests.errors import CannotImportError, UserError
+from gen_tests.host.confinement import Confinement
 from gen_tests.host.conversation import Conversation
 from gen_tests.host.imports import harmful_import
 from gen_tests.host.output import Destination
@@ -48,10 +51,32 @@ class Conditions(NamedTuple):
     is_reversed: bool = False  # and east of Greenwich, as another user on another host
     is_optional: bool = False
 
+    def variables(self) -> dict[str, str]:
+        zone = "ELSE-9:30" if self.is_reversed else "ELSE+9:30"
+        # LD_PRELOAD cannot hold a space, so it names a link above the launcher's folder.
+        clock = {} if self == MEASURED else {"LD_PRELOAD": f"../{LATER_CLOCK.name}"}
+        return {"PYTHONHASHSEED": str(self.hash_seed), "TZ": zone, **clock}
+
 
 FIRST, MEASURED = Conditions(2, is_reversed=True), Conditions(1)
 # An order of two that depends on hashing survives each further seed half of the time.
 OTHER_HASHES = [Conditions(seed, seed % 2 == 0, is_optional=True) for seed in range(3, 9)]
+
+
+def _link_clock(confinement: Confinement) -> None:
+    with contextlib.suppress(FileExistsError):
+        (confinement.root / LATER_CLOCK.name).symlink_to(LATER_CLOCK)
+
+
+def warm_up(confinement: Confinement, uses_sets: bool) -> None:
+    """Has pytest load in the background, once for each of the conditions."""
+    _link_clock(confinement)
+    for conditions in _all_conditions(uses_sets):
+        confinement.launcher(VERIFYING, conditions.variables(), conditions == MEASURED)
+
+
+def _all_conditions(uses_sets: bool) -> list[Conditions]:
+    return [FIRST, *(OTHER_HASHES if uses_sets else ()), MEASURED]
 
 
 @dataclass
@@ -84,6 +109,7 @@ class Verifier:
     destination: Destination
     uses_sets: bool
     spare_seconds: float  # for the runs that are optional
+    cores: int
 
     def run(self) -> Verified:
         self._deadline = time.monotonic() + self.spare_seconds
@@ -94,7 +120,8 @@ class Verifier:
         self._has_conftest = any(
             (f / "conftest.py").exists() for f in self.destination.tests.parents
         )
-        pending = [FIRST, *(OTHER_HASHES if self.uses_sets else ()), MEASURED]
+        _link_clock(self.bench.confinement)
+        pending = _all_conditions(self.uses_sets)
         for round_number in range(MOST_ROUNDS):
             result.tests, result.rows, facts, effects = self.session.write(self.contexts[0], False)
             result.findings, finding_rows, _, _ = self.session.write(self.contexts[1], True)
@@ -162,17 +189,26 @@ class Verifier:
     def _run_until_failure(self, pending: list[Conditions]) -> Failures:
         """The run with coverage is last, so that it measures the file that gets written."""
         while pending and (self._result.tests or self._result.findings):
-            is_due = not pending[0].is_optional or time.monotonic() < self._deadline
-            if is_due and (failures := self._failures(self._usable_events(pending[0]))):
-                return failures
-            pending.pop(0)
+            if time.monotonic() > self._deadline:
+                pending[:] = [conditions for conditions in pending if not conditions.is_optional]
+            batch, set_up = pending[: self.cores], self.bench.set_up
+            with ThreadPoolExecutor(len(batch)) as pool:
+                runs = [pool.submit(self._events, conditions) for conditions in batch]
+            # In order, so that the outcome does not depend on the number of cores.
+            for conditions, run in zip(batch, runs, strict=True):
+                if failures := self._failures(self._usable_events(conditions, *run.result())):
+                    return failures
+                pending.pop(0)
+                if self.bench.set_up != set_up:
+                    break
         return {}
 
-    def _usable_events(self, conditions: Conditions) -> list[Event]:
+    def _usable_events(
+        self, conditions: Conditions, events: list[Event], last_words: str
+    ) -> list[Event]:
         """Gives up the project's set-up, step by step, while no test can start under it."""
         bench = self.bench
         while True:
-            events, last_words = self._events(conditions)
             if not events or Guarded() in events:
                 return events
             causes = [event.cause for event in events if isinstance(event, Unloadable | Failed)]
@@ -187,6 +223,7 @@ class Verifier:
                     "checked without the project's pytest set-up, which does not run in the "
                     f"sandbox: {cause}"
                 )
+            events, last_words = self._events(conditions)
 
     def _events(self, conditions: Conditions, locates: bool = False) -> tuple[list[Event], str]:
         """With the child's last words, if no test started."""
@@ -200,13 +237,9 @@ class Verifier:
         scratch, project = bench.confinement.new_scratch(), Path.cwd()
         copies = stage(scratch, {**files, **bench.companions}, [project, *target.roots])
         is_bare, is_measured = bench.set_up == SetUp.BARE, conditions == MEASURED
-        zone = "ELSE-9:30" if conditions.is_reversed else "ELSE+9:30"
-        environment = {"PYTHONHASHSEED": str(conditions.hash_seed), "TZ": zone}
+        environment = conditions.variables()
         environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} if is_bare else {}
         environment |= bench.variables
-        if not is_measured:
-            (scratch / "clock.so").symlink_to(LATER_CLOCK)  # LD_PRELOAD cannot hold a space
-            environment["LD_PRELOAD"] = "../clock.so"
         job: VerifyingJob = {
             "files": copies[: len(files)],
             "module": target.alias or target.name,

@@ -112,6 +112,8 @@ class _Reader:
                 return self._node(Syntax.ASSERT, test)
             case ast.Return(ast.expr() as value):
                 return self._node(Syntax.RETURN, value)
+            case ast.Raise(ast.expr() as error, None):
+                return self._node(Syntax.RAISE, error)
             case ast.Pass():
                 return Code(Syntax.PASS)
             case ast.With([ast.withitem(manager, name)], body):

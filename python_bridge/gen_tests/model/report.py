@@ -123,12 +123,22 @@ class ExistingFigures(Figures):
     failing: list[str]
 
 
+class SearchTime(TypedDict):
+    """Where the seconds of a search went."""
+
+    tests: float
+    timeouts: float
+    transport: float
+    engine: float
+
+
 class SearchSummary(TypedDict):
     """What `Session.summary()` gives, besides the `fates` of the mutants."""
 
     executions: int
     blocked_executions: int
     search_seconds: float
+    search_time: SearchTime
     stop_reason: StopReason
     clock_fired: bool
     finishing_cut_short: bool
@@ -155,6 +165,7 @@ class ModuleReport(SearchSummary, Figures, _Extended):
     module: str
     path: str
     files: list[str]
+    phase_seconds: dict[str, float]
     goals: int
     kept_tests: int
     dropped_as_unsafe: int
@@ -198,6 +209,8 @@ def blank_report(module: str, path: str) -> ModuleReport:
         goals_covered=0,
         executions=0,
         search_seconds=0,
+        search_time=SearchTime(tests=0, timeouts=0, transport=0, engine=0),
+        phase_seconds={},
         tests=0,
         kept_tests=0,
         odd_tests=0,

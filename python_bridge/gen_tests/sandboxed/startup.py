@@ -1,14 +1,15 @@
 """The first steps of each confined process: its side of `model/jobs/program.py`."""
 
 import os
-import sys
 from typing import Any, Generic
 
 from gen_tests import _native
 from gen_tests.model.jobs.program import AnyJob, Job, Message, Program
-from gen_tests.model.messages import loads, write_line
+from gen_tests.model.messages import write_line
 from gen_tests.model.stages import Stage, follow, out_of_reach
 from gen_tests.sandboxed.environment import semaphores
+
+JOB: Any = {}  # the launcher fills it in
 
 
 class Replies(Generic[Message]):
@@ -25,13 +26,8 @@ class Replies(Generic[Message]):
 
 def connect(program: Program[AnyJob, Message]) -> tuple[AnyJob, Replies[Message]]:
     """`program` only gives the types."""
-    job: AnyJob = read_job()
+    job: AnyJob = JOB
     return job, Replies(job["reply"])
-
-
-def read_job() -> Any:
-    with open(sys.argv[1]) as file:
-        return loads(file.read())
 
 
 def confine(job: Job, stage: Stage) -> bool:

@@ -67,6 +67,7 @@ void bind_enums(py::module_& module) {
                      {"DELETE", Syntax::Delete},
                      {"ASSERT", Syntax::Assert},
                      {"RETURN", Syntax::Return},
+                     {"RAISE", Syntax::Raise},
                      {"PASS", Syntax::Pass},
                      {"DECORATOR", Syntax::Decorator},
                      {"WITH", Syntax::With},

@@ -6,6 +6,7 @@
 #include "algorithms/algorithm.h"
 #include "algorithms/islands.h"
 #include "python_bridge/native/bindings/bindings.h"
+#include "python_bridge/native/platform/launcher.h"
 #include "python_bridge/native/platform/sandbox.h"
 #include "python_bridge/native/pool/channel.h"
 #include "python_bridge/native/probes/call_watcher.h"
@@ -48,6 +49,12 @@ void bind_sandbox(py::module_& module) {
   });
   module.def("limit_resources", limit_resources);
   module.def("die_with_parent", die_with_parent);
+  module.def("serve_launches", [](int requests) {
+    PyOS_BeforeFork();
+    const Launch launch = serve_launches(requests);
+    PyOS_AfterFork_Child();
+    return std::pair(py::bytes(launch.message), launch.descriptors);
+  });
   module.def("attempts", [] { return std::pair(attempts().changes, attempts().launches); });
   module.def("last_refused_path", [] { return py::bytes(last_refused_path()); });
   // Makes a semaphore in shared memory that the caller owns, and gives its address.

@@ -50,13 +50,14 @@ const char* ending_of(const Trace& trace) {
 
 class Session {
  public:
-  Session(const Catalog& catalog, const Options& options, const Channels& channels, int zygote)
+  Session(const Catalog& catalog, const Options& options, const Channels& channels,
+          int zygote_ending)
       : catalog_(catalog),
         options_(options),
         budget_(options, catalog.goals.size()),
         paces_(catalog.callables.size()) {
     for (std::size_t i = 0; i < channels.size(); ++i) {
-      Executor& process = owned_.emplace_back(catalog, channels[i], zygote);
+      Executor& process = owned_.emplace_back(catalog, channels[i], zygote_ending);
       executors_.push_back(&paced_.emplace_back(catalog, options, process, paces_));
     }
   }
@@ -64,6 +65,12 @@ class Session {
   void search() {
     harvest_ = search_islands(catalog_, options_, executors_, budget_);
     search_seconds_ = budget_.seconds();
+    for (const ProcessExecutor& executor : owned_) {
+      const double share = 1.0 / static_cast<double>(owned_.size());
+      spent_.in_tests += share * executor.spent().in_tests;
+      spent_.in_timeouts += share * executor.spent().in_timeouts;
+      spent_.in_all += share * executor.spent().in_all;
+    }
   }
   void finish(double seconds) {
     suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds, options_.keep_all);
@@ -71,6 +78,7 @@ class Session {
     misses_ = explain_misses(catalog_, harvest_, runner);
   }
   void interrupt() { budget_.interrupt(); }
+  void hurry() { executors_[0]->is_hurried = true; }
 
   py::tuple status() const {
     return py::make_tuple(budget_.covered(), budget_.executions(), budget_.seconds(),
@@ -164,8 +172,9 @@ class Session {
                                   "new"_a = after));
     }
     return py::dict("executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
-                    "stop_reason"_a = harvest_.reason, "clock_fired"_a = budget_.clock_fired(),
-                    "tests"_a = tests, "odd_tests"_a = odd, "tests_with_doubles"_a = doubled.tests,
+                    "search_time"_a = search_time(), "stop_reason"_a = harvest_.reason,
+                    "clock_fired"_a = budget_.clock_fired(), "tests"_a = tests, "odd_tests"_a = odd,
+                    "tests_with_doubles"_a = doubled.tests,
                     "goals_through_doubles"_a = doubled.goals,
                     "goals_covered"_a = budget_.covered(), "findings"_a = findings,
                     "differences"_a = differences, "fates"_a = fates(), "misses"_a = misses(),
@@ -174,6 +183,12 @@ class Session {
   }
 
  private:
+  py::dict search_time() const {
+    return py::dict("tests"_a = spent_.in_tests, "timeouts"_a = spent_.in_timeouts,
+                    "transport"_a = spent_.in_all - spent_.in_tests - spent_.in_timeouts,
+                    "engine"_a = search_seconds_ - spent_.in_all);
+  }
+
   // For each mutant, `killed` or why it survived.
   std::vector<std::string> fates() const {
     std::vector<bool> is_reached(catalog_.goals.size());
@@ -223,6 +238,7 @@ class Session {
   Suite suite_;
   std::vector<Miss> misses_;
   double search_seconds_ = 0;
+  Spent spent_;  // in the search, by the mean island
 };
 
 }  // namespace
@@ -243,7 +259,7 @@ void bind_session(py::module_& module) {
       .def_readwrite("earlier_tests", &FileContext::earlier_tests);
   py::class_<Imports>(module, "Imports")
       .def(py::init([](const FileContext& context, const Catalog& catalog) {
-             return Imports(context, catalog.helpers);
+             return Imports(context, catalog);
            }),
            py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
       .def("resolve", py::overload_cast<const Code&>(&Imports::resolve))
@@ -255,6 +271,7 @@ void bind_session(py::module_& module) {
       .def("search", &Session::search, py::call_guard<py::gil_scoped_release>())
       .def("finish", &Session::finish, py::call_guard<py::gil_scoped_release>())
       .def("interrupt", &Session::interrupt)
+      .def("hurry", &Session::hurry)
       .def("status", &Session::status)
       .def("write", &Session::write)
       .def("reject", &Session::reject)

@@ -1,6 +1,6 @@
 #include "python_bridge/native/pool/process_executor.h"
 
-#include <sys/wait.h>
+#include <poll.h>
 
 #include <algorithm>
 #include <ctime>
@@ -47,9 +47,8 @@ void ProcessExecutor::await_reply() {
     ++deadline.tv_sec;
     if (sem_timedwait(&channel_.reply_ready, &deadline) == 0) return;
     if (std::exchange(heartbeat, channel_.heartbeat) != channel_.heartbeat) silence = {};
-    siginfo_t ended{};
-    const bool is_gone =
-        waitid(P_PID, zygote_, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0;
+    pollfd ending{zygote_ending_, POLLIN, 0};
+    const bool is_gone = poll(&ending, 1, 0) > 0;
     if (is_gone || silence.seconds() > longest_silence_seconds) {
       throw std::runtime_error("the process that runs the tests has stopped");
     }
@@ -78,6 +77,11 @@ std::vector<Trace> ProcessExecutor::run(std::span<const Job> jobs) {
     if (traces.size() < jobs.size() && (ending != Ending::Alive || traces.size() == before)) {
       traces.push_back(trace_of_death(*jobs[traces.size()].test, ending, watch.seconds()));
     }
+    spent_.in_all += watch.seconds();
+  }
+  for (const Trace& trace : traces) {
+    (trace.outcome == Outcome::Timeout ? spent_.in_timeouts : spent_.in_tests) +=
+        static_cast<double>(trace.nanoseconds) / 1e9;
   }
   return traces;
 }

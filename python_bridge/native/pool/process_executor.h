@@ -6,17 +6,25 @@
 
 namespace gen_tests {
 
+// Seconds of waiting for a worker.
+struct Spent {
+  double in_tests = 0;  // with their probes, and the clean-up after each
+  double in_timeouts = 0;
+  double in_all = 0;
+};
+
 // Runs jobs in the worker at the other end of a channel.
 class ProcessExecutor : public Executor {
  public:
-  ProcessExecutor(const Catalog& catalog, Channel& channel, int zygote)
-      : catalog_(catalog), channel_(channel), zygote_(zygote) {}
+  ProcessExecutor(const Catalog& catalog, Channel& channel, int zygote_ending)
+      : catalog_(catalog), channel_(channel), zygote_ending_(zygote_ending) {}
 
   std::vector<Trace> run(std::span<const Job> jobs) override;
   void refresh() override { channel_.wants_fresh_worker = true; }
   void want(std::span<const std::uint8_t> goals) override {
     wanted_.assign(goals.begin(), goals.end());
   }
+  const Spent& spent() const { return spent_; }
 
  private:
   void send(std::span<const Job> jobs);
@@ -24,8 +32,9 @@ class ProcessExecutor : public Executor {
 
   const Catalog& catalog_;
   Channel& channel_;
-  int zygote_;
+  int zygote_ending_;  // a descriptor that turns readable then
   std::string wanted_;
+  Spent spent_;
 };
 
 }  // namespace gen_tests

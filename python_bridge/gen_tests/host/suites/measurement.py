@@ -26,6 +26,7 @@ from gen_tests.model.jobs.measuring import (
     Ran,
     Reach,
     Running,
+    Surveyed,
 )
 from gen_tests.model.jobs.program import Done
 from gen_tests.model.outcomes import TestResult
@@ -33,6 +34,7 @@ from gen_tests.model.outcomes import TestResult
 __all__ = ["FOREVER", "Bench", "Reach", "Results"]
 
 FOREVER = 1e6  # each test has a limit of its own
+PINNED_VARIABLES = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace"}
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Results:
     gone: list[str]  # imported names that no longer exist
     coverage: Coverage  # of the tests that passed
     with_failing: Coverage
+    surveys: dict[str, Surveyed]  # by path
 
     def failures(self) -> list[TestResult]:
         return [test for test in self.tests if test["status"] == "failed"]
@@ -68,6 +71,11 @@ class Bench:
     companions: Mapping[Path, str] = field(default_factory=dict)
     variables: Mapping[str, str] = field(default_factory=dict)
     set_up: SetUp = SetUp.PROJECT
+    surveyed: Sequence[str] = ()  # further files to measure in the same run
+
+    def warm_up(self) -> None:
+        """Has pytest load in the background, for a run of our own tests."""
+        self.confinement.launcher(MEASURING, PINNED_VARIABLES)
 
     def results(
         self,
@@ -100,7 +108,8 @@ class Bench:
     ) -> Results:
         explains = bool(imports) and self.set_up != SetUp.SHELL
         messages = self._run(
-            tests, CoverageTask(list(imports), explains, self.stands_for, unmetered)
+            tests,
+            CoverageTask(list(imports), explains, self.stands_for, unmetered, list(self.surveyed)),
         )
         *_, collected = (message for message in messages if isinstance(message, Collected))
         *_, covered = (message for message in messages if isinstance(message, Covered))
@@ -110,6 +119,7 @@ class Bench:
             gone=collected.gone,
             coverage=Coverage.read(covered.passing),
             with_failing=Coverage.read(covered.with_failing),
+            surveys={m.path: m for m in messages if isinstance(m, Surveyed)},
         )
 
     def reach(
@@ -157,7 +167,7 @@ class Bench:
             is_ours=is_ours,
             is_bare=is_ours and self.set_up == SetUp.BARE,
         )
-        environment = {"PYTHONHASHSEED": "0", "COVERAGE_CORE": "ctrace", **self.variables}
+        environment = {**PINNED_VARIABLES, **self.variables}
         environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} if job["is_bare"] else {}
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
         # Hypothesis takes seconds to build these tables, so one child hands them to the next.

@@ -1,14 +1,16 @@
 """Runs the tests that a module has already, and notes what they leave to do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gen_tests import _native
 from gen_tests.errors import UserError
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.upkeep.earlier import Earlier
+from gen_tests.host.upkeep.existing import ExistingSuite
 from gen_tests.host.upkeep.settling import Known
 from gen_tests.model.coverage import Coverage
+from gen_tests.model.jobs.measuring import name_in
 from gen_tests.model.report import BEHAVIOUR_CHANGED, ModuleReport
 
 SECONDS_FOR_KNOWN_MUTANTS = 300
@@ -28,21 +30,27 @@ class Study:
     known: Known
     entry: ModuleReport
 
-    def existing_tests(self, output: Path) -> Coverage:
+    def existing_tests(self, suite: ExistingSuite, output: Path) -> Coverage:
         """The user's, which --extend names."""
         known, words = self.known, [*self.options.extend, f"--ignore={output}"]
-        results = self.bench.results(words)
+        results = suite.results(self.bench, words)
         if not results.passes():
             errors = [*results.errors, *(test["error"] for test in results.failures())]
             cause = errors[0] if errors else "none was found"
             raise UserError(f"no test that --extend names passes in the sandbox: {cause}")
-        known.theirs = self.bench.reach(words, self._mutant_seconds(True), self.jobs, True)
+        survey = results.surveys[str(self.bench.target.path)]
+        coverage = Coverage.read(survey.passing)
+        # With no names at all, every test would run.
+        names = [name_in(test) for test in survey.tests or [results.tests[0]["id"]]]
+        known.theirs = replace(self.bench, only=names).reach(
+            words, self._mutant_seconds(True), self.jobs, True
+        )
         self.entry["existing"] = {
-            **results.coverage.figures(),
+            **coverage.figures(),
             "mutants": known.score([(m["line"], m["change"]) for m in known.theirs.mutants], []),
             "failing": results.errors_and_failed_ids(),
         }
-        return results.coverage
+        return coverage
 
     def earlier_tests(self, earlier: Earlier, tests: Path) -> Coverage:
         """Ours, from another run."""

@@ -14,6 +14,11 @@ from gen_tests.model.outcomes import CallPath, MutantResult, TestResult
 Import = tuple[str, str, str]  # a module, a name in it or else nothing, and the file's spelling
 
 
+def name_in(test_id: str) -> str:
+    """Without its file and its row, as `MeasuringJob.only` has it."""
+    return test_id.partition("::")[2].partition("[")[0]
+
+
 @sendable
 @dataclass(frozen=True)
 class CoverageTask:
@@ -23,6 +28,7 @@ class CoverageTask:
     explains: bool  # whether to find out what failed comparisons got
     stands_for: str  # the path that tests load, if the module is a copy from a revision
     unmetered: str  # test files whose names end in this add no coverage
+    surveyed: list[str]  # files that each get a `Surveyed`
 
 
 @sendable
@@ -80,6 +86,14 @@ class Covered:
 
 
 @sendable
+@dataclass(frozen=True)
+class Surveyed:
+    path: str
+    passing: CoverageData
+    tests: list[str]  # the ids of those that run any of its lines
+
+
+@sendable
 @dataclass
 class Reach:
     reached: dict[str, list[int]] = field(default_factory=dict)  # the goals of each passing test
@@ -98,5 +112,5 @@ class Reach:
         return tests
 
 
-Measurement = Collected | Running | Ran | Covered | Reach | Done
+Measurement = Collected | Running | Ran | Covered | Surveyed | Reach | Done
 MEASURING = Program[MeasuringJob, Measurement]("gen_tests.sandboxed.entry.measuring")

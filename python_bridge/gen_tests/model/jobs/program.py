@@ -9,13 +9,16 @@ from typing import Generic, TypedDict, TypeVar
 
 from gen_tests.model.messages import sendable
 
+JOB_FILE, START_FOLDER = "job.json", "start"  # in the scratch folder
+
 
 class Job(TypedDict, total=False):
-    """The part of every job that `Child` fills in."""
+    """The part of every job that `Child` and its launcher fill in."""
 
     layer: int  # of the sandbox
     scratch: str
     reply: int  # the pipe's descriptor
+    shared: list[int]  # further descriptors
     parent: int
 
 
@@ -28,6 +31,8 @@ class Program(Generic[AnyJob, Message]):
     """Both sides name this, which ties them to the same types."""
 
     module: str
+    # Sets of objects are ordered by address, so fixed addresses help runs to repeat.
+    has_fixed_addresses: bool = False
 
 
 @sendable

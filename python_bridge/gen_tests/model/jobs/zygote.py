@@ -32,7 +32,6 @@ class OldRevision(TypedDict):
 class ZygoteJob(ModuleJob):
     options: dict[str, list[str]]
     islands: int
-    channels: int  # the descriptor of their shared memory
     made_up: list[str]  # the variables that the import is given: ours, and the shell's
     borrowed: list[str]
     test_files: list[str]
@@ -114,4 +113,4 @@ class Analysed:
 
 
 Reply = ImportFailed | Preparation | Imported | BadOption | Analysed
-ZYGOTE = Program[ZygoteJob, Reply]("gen_tests.sandboxed.entry.zygote")
+ZYGOTE = Program[ZygoteJob, Reply]("gen_tests.sandboxed.entry.zygote", has_fixed_addresses=True)

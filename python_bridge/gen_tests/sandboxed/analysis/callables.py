@@ -29,6 +29,7 @@ from gen_tests.syntax.goals import Goals
 from gen_tests.syntax.nodes import Function
 from gen_tests.syntax.words import snake_case
 
+FAILING_BLOCK = 'with _0:\n    raise ValueError("failed")'
 FOLLOW_UPS = ("A()", "A(B)", "A(B, C)", "A(B, key=C)")
 
 
@@ -302,3 +303,12 @@ class Callables:
             form=Form.WITH,
             has_receiver=True,
         )
+        if "contextmanager" in self._project.close_words:
+            builder.template(
+                template(FAILING_BLOCK),
+                holes,
+                Role.FOLLOW_UP,
+                words="around_failing_block",
+                form=Form.STATEMENT,
+                has_receiver=True,
+            )

@@ -42,6 +42,7 @@ MAPPINGS: dict[Any, Any] = {
 }
 REALS = (float, numbers.Real, numbers.Number, typing.SupportsFloat)
 INTEGERS = (numbers.Integral, typing.SupportsInt, typing.SupportsIndex)
+BYTES_LIKE = ("ByteString", "Buffer")  # by name, since no Python has both without a warning
 STREAMS = (typing.IO, typing.TextIO, typing.BinaryIO)
 CHECKED = (bool, int, float, str, bytes, list, tuple, dict, set)
 WRAPPERS = {"Annotated", "Final", "ClassVar", "Required", "NotRequired", "ReadOnly"}
@@ -156,6 +157,8 @@ class Hints:
             return self._literal(arguments)
         if name == "Self" and self._owner:
             return self._shapes.of_class(self._owner)
+        if is_class and origin.__module__ == abc.__name__ and origin.__name__ in BYTES_LIKE:
+            return [Shape(ShapeKind.BYTES)]
         if name == "LiteralString":
             return [Shape(ShapeKind.STR)]
         return self._generic(origin, arguments, depth) if is_class else []

@@ -37,6 +37,13 @@ PASSING = {
 }
 
 
+def _drops_keywords(function: Any) -> bool:
+    """True behind a wrapper that takes only `*args`, though it shows another signature."""
+    flags = function.__code__.co_flags if inspect.isfunction(function) else 0
+    takes = flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    return takes == inspect.CO_VARARGS and hasattr(function, "__wrapped__")
+
+
 class Shapes:
     def __init__(
         self,
@@ -74,11 +81,12 @@ class Shapes:
             else p
             for p in declared
         ]
+        loosest = Passing.POSITIONAL if _drops_keywords(function) else Passing.EITHER
         return [
             Parameter(
                 parameter.name,
                 self._slot(function, parameter, owner),
-                PASSING[parameter.kind],
+                loosest if PASSING[parameter.kind] == Passing.EITHER else PASSING[parameter.kind],
                 parameter.default is not parameter.empty or PASSING[parameter.kind] >= Passing.STAR,
             )
             for parameter in declared

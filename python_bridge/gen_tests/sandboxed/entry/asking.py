@@ -21,7 +21,3 @@ def main() -> None:
             os._exit(0)
 
     pytest.main([job["folder"]], [Asker()])
-
-
-if __name__ == "__main__":
-    main()

@@ -5,8 +5,18 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import coverage  # noqa: F401 - so that the launcher loads these, and not each fork
+import pytest  # noqa: F401
+
 from gen_tests import _native
-from gen_tests.model.jobs.measuring import MEASURING, Collected, CoverageTask, Import, MeasuringJob
+from gen_tests.model.jobs.measuring import (
+    MEASURING,
+    Collected,
+    CoverageTask,
+    Import,
+    MeasuringJob,
+    name_in,
+)
 from gen_tests.model.jobs.program import Done
 from gen_tests.model.stages import Stage
 from gen_tests.sandboxed.startup import confine, connect
@@ -22,8 +32,8 @@ MEMORY_MB = 4096
 
 
 def _chosen(suite: Suite, only: list[str]) -> list[int]:
-    names = [test.id.partition("::")[2].partition("[")[0] for test in suite.tests]
-    return [index for index, name in enumerate(names) if not only or name in only]
+    names = set(only)
+    return [i for i, test in enumerate(suite.tests) if not names or name_in(test.id) in names]
 
 
 def _gone_names(imports: list[Import]) -> Iterator[str]:
@@ -71,7 +81,3 @@ def main() -> None:
         plugins = []
     flags = flags_for(job["scratch"], explains, job["is_bare"])
     with_suite(job["tests"], flags, use, job["scratch"], job["is_ours"], plugins)
-
-
-if __name__ == "__main__":
-    main()

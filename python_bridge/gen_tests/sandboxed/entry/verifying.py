@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator
 from types import FrameType
 from typing import Any
 
+import coverage  # noqa: F401 - so that the launcher loads it, and not each fork
 import pytest
 
 from gen_tests import _native
@@ -182,7 +183,3 @@ def main() -> None:
         replies.send(Covered(meter.read([])))
     replies.send(Done())
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -52,7 +52,7 @@ class Zygote:
         self._options = _native.Options()
         for name, words in job["options"].items():
             self._options.set(name, words)
-        self._channels = _native.Channels(job["islands"], job["channels"])
+        self._channels = _native.Channels(job["islands"], job["shared"][0])
         self._world = World(
             job["scratch"], job["module"].partition(".")[0], job["made_up"], job["borrowed"]
         )
@@ -202,7 +202,3 @@ def main() -> None:
     if isinstance(reply, Analysed):
         zygote.serve()
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -47,6 +47,8 @@ from gen_tests.support.ownership import STANDARD_LIBRARY, is_importing
 
 KEPT_VARIABLES = ("TZ", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MPLBACKEND", "BROWSER")
 
+DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
+
 
 class World:
     def __init__(self, scratch: str, package: str, made_up: list[str], borrowed: list[str]) -> None:
@@ -65,6 +67,7 @@ class World:
         self._patches = stand_ins.Patches()
         self._lines = dict[str, list[Code]]()  # of the fixture, for each part that a test may touch
         self._warnings: list[type] = []
+        self._printed_before = 0, 0  # the lengths of both streams before the last call
         self._variables_read: set[str] = set()
         self._environment: dict[str, str] = {}
         self._environment_before: dict[str, str] = {}
@@ -235,14 +238,23 @@ class World:
     def _note_warning(self, message: Any, category: type, *_: Any, **__: Any) -> None:
         if not _native.is_recording() or category is ResourceWarning:
             return
-        self._warnings.append(category)
-        is_nonsense = any(provider.marks_nonsense(str(message)) for provider in providers.loaded())
-        (_native.discard if is_nonsense else _native.warn)()
+        if any(provider.marks_nonsense(str(message)) for provider in providers.loaded()):
+            return _native.discard()
+        frame = sys._getframe(1)
+        while frame.f_back and str(frame.f_globals.get("__name__")).endswith("warnings"):
+            frame = frame.f_back
+        # What a library deprecates changes with its version, and is no promise of the project.
+        is_foreign = not self._project.owns_file(frame.f_code.co_filename)
+        if not (is_foreign and issubclass(category, DEPRECATIONS)):
+            self._warnings.append(category)
+            _native.warn()
+        return None
 
     def before_call(self) -> None:
         for store in self.stores:
             store.before_call()
         self.logs.start_call()
+        self._printed_before = self._out.tell(), self._err.tell()
         touched = self.guard.touched
         self._files_before = effects.read_files(self.folder) if "files" in touched else {}
         is_changed = "environment" in touched
@@ -272,9 +284,9 @@ class World:
             yield Fact(FactKind.CONTEXT, named("warns"), Relation.WITHIN, warns)
         captured = template("capsys.readouterr()")
         # Reading the capture empties it, so one assertion is all there can be.
-        if self._out.tell():
+        if self._out.tell() > self._printed_before[0]:
             yield next(describer.describe(captured.dot("out"), self._out.getvalue(), 1))
-        elif self._err.tell() and "stderr" in self._project.own_words:
+        elif self._err.tell() > self._printed_before[1] and "stderr" in self._project.own_words:
             yield next(describer.describe(captured.dot("err"), self._err.getvalue(), 1))
         if "files" in self.guard.touched:
             after = effects.read_files(self.folder)

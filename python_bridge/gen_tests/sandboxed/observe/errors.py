@@ -19,21 +19,21 @@ SHORTEST_MATCH, LONGEST_MATCH = 4, 60
 
 def expect_error(error: BaseException, project: Project) -> Code:
     expected = project.naming.of_nearest(type(error))
-    text = _literal_part(error, project)
-    escaped = re.sub(r"([][\\.^$*+?{}|()])", r"\\\1", text)
+    parts = _literal_parts(error, project)
+    escaped = " .* ".join(re.sub(r"([][\\.^$*+?{}|()])", r"\\\1", part) for part in parts)
     if isinstance(error, SystemExit) and isinstance(error.code, int):
         escaped = f"^{error.code}$"
     match = {"match": Code(Syntax.PATTERN, escaped)} if escaped else {}
     return template("pytest.raises").call(expected, **match)
 
 
-def _literal_part(error: BaseException, project: Project) -> str:
+def _literal_parts(error: BaseException, project: Project) -> list[str]:
     for fault in (fault for p in providers.loaded() for fault in p.faults_in(error)):
-        return fault if isinstance(fault, str) else _literal_part(fault, project)
+        return [fault] if isinstance(fault, str) else _literal_parts(fault, project)
     try:
         message = str(error)
     except Exception:
-        return ""
+        return []
     parts = [
         part.strip(" :,'\"(.")
         for literal in _literals(error, project)
@@ -44,7 +44,16 @@ def _literal_part(error: BaseException, project: Project) -> str:
         longest = message.strip("'")  # the project passes on what it was given
     if len(longest) > LONGEST_MATCH:
         longest = longest[:LONGEST_MATCH].rpartition(" ")[0] or longest[:LONGEST_MATCH]
-    return longest if len(longest) >= SHORTEST_MATCH else ""
+    if len(longest) < SHORTEST_MATCH:
+        return []
+    # In "account 12 is closed", the words on each side of a value make one sentence.
+    phrases = [part for part in parts if " " in part and part not in longest]
+    for other in sorted(phrases, key=len, reverse=True):
+        for pair in ([longest, other], [other, longest]):
+            is_sentence = re.search(" .+ ".join(map(re.escape, pair)), message)
+            if is_sentence and len(longest + other) <= LONGEST_MATCH:
+                return pair
+    return [longest]
 
 
 def _innermost(error: BaseException) -> TracebackType | None:

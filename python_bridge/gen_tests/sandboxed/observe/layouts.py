@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import itertools
 import operator
 from collections.abc import Collection, Iterator, Mapping
 from types import MemberDescriptorType
@@ -34,6 +35,7 @@ def layout_of(kind: type, is_own: bool) -> Layout:
         name
         for name, member in members.items()
         if isinstance(member, MemberDescriptorType)
+        or (issubclass(kind, tuple) and name in getattr(kind, "_fields", ()))
         or (isinstance(member, property) and _only_reads(member.fget, kind, 0))
     ]
     return Layout(is_own, list(_views(kind, is_own)), readable, False)
@@ -51,14 +53,27 @@ def _views(kind: type, is_own: bool) -> Iterator[View]:
         for query in (name for name in STATE_QUERIES if hasattr(kind, name)):
             yield View(operator.methodcaller(query), template(f"_0.{query}()"))
     elif issubclass(kind, Mapping):
-        # Looking items up may reorder or expire them, so only the keys are read.
-        yield _through(list if is_own else dict)
+        # Where looking items up may reorder or expire them, only the keys are read.
+        yield _through(list if is_own and _has_effects(kind.__getitem__) else dict)
+    elif issubclass(kind, tuple) and hasattr(kind, "_fields") and is_own:
+        return  # its fields have names
     elif issubclass(kind, Collection) and not issubclass(kind, Iterator) and is_own:
         yield _through(list)
     elif issubclass(kind, BaseException) or code_of(kind.__str__):
         yield _through(str)
     elif code_of(kind.__repr__):
         yield _through(repr)
+
+
+def _has_effects(method: Any) -> bool:
+    """True if it stores or deletes something, or makes a call and ignores the result."""
+    code = code_of(method)
+    names = [instruction.opname for instruction in dis.get_instructions(code)] if code else []
+    return any(
+        name.startswith(("STORE_ATTR", "STORE_SUBSCR", "DELETE_"))
+        or (name.startswith("CALL") and following == "POP_TOP")
+        for name, following in itertools.pairwise(names)
+    )
 
 
 def is_public(name: object) -> bool:

@@ -68,7 +68,9 @@ class Observer:
         facts = self._world.facts(self._describer, setups)
         if facts is None:
             return [], []
-        facts += self._interactions.facts(result)
+        sent = self._interactions.facts(result)
+        # Where the call fails, what it sent beforehand is seldom the point.
+        facts += sent if error is None else [ranked(fact, FactKind.EXTRA) for fact in sent]
         if has_failed:
             facts = []
         elif error is not None:

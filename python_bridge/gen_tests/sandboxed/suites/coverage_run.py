@@ -1,5 +1,6 @@
 """Runs a suite against the module as it is, under coverage.py."""
 
+import contextlib
 import reprlib
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from gen_tests.model.jobs.measuring import (
     MeasuringJob,
     Ran,
     Running,
+    Surveyed,
 )
 from gen_tests.model.outcomes import Compared, TestResult
 from gen_tests.sandboxed.subject.loader import supply_code
@@ -25,7 +27,7 @@ from gen_tests.syntax.trees import read_source
 class CoverageRun:
     def __init__(self, job: MeasuringJob, task: CoverageTask) -> None:
         self._job, self._task = job, task
-        self._meter = Meter(job["path"], job["scratch"], job["folder"])
+        self._meter = Meter(job["path"], job["scratch"], job["folder"], task.surveyed)
         if task.stands_for:
             code = compile(read_source(job["path"]), job["path"], "exec", dont_inherit=True)
             supply_code({task.stands_for: lambda: code})
@@ -59,6 +61,12 @@ class CoverageRun:
         suite.run(chosen, around)
         passing = self._meter.read(unpassed)
         send(Covered(passing, self._meter.read([]) if unpassed else passing))
+        for path in self._task.surveyed:
+            with contextlib.suppress(Exception):  # its own run says what is wrong with it
+                passing = self._meter.read(unpassed, path)
+                send(
+                    Surveyed(path, passing, [suite.tests[i].id for i in self._meter.tests_in(path)])
+                )
 
     def _describe(self, value: object) -> Compared:
         source = expectation_of(value, self._job["module"], self._job["path"])

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 from gen_tests.model.coverage import CoverageData
@@ -29,12 +30,12 @@ def _exclusions(project: str) -> dict[str, Any]:
 
 
 class Meter:
-    def __init__(self, path: str, scratch: str, project: str) -> None:
+    def __init__(self, path: str, scratch: str, project: str, others: Sequence[str] = ()) -> None:
         import coverage
 
         self._path, self._report = path, f"{scratch}/coverage.json"
-        pattern = re.sub(r"[][*?]", "?", path)
-        self._meter = coverage.Coverage(None, branch=True, include=[pattern], config_file=False)
+        patterns = [re.sub(r"[][*?]", "?", file) for file in (path, *others)]
+        self._meter = coverage.Coverage(None, branch=True, include=patterns, config_file=False)
         self._meter.set_option("run:disable_warnings", ["no-data-collected"])
         for name, value in _exclusions(project).items():
             self._meter.set_option(name, value)
@@ -48,14 +49,21 @@ class Meter:
         if counts:
             self._meter.switch_context(str(test))
 
-    def read(self, without: list[int]) -> CoverageData:
+    def tests_in(self, path: str) -> set[int]:
+        data = self._meter.get_data()
+        data.set_query_contexts(None)
+        by_line = data.contexts_by_lineno(os.path.realpath(path))
+        return {int(test) for tests in by_line.values() for test in tests if test}
+
+    def read(self, without: list[int], path: str = "") -> CoverageData:
         """Ends the measuring, and gives its data leaving out these tests."""
         self._meter.stop()
+        path = path or self._path
         contexts = [f"^(?!({'|'.join(map(str, without))})$)"] if without else None
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            self._meter.get_data().add_arcs({self._path: []})  # in case nothing was imported
-            self._meter.json_report([self._path], outfile=self._report, contexts=contexts)
+            self._meter.get_data().add_arcs({path: []})  # in case nothing was imported
+            self._meter.json_report([path], outfile=self._report, contexts=contexts)
         with open(self._report) as file:
             (measured,) = json.load(file)["files"].values()
         return CoverageData(

@@ -1,0 +1,56 @@
+#include "engine/finishing/plausibility.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "engine/finishing/lexicon.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr std::size_t longest_readable_line = 40;
+constexpr std::size_t longest_word = 24;
+constexpr std::size_t most_kinds_of_sign = 3;
+
+bool is_made_up(const Catalog& catalog, const Value& value) {
+  if (!value.is_text() || value.pinned || value.text.empty() || is_in_lexicon(value.text))
+    return false;
+  const auto is_it = [&](const Value& known) { return known.text == value.text; };
+  const Shape* shape = catalog.shape_of(value);
+  return (shape == nullptr || shape->kind != ShapeKind::Choice) &&
+         std::ranges::none_of(catalog.constants, is_it) &&
+         (value.slot == no_index ||
+          std::ranges::none_of(catalog.slots[value.slot].examples, is_it));
+}
+
+bool is_jumbled(const std::string& text) {
+  std::set<char> signs;
+  std::size_t word = 0;
+  for (const char c : text) {
+    word = std::isalpha(static_cast<unsigned char>(c)) != 0 ? word + 1 : 0;
+    if (word > longest_word) return true;
+    if (std::ispunct(static_cast<unsigned char>(c)) != 0) signs.insert(c);
+  }
+  const bool is_one_line = text.find('\n') == std::string::npos;
+  return is_one_line && text.size() > longest_readable_line && signs.size() > most_kinds_of_sign;
+}
+
+}  // namespace
+
+bool has_made_up_text(const Catalog& catalog, const Test& test) {
+  return std::ranges::any_of(test.back().items,
+                             [&](const Value& argument) { return is_made_up(catalog, argument); });
+}
+
+bool has_noise(const Catalog& catalog, const Test& test) {
+  bool is_found = false;
+  for (const Value& statement : test) {
+    walk(statement, [&](const Value& part) {
+      is_found = is_found || (is_jumbled(part.text) && is_made_up(catalog, part));
+    });
+  }
+  return is_found;
+}
+
+}  // namespace gen_tests
