@@ -3,6 +3,7 @@ project(gen_tests LANGUAGES CXX)
 
 option(GEN_TESTS_EXTENSION "Build the Python extension" ON)
 option(GEN_TESTS_UNIT_TESTS "Build the Catch2 tests" OFF)
+option(GEN_TESTS_CARRY_LIBRARIES "Put the shared libraries that it needs in the package" ON)
 set(GEN_TESTS_SANITIZE "" CACHE STRING "Sanitizers, as in address,undefined")
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -29,13 +30,21 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-foreach(library Eigen3 TBB yaml-cpp Boost)
+foreach(library Eigen3 TBB yaml-cpp)
   find_package(${library} CONFIG QUIET)
+endforeach()
+# Only its headers are used, and some packages of those have no CMake files.
+find_path(BOOST_HEADERS boost/random/mersenne_twister.hpp)
+set(Boost_FOUND ${BOOST_HEADERS})
+foreach(library Eigen3 TBB yaml-cpp Boost)
   if(NOT ${library}_FOUND)
     message(FATAL_ERROR "${library} is missing. On Debian or Ubuntu, run: "
-                        "apt install libeigen3-dev libtbb-dev libyaml-cpp-dev libboost-dev")
+                        "apt install libeigen3-dev libtbb-dev libyaml-cpp-dev libboost-dev\n"
+                        "Without root, in a conda environment, run: conda install -c conda-forge "
+                        "cxx-compiler eigen tbb-devel yaml-cpp libboost-headers")
   endif()
 endforeach()
+include_directories(SYSTEM ${BOOST_HEADERS})
 find_package(Threads REQUIRED)
 set(YAML_CPP yaml-cpp)
 if(TARGET yaml-cpp::yaml-cpp)
@@ -46,8 +55,7 @@ include(tools/batches.cmake)
 
 add_library(core STATIC)
 target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(core PRIVATE Eigen3::Eigen TBB::tbb ${YAML_CPP} Boost::headers
-                           PUBLIC Threads::Threads)
+target_link_libraries(core PRIVATE Eigen3::Eigen TBB::tbb ${YAML_CPP} PUBLIC Threads::Threads)
 file(GLOB_RECURSE core_folders CONFIGURE_DEPENDS engine/*.cpp algorithms/*.cpp)
 list(TRANSFORM core_folders REPLACE "/[^/]+$" "")
 list(REMOVE_DUPLICATES core_folders)

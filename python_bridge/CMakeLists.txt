@@ -21,7 +21,7 @@ install(TARGETS later_clock LIBRARY DESTINATION gen_tests/lib)
 # The wheel carries its shared libraries, each under the name that the loader asks for.
 foreach(library TBB::tbb ${YAML_CPP})
   get_target_property(kind ${library} TYPE)
-  if(kind STREQUAL "SHARED_LIBRARY")
+  if(GEN_TESTS_CARRY_LIBRARIES AND kind STREQUAL "SHARED_LIBRARY")
     get_target_property(location ${library} LOCATION)
     file(REAL_PATH ${location} real_location)
     install(FILES ${real_location} DESTINATION gen_tests/lib

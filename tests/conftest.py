@@ -1,6 +1,10 @@
+import ctypes
+import errno
 import json
 import os
+import platform
 import shutil
+import struct
 import subprocess
 import sys
 import sysconfig
@@ -95,6 +99,39 @@ class Project:
         return "".join(
             f.read_text() for f in sorted(self.root.glob("tests/generated/**/test_*.py"))
         )
+
+
+def lose(features):
+    """From now on, this process and its children find that the kernel lacks these features."""
+    unshare, seccomp = {"x86_64": (272, 317), "aarch64": (97, 277)}[platform.machine()]
+    any_flags = None
+    # Each has its system call, the argument and the bit that ask for it, and the error.
+    known = {
+        "landlock": (444, any_flags, errno.ENOSYS),
+        "mount_setattr": (442, any_flags, errno.ENOSYS),
+        "listener": (seccomp, (1, 8), errno.EINVAL),
+        "network-namespaces": (unshare, (0, 0x40000000), errno.ENOSPC),
+        "namespaces": (unshare, any_flags, errno.EPERM),
+        "seccomp": (seccomp, any_flags, errno.ENOSYS),
+    }
+    load, if_equal, if_set, give = 0x20, 0x15, 0x45, 0x06
+    steps = []
+    for call, flag, error in map(known.get, features):
+        check = [(load, 0, 0, 16 + 8 * flag[0]), (if_set, 0, 1, flag[1])] if flag else []
+        steps += [(load, 0, 0, 0), (if_equal, 0, len(check) + 1, call), *check]
+        steps += [(give, 0, 0, 0x50000 | error)]
+    steps += [(give, 0, 0, 0x7FFF0000)]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    program = struct.pack("HP", len(steps), ctypes.addressof(code))
+    prctl, no_new_privileges, set_seccomp = ctypes.CDLL(None).prctl, 38, 22
+    assert prctl(no_new_privileges, *map(ctypes.c_ulong, (1, 0, 0, 0))) == 0
+    assert prctl(set_seccomp, ctypes.c_ulong(2), program) == 0
+
+
+@pytest.fixture
+def old_kernel():
+    """Gives a `preexec_fn` that imitates Linux 4.18, less any further features that are named."""
+    return lambda *more: lambda: lose(["landlock", "mount_setattr", "listener", *more])
 
 
 @pytest.fixture

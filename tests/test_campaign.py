@@ -88,6 +88,53 @@ def test_a_damaged_result_counts_as_a_failed_run(project, monkeypatch, damage):
     assert [row[2] for row in results.failures[1:]] == ["1"]
 
 
+def test_a_partial_report_compares_on_the_subjects_that_all_have(project, monkeypatch):
+    for name in ("a.py", "b.py", "hard.py"):
+        monkeypatch.chdir(project.write(name, "").parent)
+    text = "subjects: [a.py, b.py, hard.py]\nalgorithms: [mio, mosa, dynamosa]\nruns: 1\nbudget: 1"
+    folder = open_for(read_plan(project.write("a.yaml", text)), project.root / "out")
+    # The last run, of dynamosa on the hard subject, is missing.
+    for run, share in zip(folder.plan.all_runs(), [90, 80, 70] * 2 + [20, 10], strict=False):
+        result = dict.fromkeys(METRICS, share) | {"lines": [1], "missing_lines_with_failing": []}
+        project.write(f"{folder.place(run)}/result.json", json.dumps(result))
+    results = Results(folder)
+    assert [row[1] for row in results.overview()[1:]] == ["90.0", "80.0", "70.0"]
+    assert [row[2] for row in results.across_subjects("line_coverage")[1:]] == ["2"] * 3
+    assert results.shortfall().endswith("2 of 3.")
+
+
+# A real second cluster needs an accounting database, so these stand in for Slurm's commands.
+FAR_CLUSTER = {
+    "sbatch": 'echo "$*" >>"$0.log"; echo "$(wc -l <"$0.log");far"',
+    "scancel": 'echo "$*" >>"$0.log"',
+    "scontrol": 'case "$*" in *=far*) echo "MaxArraySize = 2" ;; esac',
+    "squeue": """case "$*" in *--clusters=far*--all*)
+        printf '%s\\n' 'CLUSTER: far' '1|PENDING|PartitionTimeLimit' '3|PENDING|Dependency' ;;
+    esac""",
+}
+
+
+def test_jobs_on_another_cluster_are_found_and_cancelled_there(project):
+    for name, script in FAR_CLUSTER.items():
+        project.write(f"bin/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    project.write("a.py", "")
+    project.write("a.yaml", PLAN + "slurm: {time: 10, options: ['--clusters=near,far']}\n")
+    environment = {"PATH": f"{project.root}/bin:{os.defpath}"}
+
+    def campaign(words):
+        return project.run("campaign", *words.split(), environment=environment)
+
+    assert "as job 1, 2." in campaign("run a.yaml --out out").stdout
+    submissions = (project.root / "bin/sbatch.log").read_text().splitlines()
+    assert ["--clusters=far" in line for line in submissions] == [False, True, True]
+    assert "#SBATCH --time=10\n" in (project.root / "out/batches/1/report.sh").read_text()
+    assert "Slurm still has 2" in campaign("run a.yaml --out out").stderr
+    status = campaign("status out").stdout
+    assert "1 pending (PartitionTimeLimit), 1 pending (Dependency)\nSome ask for more" in status
+    assert "Cancelled" in campaign("cancel out").stdout
+    assert (project.root / "bin/scancel.log").read_text() == "--clusters=far 3 1\n"
+
+
 def write_campaign(project, sign, runs, more=""):
     project.write(ODD_NAME, sign)
     subject = ODD_NAME.replace("'", "''")
@@ -167,8 +214,8 @@ def free_port():
 
 
 @contextlib.contextmanager
-def private_slurm(*settings):
-    """One node on loopback. It gives the environment that Slurm's commands need."""
+def private_slurm(*settings, node=None):
+    """One node on loopback, whose daemon starts after `node()`. Gives Slurm's environment."""
     with contextlib.ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # a socket's path is short
         home.chmod(0o755)
@@ -191,9 +238,9 @@ def private_slurm(*settings):
         def ask(*command):
             return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 
-        def start(*command):
+        def start(*command, **options):
             log = stack.enter_context((home / f"{command[0]}.log").open("w"))
-            daemon = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            daemon = subprocess.Popen(command, env=environment, stdout=log, stderr=log, **options)
             stack.callback(daemon.wait)
             stack.callback(daemon.terminate)
 
@@ -205,7 +252,7 @@ def private_slurm(*settings):
         start("munged", "-F", "--force", f"--socket={home}/socket", *files)
         wait_for((home / "socket").exists, 30)
         start("slurmctld", "-D")
-        start("slurmd", "-D", "-N", "n1")
+        start("slurmd", "-D", "-N", "n1", preexec_fn=node)
         wait_for(lambda: ask("sinfo", "-h", "-o", "%t").strip() == "idle", 60)
         stack.callback(wait_for, lambda: not ask("squeue", "-h"), 60)
         stack.callback(ask, "scancel", "-p", "p")
@@ -213,16 +260,19 @@ def private_slurm(*settings):
 
 
 @pytest.mark.skipif(not shutil.which("slurmd", path=DAEMONS), reason="Slurm is not installed")
-def test_slurm_campaign_is_cancelled_and_resumed(project, sign):
+def test_slurm_campaign_on_an_old_kernel_is_cancelled_and_resumed(project, sign, old_kernel):
     block = "slurm: {partition: p, memory: 1G, concurrency: 1, max_tasks: 3, setup: [echo ready]}\n"
     write_campaign(project, sign, runs=3, more=block)
-    with private_slurm("MaxArraySize=2") as environment:
+    with private_slurm("MaxArraySize=2", node=old_kernel()) as environment:
+        environment = environment | {"SQUEUE_STATES": "FAILED", "SCANCEL_PARTITION": "other"}
+        environment |= {"SBATCH_PARTITION": "absent"}
 
         def campaign(words):
             return project.run("campaign", *words.split(), environment=environment)
 
         assert "Submitted 6 runs" in campaign("run study.yaml --out out").stdout
         assert "Slurm still has" in campaign("run study.yaml --out out").stderr
+        assert "pending (Dependency)" in campaign("status out").stdout
         wait_for(lambda: finished(project))
         assert "Cancelled" in campaign("cancel out").stdout
         wait_for(lambda: "Slurm's tasks" not in campaign("status out").stdout)

@@ -121,16 +121,15 @@ bool Mutator::insert_statements(Test& test) {
   for (double chance = options_.statement_insertion;
        std::ssize(test) < options_.max_test_length && random_.chance(chance);
        chance *= options_.statement_insertion) {
-    if (!test.empty() && random_.chance(chance_to::repeat_call)) {
+    if (options_.repeat_calls && !test.empty() && random_.chance(chance_to::repeat_call)) {
       // Repeating a call builds state: a fuller queue, a higher count.
       const std::size_t position = random_.below(test.size());
       insert_statement(test, position + 1, test[position]);
       if (random_.chance(chance_to::vary_repeated_call))
         change_statement(test, position + random_.below(2));
     } else {
-      tests_.insert_call(test, random_.chance(chance_to::insert_at_end)
-                                   ? test.size()
-                                   : random_.below(test.size() + 1));
+      const bool at_end = options_.favour_late_calls && random_.chance(chance_to::insert_at_end);
+      tests_.insert_call(test, at_end ? test.size() : random_.below(test.size() + 1));
     }
   }
   return test.size() != size;

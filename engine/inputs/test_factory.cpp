@@ -108,6 +108,11 @@ int TestFactory::pick_member(int type) {
 
 Test TestFactory::random_test() {
   Test test;
+  if (!options_.favour_short_tests) {
+    const std::int64_t length = random_.between(1, options_.initial_test_length);
+    while (std::ssize(test) < length) insert_call(test, test.size());
+    return test;
+  }
   insert_call(test, 0);
   for (auto calls = options_.initial_test_length; calls > 1; --calls) {
     // Calls that share no object seldom affect each other.
@@ -123,12 +128,13 @@ Test TestFactory::random_test() {
 
 void TestFactory::insert_call(Test& test, std::size_t position) {
   int type = no_index;
+  int seen = 0;
   for (std::size_t i = 0; i < position; ++i) {
     const int result = test[i].type;
-    if (result != no_index && !members_[result].empty() &&
-        (type == no_index || random_.chance(chance_to::prefer_later_receiver))) {
-      type = result;
-    }
+    if (result == no_index || members_[result].empty()) continue;
+    ++seen;
+    const double later = options_.favour_late_calls ? chance_to::prefer_later_receiver : 1.0 / seen;
+    if (type == no_index || random_.chance(later)) type = result;
   }
   insert_call(test, position,
               type != no_index && random_.chance(chance_to::call_member) ? pick_member(type)

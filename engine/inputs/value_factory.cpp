@@ -171,6 +171,7 @@ Value ValueFactory::make(int slot, const Place& place) {
       if (!known.accepted.empty()) return random_.pick(known.accepted);
       break;
     case ValueSource::SameTest:
+      if (!options_.copy_arguments) break;
       if (auto copy = copy_from_test(slot, place)) return std::move(*copy);
       break;
     case ValueSource::Constant:
@@ -243,7 +244,8 @@ Value ValueFactory::make_contents(const Shape& shape, int slot, const Place& pla
       if (const auto earlier = find_instance(shape.target, place);
           earlier && random_.chance(chance_to::reuse_object)) {
         Value copy = place.test[*earlier];
-        if (random_.chance(chance_to::refer_to_object) || catalog_.callable_of(copy).has_receiver) {
+        if (!options_.copy_arguments || random_.chance(chance_to::refer_to_object) ||
+            catalog_.callable_of(copy).has_receiver) {
           return Value::ref(*earlier);
         }
         if (random_.chance(chance_to::nudge_copied_object)) nudge(copy, place);
@@ -382,11 +384,13 @@ void ValueFactory::add_unasked_answer(Value& answers, const Shape& shape, const 
 
 std::optional<std::size_t> ValueFactory::find_instance(int type, const Place& place) {
   std::optional<std::size_t> found;
+  int seen = 0;
   for (std::size_t i = 0; i < place.position; ++i) {
+    if (!catalog_.is_a(place.test[i].type, type)) continue;
+    ++seen;
     // Later results are likelier, which makes chains of calls.
-    if (catalog_.is_a(place.test[i].type, type) &&
-        (!found || random_.chance(chance_to::prefer_later_argument)))
-      found = i;
+    const double later = options_.favour_late_calls ? chance_to::prefer_later_argument : 1.0 / seen;
+    if (!found || random_.chance(later)) found = i;
   }
   return found;
 }
@@ -431,7 +435,8 @@ Value ValueFactory::make_call(int callable, const Place& place) {
     argument.slot = parameter.slot;
     if (!parameter.optional || random_.chance(given)) {
       // Now and then two arguments are alike, which chance alone would seldom give.
-      if (!call.items.empty() && random_.chance(chance_to::repeat_argument))
+      if (options_.copy_arguments && !call.items.empty() &&
+          random_.chance(chance_to::repeat_argument))
         argument = random_.pick(call.items);
       const bool is_alike = argument.kind > Kind::Bool && adopt(argument, parameter.slot) &&
                             worst_fit(argument) != Fit::Odd;

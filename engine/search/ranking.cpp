@@ -65,7 +65,7 @@ std::vector<Ranked> select_survivors(const std::vector<Candidate>& tests,
     fitness.evaluate(*tests[test], goals, {all.data() + test * all.rows(), goals.size()});
   }
   const std::vector<Eigen::Index> rows = telling_rows(all);
-  const Matrix matrix = all(rows, Eigen::all);
+  const Matrix matrix = all(rows, Eigen::indexing::all);
 
   // On a full tie the later test wins, so that the population drifts across plateaus.
   std::vector<Eigen::Index> best(rows.size(), 0);

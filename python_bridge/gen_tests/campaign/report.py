@@ -80,7 +80,7 @@ class _Report:
             f"The budget is {results.budget:g} s, the seed {folder.plan.seed}. It ran with {used}."
         )
         note = "The mean of the subjects' medians, in percent; for the rate, their geometric mean."
-        self._table("Overview", "overview", results.overview(), note)
+        self._table("Overview", "overview", results.overview(), f"{note} {results.shortfall()}")
         self._table("Failed runs", "failed-runs", results.failures)
         self._table("Runs that detect the real fault", "faults", results.faults())
         document.heading("At the end of the runs", 2)
@@ -109,6 +109,7 @@ class _Report:
                 f"{title}, across subjects",
                 f"{metric}-across",
                 self.results.across_subjects(metric),
+                self.results.shortfall(),
             )
 
     def detail(self, draws_all: bool) -> None:
@@ -161,4 +162,6 @@ def write_report(folder: Folder, draws_all: bool = False) -> None:
         files.write("report.md", report.document.markdown())
         files.write("report.html", report.document.html())
     print(as_columns(report.results.overview()), end="")
+    if note := report.results.shortfall():
+        print(note)
     print(f"Wrote {folder.path / 'report.html'}")

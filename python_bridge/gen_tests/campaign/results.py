@@ -126,20 +126,36 @@ class Results:
                 )
         return rows
 
-    def medians(self, metric: str, algorithm: str) -> dict[str, float]:
-        samples = {subject: self.sample(metric, subject, algorithm) for subject in self.subjects}
-        return {subject: statistics.median(sample) for subject, sample in samples.items() if sample}
+    def shared_subjects(self, metric: str) -> list[str]:
+        """Those that every algorithm has a result for, leaving aside any that has none at all."""
+        had = [{s for s in self.subjects if self.sample(metric, s, a)} for a in self.algorithms]
+        return [s for s in self.subjects if any(had) and all(s in some for some in had if some)]
+
+    def medians(self, metric: str) -> dict[str, list[float]]:
+        """For each algorithm, over the same subjects, so that none gains by lacking a hard one."""
+        subjects = self.shared_subjects(metric)
+        return {
+            a: [statistics.median(found) for s in subjects if (found := self.sample(metric, s, a))]
+            for a in self.algorithms
+        }
 
     def overview(self) -> Rows:
         rows = [["Algorithm", "Lines", "Branches", "Mutation score", "Executions/s"]]
+        columns, all_rates = list(map(self.medians, COMPARED)), self.medians("rate")
         for algorithm in self.algorithms:
-            medians = [list(self.medians(metric, algorithm).values()) for metric in COMPARED]
-            rates = [rate for rate in self.medians("rate", algorithm).values() if rate]
+            medians = [column[algorithm] for column in columns]
+            rates = [rate for rate in all_rates[algorithm] if rate]
             cells = [f"{statistics.mean(values):.1f}" if values else "" for values in medians]
             rows.append(
                 [algorithm, *cells, f"{statistics.geometric_mean(rates):,.0f}" if rates else ""]
             )
         return rows
+
+    def shortfall(self) -> str:
+        """A note for the tables across subjects, if they leave some out."""
+        shared, total = len(self.shared_subjects(COMPARED[0])), len(self.subjects)
+        note = f"Only subjects that every algorithm has are compared: {shared} of {total}."
+        return note if shared < total else ""
 
     def pairwise(self, metric: str) -> Rows:
         """Holm's correction is over the pairs of one subject."""
@@ -157,10 +173,10 @@ class Results:
         return rows
 
     def across_subjects(self, metric: str) -> Rows:
-        medians = {algorithm: self.medians(metric, algorithm) for algorithm in self.algorithms}
+        medians = {algorithm: found for algorithm, found in self.medians(metric).items() if found}
         gaps = {
-            (a, b): [round(medians[a][s] - medians[b][s], 6) for s in medians[a] if s in medians[b]]
-            for a, b in itertools.combinations(self.algorithms, 2)
+            (a, b): [round(x - y, 6) for x, y in zip(medians[a], medians[b], strict=True)]
+            for a, b in itertools.combinations(medians, 2)
         }
         tests = {pair: _native.wilcoxon(gap) for pair, gap in gaps.items() if gap[1:]}
         adjusted = _native.holm([test.two_sided for test in tests.values()])

@@ -4,13 +4,13 @@ import contextlib
 import math
 import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gen_tests.campaign.plan import Plan, Run
+from gen_tests.campaign.slurm_queue import CLUSTER_FILE, LOCAL, call, cancel_jobs, on
 from gen_tests.campaign.task import allowance
 from gen_tests.errors import UserError
 from gen_tests.host.files import write_atomically
@@ -18,36 +18,31 @@ from gen_tests.host.files import write_atomically
 DEFAULT_LIMITS = {"MaxArraySize": 1001, "MaxJobCount": 10_000}
 SECONDS_TO_MEASURE = 180  # for each suite, apart from its mutants
 SECONDS_PER_MUTANT = 2
+MOST_MINUTES_TO_REPORT = 60
 DIRECTIVES = {"partition": "partition", "account": "account", "memory": "mem"}
+# sbatch prefers its variables to a script's directives. We drop those that the file overrules,
+VARIABLES = {
+    "partition": "SBATCH_PARTITION",
+    "account": "SBATCH_ACCOUNT",
+    "memory": "SBATCH_MEM_PER_",
+    "time": "SBATCH_TIMELIMIT",
+}
+# and those that would break any campaign.
+DISRUPTIVE_VARIABLES = ("SBATCH_ARRAY_INX", "SBATCH_WAIT", "SBATCH_OUTPUT")
+LIMIT = re.compile(r"(MaxArraySize|MaxJobCount|max_array_tasks) *= *(\d+)")
+CLUSTERS_OPTION = re.compile(r"(?<!\S)(?:--clusters?[= ]|-M ?)(\S+)")
 
 
-def _call(*command: str) -> str:
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    except FileNotFoundError:
-        fix = "Run this on the cluster, or use --backend local."
-        raise UserError(f"Slurm's {command[0]} is not installed. {fix}") from None
-    if done.returncode:
-        raise UserError(f"{command[0]} failed: {' '.join(done.stderr.split())}")
-    return done.stdout
-
-
-def job_name(campaign_id: str) -> str:
-    return f"gen-tests-{campaign_id}"
-
-
-def queue(name: str) -> list[tuple[str, str]]:
-    """The job and the state of each of our tasks that has not ended."""
-    rows = _call("squeue", "--me", "-h", "-r", "-n", name, "-o", "%F %T").splitlines()
-    return [(job, state) for job, state in map(str.split, rows)]
-
-
-def cancel(name: str) -> int:
-    tasks = queue(name)
-    if tasks:
-        # The latest first, or the end of an array would set free the job that waits for it.
-        _call("scancel", *sorted({job for job, _ in tasks}, key=int, reverse=True))
-    return len(tasks)
+def _limits(plan: Plan) -> dict[str, int]:
+    """The lowest of all the clusters that may get the jobs."""
+    named = CLUSTERS_OPTION.findall(" ".join(plan.slurm.get("options", ())))
+    limits: dict[str, int] = {}
+    for cluster in named[-1].split(",") if named else [LOCAL]:
+        with contextlib.suppress(UserError):
+            config = call("scontrol", *on(cluster), "show", "config")
+            for name, number in LIMIT.findall(config):
+                limits[name] = min(int(number), limits.get(name, sys.maxsize))
+    return DEFAULT_LIMITS | limits
 
 
 @dataclass
@@ -58,13 +53,7 @@ class Layout:
 
     @classmethod
     def of(cls, plan: Plan, runs: Sequence[Run]) -> "Layout":
-        limits = dict(DEFAULT_LIMITS)
-        with contextlib.suppress(UserError):
-            found = re.findall(
-                r"(MaxArraySize|MaxJobCount|max_array_tasks) *= *(\d+)",
-                _call("scontrol", "show", "config"),
-            )
-            limits |= {name: int(number) for name, number in found}
+        limits = _limits(plan)
         size = min(limits["MaxArraySize"], limits.get("max_array_tasks", sys.maxsize))
         if size < 1:
             raise UserError(
@@ -98,23 +87,32 @@ def task_script(plan: Plan, layout: Layout, batch: Path) -> str:
     return _script(plan, directives, f'{command} "$((($1 + SLURM_ARRAY_TASK_ID) * {each}))" {each}')
 
 
+def report_script(plan: Plan, layout: Layout, campaign: Path) -> str:
+    """It asks for no more time than a task, so a partition that runs those runs it too."""
+    time = plan.slurm.get("time", min(layout.minutes, MOST_MINUTES_TO_REPORT))
+    command = shlex.join([sys.executable, "-m", "gen_tests", "campaign", "report", str(campaign)])
+    return _script(plan, [f"--time={time}", "--output=report.log"], command)
+
+
 def submit(plan: Plan, layout: Layout, batch: Path, name: str) -> list[str]:
     """The ids of the arrays, and last that of the job which writes the report."""
     folder = batch.parent
-    report = shlex.join(
-        [sys.executable, "-m", "gen_tests", "campaign", "report", str(batch.parents[2])]
-    )
     write_atomically(folder / "task.sh", task_script(plan, layout, batch))
-    write_atomically(
-        folder / "report.sh", _script(plan, ["--time=60", "--output=report.log"], report)
-    )
+    write_atomically(folder / "report.sh", report_script(plan, layout, batch.parents[2]))
+    dropped = [*DISRUPTIVE_VARIABLES, *(v for key, v in VARIABLES.items() if key in plan.slurm)]
     concurrency = plan.slurm.get("concurrency")
     jobs: list[str] = []
+    cluster = LOCAL
 
     def sbatch(after: list[str], *words: str) -> None:
-        flags = ["--parsable", f"--job-name={name}", f"--chdir={folder}"]
+        nonlocal cluster
+        # Given several clusters, Slurm chooses for each job, but one waits only for its own.
+        flags = ["--parsable", f"--job-name={name}", f"--chdir={folder}", *on(cluster)]
         flags += [f"--dependency=afterany:{':'.join(after)}"] * bool(after)
-        jobs.append(_call("sbatch", *flags, *words).split()[-1].partition(";")[0])
+        job, _, cluster = call("sbatch", *flags, *words, without=dropped).split()[-1].partition(";")
+        jobs.append(job)
+        if cluster != LOCAL:
+            write_atomically(folder / CLUSTER_FILE, f"{cluster}\n")
 
     try:
         for tasks in layout.arrays:
@@ -126,7 +124,9 @@ def submit(plan: Plan, layout: Layout, batch: Path, name: str) -> list[str]:
         sbatch(list(jobs), str(folder / "report.sh"))
     except UserError as error:
         if jobs:
-            _call("scancel", *reversed(jobs))
+            cancel_jobs(cluster, jobs)
+        else:
+            (folder / "task.sh").unlink()  # which marks a batch that Slurm may hold
         fix = "Check the slurm block; if there are too many jobs, set its max_tasks."
         raise UserError(f"{error} Nothing is left in the queue. {fix}") from None
     return jobs

@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from gen_tests.campaign import slurm
+from gen_tests.campaign import slurm, slurm_queue
 from gen_tests.campaign.folder import (
     Folder,
     check_place,
@@ -67,11 +67,6 @@ def run(words: list[str]) -> ExitStatus:
     return ExitStatus.SUCCESS
 
 
-def _queue(folder: Folder) -> list[tuple[str, str]]:
-    was_submitted = any(folder.path.glob("batches/*/task.sh"))
-    return slurm.queue(slurm.job_name(folder.record["id"])) if was_submitted else []
-
-
 def _show_status(folder: Folder) -> None:
     states = folder.states()
     counts = Counter((run.entry, state) for run, state in states.items())
@@ -82,10 +77,8 @@ def _show_status(folder: Folder) -> None:
     if holder := lock_holder(folder.path):
         print("It is running on {}, as process {}.".format(*holder))
     with contextlib.suppress(UserError):  # the folder may have been copied from the cluster
-        if tasks := Counter(state.lower() for _, state in _queue(folder)):
-            print(
-                "Slurm's tasks:", ", ".join(f"{count:,} {state}" for state, count in tasks.items())
-            )
+        if tasks := slurm_queue.tasks_of(folder):
+            print(slurm_queue.describe(tasks))
 
 
 def _progress(states: dict[Run, str]) -> str:
@@ -98,10 +91,10 @@ def _cancel(folder: Folder) -> None:
         if holder[0] != platform.node():
             raise UserError(f"the campaign is running on {holder[0]}; cancel it there")
         os.kill(holder[1], signal.SIGTERM)
-    count = slurm.cancel(slurm.job_name(folder.record["id"])) if _queue(folder) else 0
+    slurm_queue.cancel(tasks := slurm_queue.tasks_of(folder))
     print(
         "Cancelled. The same run command does the rest."
-        if holder or count
+        if holder or tasks
         else "Nothing is running."
     )
 
@@ -119,7 +112,7 @@ def _run(arguments: argparse.Namespace) -> ExitStatus:
         return ExitStatus.SUCCESS
     path.mkdir(parents=True, exist_ok=True)
     with locked(path):
-        if (path / CAMPAIGN_FILE).exists() and (tasks := _queue(Folder(path))):
+        if (path / CAMPAIGN_FILE).exists() and (tasks := slurm_queue.tasks_of(Folder(path))):
             raise UserError(
                 f"Slurm still has {len(tasks)} of its tasks; wait, or cancel the campaign"
             )
@@ -127,7 +120,7 @@ def _run(arguments: argparse.Namespace) -> ExitStatus:
         folder.remove_attempts(arguments.retry_failed)
         runs = [run for run, state in folder.states().items() if state == "missing"]
         if runs and uses_slurm:
-            name = slurm.job_name(folder.record["id"])
+            name = slurm_queue.job_name(folder)
             *arrays, _ = slurm.submit(
                 plan, slurm.Layout.of(plan, runs), _new_batch(folder, runs), name
             )

@@ -27,7 +27,7 @@ LOW_COVERAGE = 80  # percent; below it, the main cause is shown unasked
 SANDBOXES = {
     Layer.LANDLOCK: "Landlock and seccomp",
     Layer.NAMESPACE: "a read-only namespace and seccomp",
-    Layer.SECCOMP: "seccomp alone, so code that writes files goes untested",
+    Layer.SECCOMP: "seccomp alone",
     Layer.AUDIT: "audit hooks alone; WARNING: native code is not confined",
 }
 

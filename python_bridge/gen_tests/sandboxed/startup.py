@@ -6,7 +6,7 @@ from typing import Any, Generic
 from gen_tests import _native
 from gen_tests.model.jobs.program import AnyJob, Job, Message, Program
 from gen_tests.model.messages import write_line
-from gen_tests.model.stages import Stage, follow, out_of_reach
+from gen_tests.model.stages import Layer, Stage, follow, out_of_reach
 from gen_tests.sandboxed.environment import semaphores
 
 JOB: Any = {}  # the launcher fills it in
@@ -34,5 +34,10 @@ def confine(job: Job, stage: Stage) -> bool:
     """True if the kernel reports this process's attempts to us."""
     semaphores.keep_in_scratch(job["scratch"])
     is_watched = _native.confine(job["layer"], stage, job["scratch"])
+    # In a watched run, the guard of our own tests must be the first to see an attempt.
+    if job["layer"] == Layer.AUDIT and stage != Stage.WATCHED:
+        from gen_tests.sandboxed.environment.audit_layer import refuse_outside
+
+        refuse_outside(job["scratch"])
     follow(job["parent"])
     return is_watched

@@ -13,6 +13,8 @@
 #include <cstdint>
 #include <system_error>
 
+#include "python_bridge/native/platform/mounts.h"
+
 namespace gen_tests {
 namespace {
 
@@ -20,7 +22,6 @@ namespace {
 constexpr long create_ruleset = 444;
 constexpr long add_rule = 445;
 constexpr long restrict_self = 446;
-constexpr long set_mount_attributes = 442;
 constexpr std::uint64_t write_file = 1U << 1U;
 constexpr std::uint64_t remove_and_make = 0x1ff0;
 constexpr std::uint64_t make_devices = 1U << 6U | 1U << 11U;
@@ -48,14 +49,6 @@ void write_file_text(const char* path, const std::string& text) {
   const auto file = static_cast<int>(checked(open(path, O_WRONLY), path));
   checked(write(file, text.data(), text.size()), path);
   close(file);
-}
-
-void set_read_only(const std::string& path, bool read_only) {
-  constexpr unsigned recursive = 0x8000;
-  const std::array<std::uint64_t, 4> attributes{read_only ? 1U : 0U, read_only ? 0U : 1U};
-  checked(syscall(set_mount_attributes, AT_FDCWD, path.c_str(), read_only ? recursive : 0,
-                  attributes.data(), sizeof attributes),
-          "mount_setattr");
 }
 
 }  // namespace
@@ -87,14 +80,14 @@ void restrict_with_namespace(const std::string& scratch) {
   const std::string group = std::to_string(getegid());
   std::array<char, 4096> folder{};
   const bool has_folder = getcwd(folder.data(), folder.size()) != nullptr;
-  checked(unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET), "unshare");
+  checked(unshare(CLONE_NEWUSER | CLONE_NEWNS), "unshare");
+  unshare(CLONE_NEWNET);  // some clusters forbid this one; the filter refuses sockets anyway
   write_file_text("/proc/self/setgroups", "deny");
   write_file_text("/proc/self/uid_map", user + " " + user + " 1");
   write_file_text("/proc/self/gid_map", group + " " + group + " 1");
   checked(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "mount");
   checked(mount(scratch.c_str(), scratch.c_str(), nullptr, MS_BIND, nullptr), "mount");
-  set_read_only("/", true);
-  set_read_only(scratch, false);
+  make_mounts_read_only(scratch);
   // The working folder still points beneath the new mount.
   checked(chdir(has_folder ? folder.data() : scratch.c_str()), "chdir");
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};

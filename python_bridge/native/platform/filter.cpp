@@ -9,10 +9,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstddef>
 #include <vector>
 
 #include "python_bridge/native/platform/files.h"
+#include "python_bridge/native/platform/gate.h"
+#include "python_bridge/native/platform/notifications.h"
 #include "python_bridge/native/platform/system_calls.h"
 
 namespace gen_tests {
@@ -26,6 +29,7 @@ constexpr std::uint32_t architecture = AUDIT_ARCH_AARCH64;
 #error "the sandbox supports x86-64 and AArch64"
 #endif
 
+constexpr std::uint32_t writing = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 constexpr std::uint32_t allow = SECCOMP_RET_ALLOW;
 constexpr std::uint32_t fail_with(unsigned code) { return SECCOMP_RET_ERRNO | code; }
 
@@ -66,6 +70,20 @@ class Program {
     give(allow);
   }
 
+  // Sends a call to the gate, unless it comes from there or opens a file only for reading.
+  void gated(const SystemCall& call) {
+    const bool opens = call.effect == Effect::Opens;
+    jump(BPF_JEQ, static_cast<std::uint32_t>(call.number), 0, opens ? 6 : 4);
+    if (opens) {
+      load(offsetof(seccomp_data, args) + sizeof(std::uint64_t) * call.flags);
+      jump(BPF_JSET, writing, 0, 3);
+    }
+    load(offsetof(seccomp_data, args) + sizeof(std::uint64_t) * pass_argument);
+    jump(BPF_JEQ, gate_pass, 1, 0);
+    give(SECCOMP_RET_TRAP);
+    give(allow);
+  }
+
   int install(unsigned flags) {
     give(allow);
     const sock_fprog program{static_cast<std::uint16_t>(code_.size()), code_.data()};
@@ -89,21 +107,24 @@ class Program {
 
 int install_filter(Layer layer, Stage stage) {
   const bool is_watched = stage == Stage::Watched;
-  const std::uint32_t refuse = is_watched ? SECCOMP_RET_USER_NOTIF : fail_with(EPERM);
-  const bool guards_paths = is_watched || layer == Layer::Seccomp;
+  const std::uint32_t refuse = is_watched ? notifications::notify : fail_with(EPERM);
+  const bool is_gated = layer == Layer::Seccomp && !is_watched;
   Program program;
   for (const SystemCall& call : guarded_calls()) {
-    if (call.effect == Effect::Opens && guards_paths) {
-      program.depending(call.number, call.flags, BPF_JSET, O_WRONLY | O_RDWR | O_CREAT | O_TRUNC,
-                        refuse, allow);
+    if (call.effect <= Effect::Changes && is_gated) {
+      program.gated(call);
+    } else if (call.effect == Effect::Opens && is_watched) {
+      program.depending(call.number, call.flags, BPF_JSET, writing, refuse, allow);
     } else if (call.effect == Effect::Opens) {
       program.no_truncating_reads(call.number, call.flags);
     } else if (call.effect == Effect::Retouches && call.number != SYS_truncate && !is_watched) {
       program.always(call.number, fail_with(0));  // a pretended success keeps `shutil.copy` working
-    } else if (guards_paths || call.effect >= Effect::Retouches) {
+    } else if (is_watched || call.effect >= Effect::Retouches) {
       program.always(call.number, refuse);
     }
   }
+  // The gate's handler stays, as that of SIGKILL does.
+  if (is_gated) program.depending(SYS_rt_sigaction, 0, BPF_JEQ, SIGSYS, fail_with(EINVAL), allow);
   // A filter cannot read the structures that these two take. Callers fall back to the old calls.
   constexpr long clone3 = 435;
   constexpr long openat2 = 437;
@@ -118,7 +139,7 @@ int install_filter(Layer layer, Stage stage) {
     program.depending(SYS_clone, 0, BPF_JSET, CLONE_THREAD, allow, refuse);
     program.always(SYS_rt_sigqueueinfo, refuse);
   }
-  return program.install(is_watched ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0);
+  return program.install(is_watched ? notifications::new_listener : 0);
 }
 
 }  // namespace gen_tests

@@ -1,7 +1,9 @@
 #include "python_bridge/native/platform/system_calls.h"
 
 #include <sys/syscall.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <vector>
 
 namespace gen_tests {
@@ -11,6 +13,7 @@ std::span<const SystemCall> guarded_calls() {
   constexpr PathArguments plain{no_argument, 0};
   constexpr PathArguments relative{0, 1};
   constexpr PathArguments descriptor{0, no_argument};
+  constexpr bool follows_links = true;
   constexpr long fchmodat2 = 452;
   constexpr long setxattrat = 463;
   constexpr long removexattrat = 466;
@@ -19,8 +22,8 @@ std::span<const SystemCall> guarded_calls() {
   constexpr long io_uring_setup = 425;
   static const std::vector<SystemCall> calls{
 #ifdef SYS_open
-      {SYS_open, Opens, plain, {}, 1},
-      {SYS_creat, Changes, plain},
+      {SYS_open, Opens, plain, {}, 1, follows_links},
+      {SYS_creat, Changes, plain, {}, no_argument, follows_links},
       {SYS_mkdir, Makes, plain},
       {SYS_rmdir, Changes, plain},
       {SYS_unlink, Changes, plain},
@@ -40,12 +43,12 @@ std::span<const SystemCall> guarded_calls() {
 #ifdef SYS_renameat
       {SYS_renameat, Changes, relative, {2, 3}},
 #endif
-      {SYS_openat, Opens, relative, {}, 2},
+      {SYS_openat, Opens, relative, {}, 2, follows_links},
       {SYS_mkdirat, Makes, relative},
       {SYS_unlinkat, Changes, relative},
       {SYS_mknodat, Changes, relative},
       {SYS_renameat2, Changes, relative, {2, 3}},
-      {SYS_linkat, Changes, relative, {2, 3}},
+      {SYS_linkat, Changes, relative, {2, 3}, no_argument, follows_links},
       {SYS_symlinkat, Changes, {1, 2}},
       {SYS_truncate, Retouches, plain},
       {SYS_fchmod, Retouches, descriptor},
@@ -95,6 +98,12 @@ std::span<const SystemCall> guarded_calls() {
       {SYS_mq_unlink, Harms},
   };
   return calls;
+}
+
+long perform(const seccomp_data& call) {
+  const auto& given = call.args;
+  const long result = syscall(call.nr, given[0], given[1], given[2], given[3], given[4], given[5]);
+  return result < 0 ? -errno : result;
 }
 
 }  // namespace gen_tests

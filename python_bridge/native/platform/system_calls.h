@@ -1,6 +1,8 @@
 // The system calls that the filter and the watcher care about.
 #pragma once
 
+#include <linux/seccomp.h>
+
 #include <cstdint>
 #include <span>
 
@@ -29,8 +31,12 @@ struct SystemCall {
   PathArguments first;
   PathArguments second;
   int flags = no_argument;
+  bool follows_links = false;  // and so may change the file that a link points to
 };
 
 std::span<const SystemCall> guarded_calls();
+
+// Makes the call, and gives its result or its negated error.
+long perform(const seccomp_data& call);
 
 }  // namespace gen_tests

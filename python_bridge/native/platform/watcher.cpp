@@ -2,7 +2,6 @@
 // refused here would succeed on the user's machine, so the last pytest run counts attempts.
 // The watcher is a thread that starts before the filter, and so is not subject to it.
 #include <fcntl.h>
-#include <linux/seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -17,6 +16,8 @@
 #include <thread>
 
 #include "python_bridge/native/platform/filter.h"
+#include "python_bridge/native/platform/gate.h"
+#include "python_bridge/native/platform/notifications.h"
 #include "python_bridge/native/platform/system_calls.h"
 
 namespace fs = std::filesystem;
@@ -48,7 +49,7 @@ fs::path path_of(const seccomp_data& call, PathArguments arguments) {
 }
 
 // 0 lets the call go on; otherwise the error to give.
-int verdict_on(const seccomp_data& call, const std::string& scratch) {
+int verdict_on(const seccomp_data& call, Layer layer, const std::string& scratch) {
   const auto calls = guarded_calls();
   const auto known = std::ranges::find(calls, call.nr, &SystemCall::number);
   // This path must not allocate: a thread that forks holds the allocator's locks.
@@ -69,25 +70,32 @@ int verdict_on(const seccomp_data& call, const std::string& scratch) {
     ++changes;
     return EACCES;
   }
-  return 0;
+  // No other layer stands behind this one, so a link must not lead it astray.
+  return layer == Layer::Seccomp && known->effect <= Effect::Changes ? error_at_gate(call) : 0;
 }
 
-void watch(std::future<int> listener_ready, const std::string& scratch) {
+void answer(int listener, const notifications::Request& request, int error) {
+  notifications::Response response{request.id, 0, -error,
+                                   error == 0 ? notifications::let_continue : 0};
+  if (ioctl(listener, notifications::send, &response) == 0 || errno != EINVAL) return;
+  // Linux 5.0 to 5.4 cannot let a call go on. This thread shares the caller's files, so it can.
+  const long result = perform(request.call);
+  response = {request.id, std::max(result, 0L), static_cast<int>(std::min(result, 0L)), 0};
+  ioctl(listener, notifications::send, &response);
+}
+
+void watch(std::future<int> listener_ready, Layer layer, const std::string& scratch) {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
   const int listener = listener_ready.get();
   while (listener >= 0) {
-    seccomp_notif request{};
-    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0) {
+    notifications::Request request{};
+    if (ioctl(listener, notifications::receive, &request) != 0) {
       if (errno == EINTR || errno == ENOENT) continue;
       _exit(70);  // a test closed the listener, so nothing after it could be trusted
     }
-    const int error = verdict_on(request.data, scratch);
-    seccomp_notif_resp response{
-        request.id, 0, -error,
-        error == 0 ? static_cast<unsigned>(SECCOMP_USER_NOTIF_FLAG_CONTINUE) : 0U};
-    ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+    answer(listener, request, verdict_on(request.call, layer, scratch));
   }
 }
 
@@ -96,7 +104,7 @@ void watch(std::future<int> listener_ready, const std::string& scratch) {
 bool start_watching(Layer layer, const std::string& scratch) {
   guarded_calls();
   std::promise<int> listener;
-  std::thread(watch, listener.get_future(), scratch).detach();
+  std::thread(watch, listener.get_future(), layer, scratch).detach();
   try {
     listener.set_value(install_filter(layer, Stage::Watched));
     return true;

@@ -9,7 +9,7 @@ from typing import Any
 from gen_tests.model import code
 from gen_tests.model.catalog import Form, Role
 from gen_tests.model.code import Code, Syntax, named
-from gen_tests.model.cpython import signature_of
+from gen_tests.model.cpython import annotations_of, signature_of
 from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis import models
@@ -112,7 +112,7 @@ class Constructors:
         hints = Hints(self._shapes, self._project.namespace_of(kind), kind)
         members = {}
         with contextlib.suppress(Exception):
-            members = {n: (False, hints.slot_of(h, 2)) for n, h in kind.__annotations__.items()}
+            members = {n: (False, hints.slot_of(h, 2)) for n, h in annotations_of(kind).items()}
         for name in sorted(getattr(kind, "__abstractmethods__", None) or vars(kind)):
             member = inspect.getattr_static(kind, name)
             signature = signature_of(getattr(member, "fget", member))

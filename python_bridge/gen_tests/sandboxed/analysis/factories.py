@@ -7,7 +7,7 @@ from typing import Any
 from gen_tests.model import code
 from gen_tests.model.catalog import Callable, Fit, Form, Parameter, Role, Shape, ShapeKind
 from gen_tests.model.code import Code
-from gen_tests.model.cpython import signature_of
+from gen_tests.model.cpython import annotations_of, signature_of
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.hints import resolve
 from gen_tests.sandboxed.analysis.shapes import Shapes
@@ -59,7 +59,7 @@ class Factories:
                 continue
             if hands_out_unset_global(function):
                 continue
-            hint = getattr(function, "__annotations__", {}).get("return")
+            hint = annotations_of(function).get("return")
             if _is_named_for(name, kind) or (hint and self._promises(function, hint, kind)):
                 yield function, source
 

@@ -2,7 +2,6 @@
 
 import ast
 import collections
-import contextlib
 import io
 import numbers
 import os
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from gen_tests.model.catalog import Fit, Shape, ShapeKind, to_values
 from gen_tests.model.code import Code, literal, named
+from gen_tests.model.cpython import annotations_of
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import awaitables
 from gen_tests.sandboxed.analysis.builder import refit
@@ -249,9 +249,7 @@ class Hints:
         return self._shapes.class_arguments.subclasses_of(wanted) if is_class else []
 
     def _record(self, kind: Any, depth: int) -> Shape:
-        hints: dict[str, Any] = {}
-        with contextlib.suppress(Exception):
-            hints = dict(kind.__annotations__)
+        hints = annotations_of(kind)
         keys = sorted(hints, key=lambda key: key not in kind.__required_keys__)
         inner = Hints(self._shapes, self._shapes.project.namespace_of(kind), None)
         children = [inner.slot_of(hints[key], depth + 1) for key in keys]

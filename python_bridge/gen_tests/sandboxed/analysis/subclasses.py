@@ -14,7 +14,7 @@ from typing import Any
 from gen_tests.model import code
 from gen_tests.model.catalog import Form, Parameter, Role
 from gen_tests.model.code import Code, named
-from gen_tests.model.cpython import signature_of
+from gen_tests.model.cpython import annotations_of, signature_of
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis import hooks
 from gen_tests.sandboxed.analysis.callables import Callables
@@ -297,7 +297,7 @@ def _class_methods(kind: type) -> dict[str, Any]:
 
 
 def _annotation_of(kind: type, name: str) -> Any:
-    tables = (vars(base).get("__annotations__", {}) for base in kind.__mro__)
+    tables = map(annotations_of, kind.__mro__)
     return next((table[name] for table in tables if name in table), inspect.Signature.empty)
 
 

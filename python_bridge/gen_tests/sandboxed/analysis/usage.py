@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from gen_tests.model.code import Code
+from gen_tests.model.cpython import annotations_of
 from gen_tests.model.reader import NotWritableError, read
 from gen_tests.sandboxed.analysis import clues
 from gen_tests.sandboxed.analysis.project import Project, code_of, definition_of, look_up
@@ -422,7 +423,7 @@ class Usage:
             del names[0]
         name = place if isinstance(place, str) else (*names[place:], "")[0]
         with contextlib.suppress(Exception):
-            evidence.hints.append((function, inspect.unwrap(function).__annotations__[name]))
+            evidence.hints.append((function, annotations_of(inspect.unwrap(function))[name]))
         owner = callee if is_class else scope.owner if is_method else None
         self._follow(name, Scope(node, function, owner, scope.depth + 1), evidence)
 

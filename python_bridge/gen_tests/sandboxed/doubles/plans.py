@@ -15,7 +15,7 @@ from gen_tests.model import catalog as model
 from gen_tests.model import code
 from gen_tests.model.catalog import Fit, Form, Role, Shape, ShapeKind, to_values
 from gen_tests.model.code import Code
-from gen_tests.model.cpython import signature_of
+from gen_tests.model.cpython import annotations_of, signature_of
 from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
 from gen_tests.sandboxed.analysis import clues
@@ -97,7 +97,7 @@ class Doubles:
 
     def of_class(self, kind: type, evidence: Evidence, name: str = "") -> Shape:
         plan = Plan(self._by_use, kind, is_function=callable_instances(kind))
-        declared = {n for base in kind.__mro__ for n in vars(base).get("__annotations__", ())}
+        declared = {n for base in kind.__mro__ for n in annotations_of(base)}
         plan.fields = (self._shapes.attributes_of(kind) | declared) - set(dir(kind))
         spec = self._builder.naming.of(kind)
         source = template("mock.create_autospec(_0, instance=True)").fill(spec)
@@ -241,7 +241,7 @@ class Doubles:
         return Any if hint is inspect.Signature.empty else hint
 
     def _field_hint(self, spec: type | None, name: str) -> Any:
-        hints = (vars(base).get("__annotations__", {}) for base in (spec.__mro__ if spec else ()))
+        hints = map(annotations_of, spec.__mro__ if spec else ())
         return next((found[name] for found in hints if name in found), Any)
 
     def _answer_slot(self, hint: Any, real: Any, use: Evidence, name: str) -> int:
