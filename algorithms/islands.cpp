@@ -34,12 +34,14 @@ class Island {
       for (const Candidate& seed : search_.evaluate(search_.seed_tests())) {
         search_.knowledge.remember(seed->test, seed->trace);
         algorithm_->admit(seed);
+        harvest.seeds.push_back(seed->test);
       }
       harvest.reason = cover_and_kill();
     } catch (const BudgetSpent&) {
       harvest.reason = search_.budget.reason();
     }
     harvest.tests = found_tests(false);
+    harvest.executions = search_.executions();
     harvest.failures = search_.archive.failures();
     harvest.paths = search_.paths.wanted();
     for (int callable = 0; callable < std::ssize(search_.catalog.callables); ++callable) {

@@ -90,9 +90,8 @@ def test_findings_are_written_apart_and_can_fail_the_run(project):
             return n**0.5
     """
     entry = project.generate_for(source)
-    assert entry["findings"] == [
-        {"function": "mean", "kind": "ZeroDivisionError", "line": 3, "call": "mean([])"}
-    ]
+    found = [(f["function"], f["kind"], f["line"], f["call"]) for f in entry["findings"]]
+    assert found == [("mean", "ZeroDivisionError", 3, "mean([])")]
     assert "mean([])" in (project.root / entry["files"][1]).read_text()
     assert (
         project.run(

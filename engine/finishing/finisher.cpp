@@ -6,8 +6,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/findings/findings.h"
 #include "engine/finishing/alignment.h"
-#include "engine/finishing/findings.h"
 #include "engine/finishing/main_tests.h"
 #include "engine/finishing/naturalizer.h"
 #include "engine/finishing/plausibility.h"
@@ -22,7 +22,8 @@ namespace gen_tests {
 namespace {
 
 constexpr std::size_t substitutes_to_try = 10;
-constexpr double share_for_findings = 0.15;  // of the time
+constexpr double share_for_findings = 0.15;  // of the time; as much again if the tests leave it
+constexpr double share_for_inert_mutants = 0.03;
 
 // When each step must stop, as a share of the time for tests.
 constexpr double first_reduction_deadline = 0.25;
@@ -463,20 +464,6 @@ class Finisher {
   std::vector<std::vector<KeptTest*>> closing_;  // by goal, while redundant tests are dropped
 };
 
-// A timeout may be a hang only if other input makes the same callable end, and quickly.
-std::vector<Candidate> without_slow_calls(const Harvest& harvest) {
-  std::set<int> quick;
-  for (const Candidate& test : harvest.tests) {
-    for (const Value& statement : test->test) quick.insert(statement.callable());
-  }
-  std::vector<Candidate> failures = harvest.failures;
-  std::erase_if(failures, [&](const Candidate& failure) {
-    return failure->trace.outcome == Outcome::Timeout &&
-           (failure->trace.is_slow || !quick.contains(failure->test.back().callable()));
-  });
-  return failures;
-}
-
 std::vector<int> find_never_infected(const Catalog& catalog, const Harvest& harvest,
                                      const std::vector<Case>& cases, Runner& runner) {
   std::vector<int> inert;
@@ -501,9 +488,12 @@ Suite finish(const Catalog& catalog, const Harvest& harvest, Executor& executor,
   executor.want(std::vector<std::uint8_t>(catalog.goals.size()));
   Runner for_tests(executor, (1 - share_for_findings) * seconds);
   Suite suite = Finisher(catalog, for_tests, keeps_all).run(harvest);
-  Runner for_findings(executor, share_for_findings * seconds);
-  suite.findings = distil_findings(catalog, without_slow_calls(harvest), for_findings);
-  suite.inert_mutants = find_never_infected(catalog, harvest, suite.cases, for_findings);
+  const double own_share = share_for_findings * seconds;
+  Runner for_findings(executor, own_share + std::min(own_share, for_tests.seconds_left()));
+  for (Finding& finding : find_faults(catalog, suite.cases, harvest, for_findings))
+    (finding.is_likely ? suite.findings : suite.possible_findings).push_back(std::move(finding));
+  Runner for_mutants(executor, share_for_inert_mutants * seconds + for_findings.seconds_left());
+  suite.inert_mutants = find_never_infected(catalog, harvest, suite.cases, for_mutants);
   return suite;
 }
 

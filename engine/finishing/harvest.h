@@ -18,10 +18,13 @@ struct Harvest {
   std::multimap<int, Test> attempts;     // new calls of functions that have no test, by entry goal
   std::map<Path, PathTests> paths;
   std::vector<Value> accepted;  // a sample of the calls that returned
+  std::vector<Test> seeds;      // the calls that people wrote
+  std::int64_t executions = 0;
 
   void merge(const Harvest& other) {
     if (reason == "covered" || reason == "plateau") reason = other.reason;
     tests.insert(tests.end(), other.tests.begin(), other.tests.end());
+    executions += other.executions;
     paths.insert(other.paths.begin(), other.paths.end());
     accepted.insert(accepted.end(), other.accepted.begin(), other.accepted.end());
     failures.insert(failures.end(), other.failures.begin(), other.failures.end());

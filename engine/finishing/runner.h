@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/model/executor.h"
 #include "engine/search/budget.h"
 #include "engine/search/candidate.h"
@@ -15,7 +17,9 @@ class Runner {
   bool is_past(double share) const {
     return executor_.is_hurried || watch_.seconds() > share * seconds_;
   }
+  double seconds_left() const { return is_past(1) ? 0 : seconds_ - watch_.seconds(); }
   void refresh() { executor_.refresh(); }
+  void want(std::span<const std::uint8_t> goals) { executor_.want(goals); }
 
   Trace run(const Job& job) { return std::move(executor_.run({&job, 1})[0]); }
   Candidate observe(const Test& test) {

@@ -20,6 +20,9 @@ struct Finding {
   std::string function;
   std::string kind;  // an exception's name, `hang`, `crash` or `contract`
   int line = 0;
+  bool is_likely = false;  // else it is only possible, and goes to the report alone
+  std::string evidence;
+  std::optional<Case> neighbour;  // a similar call that passes
 };
 
 // A call on which the module and its earlier revision disagree, with what each does.
@@ -32,6 +35,7 @@ struct Difference {
 struct Suite {
   std::vector<Case> cases;
   std::vector<Finding> findings;
+  std::vector<Finding> possible_findings;
   std::vector<Difference> differences;
   std::vector<int> inert_mutants;  // survivors that change no value in any case
   int left_out = 0;                // tests that would have promised nothing

@@ -19,7 +19,9 @@ TestFactory::TestFactory(const Catalog& catalog, const Options& options, const K
       weight_of_(catalog.callables.size()) {
   for (int index = 0; index < std::ssize(catalog.callables); ++index) {
     const Callable& callable = catalog.callables[index];
-    if (callable.role == Role::Builder || callable.role == Role::Setup) continue;
+    if (callable.role == Role::Builder || callable.role == Role::Setup ||
+        callable.role == Role::Oracle)
+      continue;
     if (callable.role != Role::FollowUp) targets_.push_back(index);
     for (int type = 0; callable.has_receiver && type < std::ssize(members_); ++type) {
       if (catalog.is_a(type, receiver_type(index))) members_[type].push_back(index);

@@ -78,6 +78,7 @@ enum class Role : std::uint8_t {
   Builder,   // makes an argument
   Setup,     // prepares the world: a file, a variable, a mock
   Contract,  // asserts a law of Python's data model
+  Oracle,    // asserts something of another call; only the hunt for faults uses it
 };
 
 struct Callable {
@@ -108,7 +109,8 @@ struct Type {
   std::vector<int> preparations;  // the calls that a new shared instance usually gets first
 };
 
-enum class GoalKind : std::uint8_t { Statement, Branch, Boundary };
+// A fault goal is always settled, and its probe reports only while the goal is wanted.
+enum class GoalKind : std::uint8_t { Statement, Branch, Boundary, Fault };
 
 struct Goal {
   GoalKind kind = GoalKind::Statement;
@@ -137,6 +139,25 @@ struct CallSite {
   std::uint32_t last_line = 0;
   int handler = no_index;  // if set, the patch raises what the handler with this goal catches
   bool is_unset = false;   // the callee hands out a global that nothing has set
+};
+
+// Each kind is given other operands.
+enum class OracleKind : std::uint8_t {
+  RoundTrip,   // a call, and its first argument
+  Agreement,   // the arguments of a call, to find the answer by a second route
+  Repetition,  // a copy of a call's result, and the same call again
+  Ending,      // a call that gives an iterator
+  Example,     // the call that a docstring shows
+};
+
+// An assertion that takes the place of a call of `subject`, to tell whether its result is right.
+struct Oracle {
+  OracleKind kind = OracleKind::RoundTrip;
+  int callable = no_index;
+  int subject = no_index;
+  std::vector<int> left_out;  // the parameters that the call must not pass
+  int snapshot = no_index;    // the callable that copies a result
+  Test example;
 };
 
 // A definition that a test file may need.
@@ -168,6 +189,7 @@ struct Catalog {
 
   std::map<Path, int> tested_paths;  // how many tests each has already
   std::vector<CallSite> call_sites;
+  std::vector<Oracle> oracles;
 
   // Goals that are not settled or that hold a mutant to kill, and those on the way to them.
   std::vector<bool> goals_in_play() const;

@@ -171,6 +171,12 @@ Fit worst_fit(const Value& value) {
   return worst;
 }
 
+Fit worst_fit(const Test& test) {
+  Fit worst = Fit::Declared;
+  for (const Value& statement : test) worst = std::max(worst, worst_fit(statement));
+  return worst;
+}
+
 int count_doubles(const Test& test) {
   int count = 0;
   for (const Value& statement : test) {

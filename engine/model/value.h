@@ -83,6 +83,7 @@ std::size_t node_count(const Value& value);
 std::uint32_t complexity(const Value& value);
 std::uint32_t complexity(const Test& test);
 Fit worst_fit(const Value& value);
+Fit worst_fit(const Test& test);
 int count_doubles(const Test& test);
 
 // Drops repeated set members and dictionary keys, and broken UTF-8, at every depth.

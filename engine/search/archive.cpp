@@ -84,15 +84,13 @@ void Archive::offer_failure(const Candidate& candidate) {
   if (trace.failed_builder != no_index) return;
   const Value& last = candidate->test.back();
   const bool is_contract = catalog_.callable_of(last).role == Role::Contract;
-  const Fit allowed = is_contract ? Fit::Likely : Fit::Declared;
-  if (std::ranges::any_of(candidate->test,
-                          [&](const Value& s) { return worst_fit(s) > allowed; })) {
-    return;
-  }
-  // One cause is one exception at one line, whichever call led there.
+  const Fit fit = worst_fit(candidate->test);
+  if (fit > (is_contract ? Fit::Likely : Fit::Guessed)) return;
+  // One cause is one exception at one line, whichever call led there. A simple test with a
+  // doubtful type must not hide one that fits better.
   const bool has_site = trace.outcome == Outcome::Failed && trace.error_line > 0 && !is_contract;
   const auto key = std::tuple(trace.error, has_site ? trace.error_line : 0,
-                              has_site ? no_index : last.callable());
+                              has_site ? no_index : last.callable(), fit);
   if (failures_.size() >= most_failures && !failures_.contains(key)) return;
   Candidate& known = failures_[key];
   if (!known || candidate->cost() < known->cost()) known = candidate;

@@ -51,7 +51,7 @@ class Archive {
   std::vector<Candidate> nearest_;
   std::vector<double> nearest_distance_;
   std::vector<int> covered_;
-  std::map<std::tuple<Code, std::uint32_t, int>, Candidate> failures_;
+  std::map<std::tuple<Code, std::uint32_t, int, Fit>, Candidate> failures_;
   int covered_count_ = 0;
   int goal_count_ = 0;
 };

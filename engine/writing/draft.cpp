@@ -329,9 +329,9 @@ class Drafter {
   // Linters object to `a == None` and `getattr(a, "b")`, and readers to long operands.
   static bool stands_badly(const Callable& callable, const Argument& argument, const Code& code) {
     if (is_call_of(callable.source, "getattr")) return true;
-    return is_operand(callable, argument) &&
-           (callable.role == Role::Contract || code.is_singleton() || !is_primary(code) ||
-            print(code).size() > longest_operand);
+    const bool is_law = callable.role == Role::Contract || callable.role == Role::Oracle;
+    return is_operand(callable, argument) && (is_law || code.is_singleton() || !is_primary(code) ||
+                                              print(code).size() > longest_operand);
   }
 
   // The name of the variable that the argument needs, or nothing if it can stand in the call.

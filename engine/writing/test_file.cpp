@@ -48,9 +48,11 @@ int uses_of_result(const Code& check) {
 
 class FileWriter {
  public:
-  FileWriter(const Catalog& catalog, std::vector<const Case*> cases, const FileContext& context)
+  FileWriter(const Catalog& catalog, std::vector<const Case*> cases, const FileContext& context,
+             std::vector<std::string> comments = {})
       : catalog_(catalog),
         cases_(std::move(cases)),
+        comments_(std::move(comments)),
         context_(context),
         imports_(context, catalog) {}
 
@@ -215,6 +217,7 @@ class FileWriter {
     for (const auto& [cell, column] : columns) parameters.push_back(column);
     file_.rows[name] = table.cases;
     emit(lay_out(function_header(name, parameters), 0));
+    if (!comments_.empty()) emit(comments_[table.cases[0]]);
     write_body(draft, cases_[table.cases[0]]->trace.outcome == Outcome::Raised);
   }
 
@@ -273,6 +276,7 @@ class FileWriter {
 
   const Catalog& catalog_;
   std::vector<const Case*> cases_;
+  std::vector<std::string> comments_;  // by case: the lines that open its test
   const FileContext& context_;
   Imports imports_;
   TestFile file_;
@@ -304,6 +308,7 @@ TestFile write_tests(const Catalog& catalog, const Suite& suite, const FileConte
 TestFile write_findings(const Catalog& catalog, const Suite& suite, const FileContext& context) {
   std::vector<const Case*> cases;
   std::vector<Code> decorators;
+  std::vector<std::string> comments;
   for (const Finding& finding : suite.findings) {
     const Trace& trace = finding.reproducer.trace;
     const Code reason =
@@ -312,12 +317,18 @@ TestFile write_findings(const Catalog& catalog, const Suite& suite, const FileCo
     const Code strict = Code::keyword("strict", Code::numbered(Syntax::Bool, 1));
     const Code mark = from_pytest("mark");
     cases.push_back(&finding.reproducer);
+    std::string& comment = comments.emplace_back("    # Evidence: " + finding.evidence + ".\n");
+    if (finding.neighbour) {
+      std::string call = call_line(catalog, *finding.neighbour);
+      std::ranges::replace(call, '\n', ' ');
+      comment += "    # This passes: " + call + "\n";
+    }
     decorators.push_back(
         trace.outcome == Outcome::Failed
             ? mark.dot("xfail").call({Code::keyword("raises", trace.error), strict, reason})
             : mark.dot("skip").call({reason}));
   }
-  return FileWriter(catalog, cases, context)
+  return FileWriter(catalog, cases, context, comments)
       .run(docstring("Possible faults", context.module,
                      "Each test makes a call that fails although its input looks valid."),
            decorators);

@@ -1,4 +1,4 @@
-#include "engine/finishing/findings.h"
+#include "engine/findings/findings.h"
 
 #include "tests/engine/catch.h"
 #include "tests/engine/fake_module.h"
@@ -37,23 +37,31 @@ std::vector<Finding> findings_of(const std::string& error, int threshold,
   FailingExecutor executor(error, threshold);
   constexpr double ample_seconds = 1e6;
   Runner runner(executor, ample_seconds);
-  std::vector<Candidate> failures;
-  failures.reserve(arguments.size());
-  for (const int argument : arguments) failures.push_back(runner.observe({never(argument)}));
-  return distil_findings(make_catalog(), failures, runner);
+  Harvest harvest;
+  for (const int argument : arguments)
+    harvest.failures.push_back(runner.observe({never(argument)}));
+  return find_faults(make_catalog(), {}, harvest, runner);
 }
 
 }  // namespace
 
-TEST_CASE("findings: failures at one line are one finding, with a shrunk call") {
-  const std::vector<Finding> findings = findings_of("IndexError", 1, {900, 77});
+TEST_CASE("findings: failures at one line are one finding, with a neighbour that passes") {
+  const std::vector<Finding> findings = findings_of("UnboundLocalError", 1, {900, 77});
   REQUIRE(findings.size() == 1);
-  CHECK(findings[0].kind == "IndexError");
+  CHECK(findings[0].kind == "UnboundLocalError");
   CHECK(findings[0].line == 7);
-  CHECK(findings[0].reproducer.test[0].items[0].integer <= 2);
+  CHECK(findings[0].is_likely);
+  CHECK(findings[0].reproducer.test[0].items[0].integer < 77);
+  REQUIRE(findings[0].neighbour);
+  CHECK(findings[0].neighbour->test[0].items[0].integer == 0);
 }
 
-TEST_CASE("findings: a refusal, or a failure that needs a huge number, is none") {
-  CHECK(findings_of("ValueError", 1, {900}).empty());
-  CHECK(findings_of("IndexError", 50'000'000, {90'000'000}).empty());
+TEST_CASE("findings: a refusal is none") { CHECK(findings_of("ValueError", 1, {900}).empty()); }
+
+TEST_CASE("findings: the caller's own index, or a huge number, makes one only possible") {
+  for (const auto& findings : {findings_of("IndexError", 1, {900}),
+                               findings_of("UnboundLocalError", 50'000'000, {90'000'000})}) {
+    REQUIRE(findings.size() == 1);
+    CHECK_FALSE(findings[0].is_likely);
+  }
 }

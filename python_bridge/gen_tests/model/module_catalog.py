@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gen_tests import _native
-from gen_tests._native import GoalKind
+from gen_tests._native import GoalKind, OracleKind
 from gen_tests.model.catalog import Callable, Helper, Parameter, Shape, Slot, Type, Value
 from gen_tests.model.messages import sendable
 
@@ -55,6 +55,17 @@ class CallSite:
 
 @sendable
 @dataclass
+class Oracle:
+    kind: OracleKind
+    callable: int
+    subject: int
+    left_out: list[int] = field(default_factory=list)
+    snapshot: int = -1
+    example: list[Value] = field(default_factory=list)
+
+
+@sendable
+@dataclass
 class Catalog:
     callables: list[Callable]
     slots: list[Slot]
@@ -69,6 +80,7 @@ class Catalog:
     range_builder: int
     tested_paths: list[TestedPath] = field(default_factory=list)
     call_sites: list[CallSite] = field(default_factory=list)
+    oracles: list[Oracle] = field(default_factory=list)
 
     def for_engine(self) -> _native.Catalog:
         records = {
@@ -82,6 +94,7 @@ class Catalog:
             "goals": list(map(vars, self.goals)),
             "mutants": list(map(vars, self.mutants)),
             "call_sites": list(map(vars, self.call_sites)),
+            "oracles": list(map(vars, self.oracles)),
             "tested_paths": list(map(vars, self.tested_paths)),
         }
         return _native.Catalog(vars(self) | records)

@@ -41,7 +41,7 @@ SIGNS: dict[type, str] = {
 }
 DISPLAYS: dict[type, Syntax] = {ast.List: Syntax.LIST, ast.Tuple: Syntax.TUPLE, ast.Set: Syntax.SET}
 HOLE = re.compile(r"_(\d+)")
-_MODULES = "collections contextlib copy datetime decimal importlib io json math operator os pickle"
+_MODULES = "collections contextlib copy datetime decimal importlib io itertools json math operator os pickle"
 _MODULES += (
     f" asyncio queue socket pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
 )

@@ -30,7 +30,12 @@ FATES_BEST_FIRST: tuple[Fate, ...] = (KILLED, NO_STATE_CHANGED, NOT_SEEN, NOT_TR
 
 
 class _Reproduced(TypedDict, total=False):
-    call: str  # absent if the finding was read from an earlier file
+    """Absent if the finding was read from an earlier file."""
+
+    call: str
+    message: str | None  # the exception's
+    passing_call: str | None  # a neighbour, which differs in one thing
+    evidence: str
 
 
 class Finding(_Reproduced):
@@ -149,6 +154,7 @@ class SearchSummary(TypedDict):
     left_out: int  # tests that would promise nothing
     goals_covered: int
     findings: list[Finding]
+    possible_findings: list[Finding]  # the evidence is too weak for a file or a gate
     differences: list[Difference]
     misses: list[Miss]
     timeline: list[Milestone]
@@ -222,6 +228,7 @@ def blank_report(module: str, path: str) -> ModuleReport:
         dropped_as_unstable=0,
         files=[],
         findings=[],
+        possible_findings=[],
         changes=[],
         differences=[],
         properties=[],

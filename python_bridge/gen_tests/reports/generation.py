@@ -51,7 +51,8 @@ def write_reports(runs: list[ModuleRun], options: _native.Options, jobs: int, la
 
 def _finding_text(finding: Finding) -> str:
     call = f": {finding['call']}" if "call" in finding else ""
-    return f"{finding['kind']} in {finding['function']}{call}"
+    passing = f"; this passes: {other}" if (other := finding.get("passing_call")) else ""
+    return f"{finding['kind']} in {finding['function']}{call}{passing}"
 
 
 def _summary(
@@ -98,6 +99,8 @@ def _add_module(document: Document, run: ModuleRun, entry: Mapping[str, Any]) ->
     misses = [[cause["line"], advice(cause)] for cause in entry["causes"]]
     common.add_table(document, "Surviving mutants", "Line, Change, Reason", survivors)
     common.add_table(document, "Why code was missed", "Line, Reason", misses)
+    possible = [[f["line"], _finding_text(f), f["evidence"]] for f in entry["possible_findings"]]
+    common.add_table(document, "Possible findings", "Line, Finding, Evidence", possible)
     remarks = [(f["line"], f"finding: {_finding_text(f)}") for f in entry["findings"]]
     remarks += [(line, f"missed: {reason}") for line, reason in misses]
     remarks += [(line, f"survived: {change}") for line, change, _ in survivors]

@@ -127,6 +127,8 @@ class Terminal:
         for finding in entry["findings"][:MOST_FINDINGS]:
             yield "  finding: {kind} in {function}, line {line}".format(**finding)
             yield from [f"    {finding.get('call', '')[:200]}"] * ("call" in finding)
+            if passing := finding.get("passing_call"):
+                yield f"    this passes: {passing[:200]}"
         if unshown := entry["findings"][MOST_FINDINGS:]:
             yield f"  and {count(len(unshown), 'more finding')}"
         if self._explain:

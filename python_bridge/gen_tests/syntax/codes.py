@@ -5,7 +5,7 @@ import builtins
 
 from gen_tests import _native
 
-PROBES = ("hit", "compare", "truth", "peek", "link", "watch")
+PROBES = ("hit", "compare", "truth", "peek", "link", "watch", "hazard")
 OPERATORS: tuple[type[ast.cmpop], ...] = (
     *(ast.Lt, ast.LtE, ast.Eq, ast.NotEq, ast.Gt, ast.GtE),
     *(ast.In, ast.NotIn, ast.Is, ast.IsNot),

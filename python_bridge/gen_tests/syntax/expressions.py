@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gen_tests.syntax import codes
 from gen_tests.syntax.goals import GoalKind, Goals
+from gen_tests.syntax.hazards import add_fault_goal
 
 KEPT_AS_WRITTEN = {"annotation", "returns", "type_params"}
 
@@ -70,6 +71,7 @@ class Expressions:
                 child[:] = [self._child(item, parents) for item in child]
             elif name not in KEPT_AS_WRITTEN:
                 setattr(node, name, self._child(child, parents))
+        add_fault_goal(node, self._goals, parents)
 
     def _child(self, child: object, parents: list[int]) -> object:
         if isinstance(child, ast.expr):

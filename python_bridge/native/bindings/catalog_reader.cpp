@@ -92,6 +92,12 @@ CallSite read_call_site(py::handle data) {
           field<bool>(data, "is_unset")};
 }
 
+Oracle read_oracle(py::handle data) {
+  return {field<OracleKind>(data, "kind"), field<int>(data, "callable"),
+          field<int>(data, "subject"),     field<std::vector<int>>(data, "left_out"),
+          field<int>(data, "snapshot"),    read_values(data["example"])};
+}
+
 Helpers read_helpers(const py::dict& data) {
   Helpers helpers;
   for (const auto& [name, helper] : data) {
@@ -141,7 +147,8 @@ Catalog read_catalog(const py::dict& data) {
       field<int>(data, "any_slot"),
       field<int>(data, "range_builder"),
       read_paths(data["tested_paths"]),
-      each(data["call_sites"], read_call_site)};
+      each(data["call_sites"], read_call_site),
+      each(data["oracles"], read_oracle)};
   offer_usual_texts(catalog);
   return catalog;
 }

@@ -126,7 +126,8 @@ void bind_enums(py::module_& module) {
                    {"FOLLOW_UP", Role::FollowUp},
                    {"BUILDER", Role::Builder},
                    {"SETUP", Role::Setup},
-                   {"CONTRACT", Role::Contract}});
+                   {"CONTRACT", Role::Contract},
+                   {"ORACLE", Role::Oracle}});
   bind_enum<ShapeKind>(module, "ShapeKind",
                        {{"NONE", ShapeKind::None},
                         {"BOOL", ShapeKind::Bool},
@@ -149,7 +150,14 @@ void bind_enums(py::module_& module) {
   bind_enum<GoalKind>(module, "GoalKind",
                       {{"STATEMENT", GoalKind::Statement},
                        {"BRANCH", GoalKind::Branch},
-                       {"BOUNDARY", GoalKind::Boundary}});
+                       {"BOUNDARY", GoalKind::Boundary},
+                       {"FAULT", GoalKind::Fault}});
+  bind_enum<OracleKind>(module, "OracleKind",
+                        {{"ROUND_TRIP", OracleKind::RoundTrip},
+                         {"AGREEMENT", OracleKind::Agreement},
+                         {"REPETITION", OracleKind::Repetition},
+                         {"ENDING", OracleKind::Ending},
+                         {"EXAMPLE", OracleKind::Example}});
   bind_enum<Wrap>(module, "Wrap",
                   {{"NONE", Wrap::None},
                    {"LIST", Wrap::List},

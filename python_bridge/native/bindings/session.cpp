@@ -54,7 +54,8 @@ class Session {
           int zygote_ending)
       : catalog_(catalog),
         options_(options),
-        budget_(options, catalog.goals.size()),
+        budget_(options, catalog.goals.size() -
+                             std::ranges::count(catalog.goals, GoalKind::Fault, &Goal::kind)),
         paces_(catalog.callables.size()) {
     for (std::size_t i = 0; i < channels.size(); ++i) {
       Executor& process = owned_.emplace_back(catalog, channels[i], zygote_ending);
@@ -158,13 +159,6 @@ class Session {
       tests += test.is_dropped ? 0 : 1;
       odd += !test.is_dropped && test.is_odd ? 1 : 0;
     }
-    py::list findings;
-    for (const Finding& finding : suite_.findings) {
-      if (finding.reproducer.is_dropped) continue;
-      findings.append(py::dict("function"_a = finding.function, "kind"_a = finding.kind,
-                               "line"_a = finding.line,
-                               "call"_a = call_line(catalog_, finding.reproducer)));
-    }
     py::list differences;
     for (const auto& [call, before, after] : suite_.differences) {
       differences.append(py::dict("function"_a = catalog_.callable_of(call.test.back()).name,
@@ -176,7 +170,8 @@ class Session {
                     "clock_fired"_a = budget_.clock_fired(), "tests"_a = tests, "odd_tests"_a = odd,
                     "tests_with_doubles"_a = doubled.tests,
                     "goals_through_doubles"_a = doubled.goals,
-                    "goals_covered"_a = budget_.covered(), "findings"_a = findings,
+                    "goals_covered"_a = budget_.covered(), "findings"_a = describe(suite_.findings),
+                    "possible_findings"_a = describe(suite_.possible_findings),
                     "differences"_a = differences, "fates"_a = fates(), "misses"_a = misses(),
                     "timeline"_a = timeline, "blocked_executions"_a = budget_.blocked(),
                     "left_out"_a = suite_.left_out, "finishing_cut_short"_a = suite_.was_cut_short);
@@ -187,6 +182,20 @@ class Session {
     return py::dict("tests"_a = spent_.in_tests, "timeouts"_a = spent_.in_timeouts,
                     "transport"_a = spent_.in_all - spent_.in_tests - spent_.in_timeouts,
                     "engine"_a = search_seconds_ - spent_.in_all);
+  }
+
+  py::list describe(const std::vector<Finding>& findings) const {
+    py::list all;
+    for (const Finding& finding : findings) {
+      if (finding.reproducer.is_dropped) continue;
+      const std::string passing = finding.neighbour ? call_line(catalog_, *finding.neighbour) : "";
+      all.append(
+          py::dict("function"_a = finding.function, "kind"_a = finding.kind,
+                   "line"_a = finding.line, "call"_a = call_line(catalog_, finding.reproducer),
+                   "message"_a = text_or_none(finding.reproducer.trace.message),
+                   "passing_call"_a = text_or_none(passing), "evidence"_a = finding.evidence));
+    }
+    return all;
   }
 
   // For each mutant, `killed` or why it survived.

@@ -201,6 +201,7 @@ void add_probes(PyObject* module) {
                             fast<peek>("probe_peek"),
                             fast<link>("probe_link"),
                             fast<watch_call>("probe_watch"),
+                            fast<watch_hazard>("probe_hazard"),
                             PyMethodDef{}};
   static std::array slots{PyType_Slot{Py_tp_richcompare, reinterpret_cast<void*>(compare_links)},
                           PyType_Slot{Py_tp_dealloc, reinterpret_cast<void*>(free_link)},

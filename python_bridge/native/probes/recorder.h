@@ -69,6 +69,7 @@ extern Recorder recorder;
 
 // Adds the probe functions and `Stop` to the extension module.
 void add_probes(PyObject* module);
+PyObject* watch_hazard(PyObject* self, PyObject* const* arguments, Py_ssize_t count);
 PyObject* watch_call(PyObject* self, PyObject* const* arguments, Py_ssize_t count);
 
 }  // namespace gen_tests

@@ -48,6 +48,8 @@ class Known:
             mutant.is_settled = is_settled
         searched = {goals[m.goal].entry for m in catalog.mutants if not m.is_settled}
         for index, goal in enumerate(goals):
+            if goal.kind == GoalKind.FAULT:
+                continue
             goal.is_settled = bool({index, goal.follows} & reached) or not self._matters(goal.line)
             if goals[goal.entry].follows == goal.entry:  # no code shows whether a test has it
                 goal.is_settled |= bool(self.ours.reached)

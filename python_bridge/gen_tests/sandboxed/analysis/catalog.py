@@ -12,6 +12,7 @@ from gen_tests.sandboxed.analysis.builder import Builder
 from gen_tests.sandboxed.analysis.callables import Callables
 from gen_tests.sandboxed.analysis.constructors import Constructors
 from gen_tests.sandboxed.analysis.factories import Factories
+from gen_tests.sandboxed.analysis.oracles import Oracles
 from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.analysis.routes import Routes
 from gen_tests.sandboxed.analysis.seeds import Seeds
@@ -95,6 +96,7 @@ def analyse(
     with builder.item("the examples in docstrings and tests"):
         if options.seeds:
             seeds = Seeds(shapes, callables.methods).collect(constructors.foreign_classes, samples)
+    oracles = Oracles(project, builder, callables.methods).collect()
     constants = callables.constants.of_module()
     # Mutants edit their tree in place, so they get one of their own.
     mutants = find_mutants(ast.parse(read_source(project.path)), goals) if options.mutation else []
@@ -110,6 +112,7 @@ def analyse(
         seeds=seeds,
         any_slot=any_slot,
         call_sites=call_sites,
+        oracles=oracles,
         range_builder=shapes.recipes.range_builder,
     )
     return Analysis(project, builder, sources, mutants, catalog)

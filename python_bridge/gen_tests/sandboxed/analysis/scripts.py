@@ -59,6 +59,12 @@ class Script:
             return self._call(node, strict=False)
         return None
 
+    def whole_call(self, node: ast.expr) -> Value | None:
+        """None unless the expression is one call, all of which a test can hold."""
+        with contextlib.suppress(NotWritableError):
+            return self._call(node, strict=True) if isinstance(node, ast.Call) else None
+        return None
+
     def _assign(self, name: str, node: ast.expr) -> Iterator[list[Value]]:
         try:
             value = self._variables[name] = self._value(node)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/finishing/runner.h"
+#include "engine/finishing/suite.h"
+
+namespace gen_tests {
+
+// Hunts for faults around the suite's tests and the search's. Then shrinks each failure, looks for
+// a neighbour that passes, and judges it. The likeliest faults come first.
+std::vector<Finding> find_faults(const Catalog& catalog, const std::vector<Case>& cases,
+                                 const Harvest& harvest, Runner& runner);
+
+}  // namespace gen_tests

@@ -1,0 +1,43 @@
+// Tests that differ from a given one in one thing.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "engine/model/catalog.h"
+
+namespace gen_tests {
+
+// Where a value lies in a test.
+struct Spot {
+  std::size_t statement = 0;
+  std::vector<std::size_t> path;  // of items, from the statement down
+  int slot = no_index;
+  bool is_optional = false;
+  bool is_variadic = false;  // it holds `*args` or `**kwargs`
+  bool is_key = false;
+};
+
+// Those of the last statement come first.
+std::vector<Spot> spots_of(const Catalog& catalog, const Test& test);
+const Value& value_at(const Test& test, const Spot& spot);
+Test with_value(Test test, const Spot& spot, Value value);
+
+// Values that calls have been given, by slot.
+using Samples = std::map<int, std::vector<Value>>;
+
+// The value at its edges: empty, zero, equal to another, huge, outside ASCII, cut short. Each
+// stays within what its slot allows.
+std::vector<Value> edge_values(const Catalog& catalog, const Test& test, const Spot& spot);
+// Values that are less likely to be at an edge, the most similar first.
+std::vector<Value> ordinary_values(const Catalog& catalog, const Test& test, const Spot& spot,
+                                   const Samples& samples);
+// The number, moved up and down by amounts that may close a gap of `distance`.
+std::vector<Value> steps_from(const Catalog& catalog, const Value& number, double distance);
+// The test with its last call made again: as it was, and on its own result.
+std::vector<Test> repetitions(const Catalog& catalog, const Test& test);
+
+// Whether another argument of the same call equals the one at `spot`, or the one that holds it.
+bool has_equal_sibling(const Test& test, const Spot& spot);
+
+}  // namespace gen_tests

@@ -1,0 +1,344 @@
+#include "engine/findings/verdict.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/writing/printer.h"
+
+namespace gen_tests {
+namespace {
+
+constexpr double largest_modest_count = 100;  // of turns of a loop, or levels of recursion
+// A law that holds less often than this was never promised.
+constexpr double usual_share = 0.7;
+constexpr int fewest_confirmations = 8;
+
+template <class Predicate>
+bool any_part(const Test& test, const Predicate& is_wanted) {
+  bool found = false;
+  for (const Value& statement : test)
+    walk(statement, [&](const Value& part) { found = found || is_wanted(part); });
+  return found;
+}
+
+// What sets a failing test apart from a neighbour.
+enum class Cause : std::uint8_t {
+  Repetition,  // the same call was made before
+  Text,
+  Zero,
+  Number,
+  Flag,
+  Emptiness,  // of a collection
+  Absence,    // an argument is `None`, or left out
+  Other,
+};
+
+class Hearing {
+ public:
+  Hearing(const Catalog& catalog, const Suspect& suspect, const std::vector<Neighbour>& neighbours,
+          const Quarry& quarry)
+      : catalog_(catalog),
+        suspect_(suspect),
+        test_(suspect.test),
+        neighbours_(neighbours),
+        quarry_(quarry),
+        fit_(worst_fit(suspect.test)) {}
+
+  Verdict verdict() const {
+    const Symptom symptom = suspect_.symptom;
+    if (lacks_set_up()) return {};
+    Verdict found = symptom == Symptom::WrongResult ? of_result() : of_failure();
+    if (found.neighbour == nullptr && !neighbours_.empty()) found.neighbour = &neighbours_[0];
+    if (found.confidence != Confidence::Likely) return found;
+    const bool is_slow = symptom == Symptom::Hang || symptom == Symptom::Recursion || is_endless();
+    if (has_extreme_number(test_) || (is_slow && has_plain_number_above(largest_modest_count)))
+      return {Confidence::Possible, "it takes an extreme number", found.neighbour};
+    if (fit_ == Fit::Guessed && !suspect_.trace.error.is_name("NameError"))
+      return {Confidence::Possible, "the type of an argument is a guess", found.neighbour};
+    return found;
+  }
+
+ private:
+  static Verdict likely(std::string reason, const Neighbour* neighbour = nullptr) {
+    return {Confidence::Likely, std::move(reason), neighbour};
+  }
+  static Verdict possible(std::string reason) { return {Confidence::Possible, std::move(reason)}; }
+
+  bool is_endless() const { return suspect_.oracle && suspect_.oracle->kind == OracleKind::Ending; }
+
+  // The year of a date does not count.
+  bool has_plain_number_above(double limit) const {
+    return any_part(test_, [&](const Value& part) {
+      const Shape* shape = catalog_.shape_of(part);
+      const bool has_range = shape != nullptr && shape->low < shape->high;
+      return part.is_number() && std::abs(part.number()) > limit && !(has_range && is_endless());
+    });
+  }
+
+  // It is called before the application has started.
+  bool lacks_set_up() const {
+    return std::ranges::any_of(catalog_.call_sites, [&](const CallSite& site) {
+      return site.is_unset && suspect_.trace.hits(site.goal);
+    });
+  }
+
+  // An untyped parameter may take a text only as one sequence or scalar among others.
+  bool is_meant_as_text(const Spot& spot, const Value& value) const {
+    if (value.fit == Fit::Declared || spot.is_key || spot.slot == no_index) return true;
+    const std::vector<Shape>& shapes = catalog_.slots[spot.slot].shapes;
+    std::map<bool, double> weights;
+    for (const Shape& shape : shapes) {
+      const bool is_other = shape.kind == ShapeKind::Int || shape.kind == ShapeKind::List;
+      if (shape.fit <= Fit::Likely && shape.kind != ShapeKind::None)
+        weights[is_other] += shape.weight;
+    }
+    return weights[false] > 2 * weights[true];
+  }
+
+  Cause cause_of(const Neighbour& neighbour) const {
+    if (!neighbour.spot) return Cause::Repetition;
+    const Value& value = value_at(test_, *neighbour.spot);
+    if (value.kind <= Kind::None) return Cause::Absence;
+    if (value.kind == Kind::Bool) return Cause::Flag;
+    if (!neighbour.keeps_the_kind) return Cause::Other;
+    if (value.is_text())
+      return is_meant_as_text(*neighbour.spot, value) ? Cause::Text : Cause::Other;
+    if (value.is_number()) return value.number() == 0 ? Cause::Zero : Cause::Number;
+    const bool is_empty = value.is_collection() && value.items.empty();
+    return is_empty && !neighbour.spot->is_variadic ? Cause::Emptiness : Cause::Other;
+  }
+
+  // The first neighbour that runs the failing line well, and differs by one of these causes.
+  const Neighbour* cured_by(std::initializer_list<Cause> causes) const {
+    const auto found = std::ranges::find_if(neighbours_, [&](const Neighbour& neighbour) {
+      return neighbour.passes_the_line && std::ranges::count(causes, cause_of(neighbour)) > 0;
+    });
+    return found == neighbours_.end() ? nullptr : &*found;
+  }
+
+  bool is_in_last_call(const Neighbour* neighbour) const {
+    if (neighbour == nullptr || !neighbour->spot) return false;
+    const bool is_receiver =
+        catalog_.callable_of(test_.back()).has_receiver && neighbour->spot->path[0] == 0;
+    return neighbour->spot->statement + 1 == test_.size() && !is_receiver;
+  }
+
+  Verdict of_failure() const {
+    const Symptom symptom = suspect_.symptom;
+    if (symptom == Symptom::UnboundName) return likely("a name is used before it has a value");
+    if (neighbours_.empty()) {
+      const bool is_telling = fit_ == Fit::Declared && symptom != Symptom::Refusal;
+      return is_telling && symptom != Symptom::Hang ? possible("no similar call succeeds")
+                                                    : Verdict();
+    }
+    switch (symptom) {
+      case Symptom::Crash:
+        return likely("the interpreter dies");
+      case Symptom::ChangedInLoop:
+        return likely("a collection is changed while it is iterated");
+      case Symptom::BadIndex:
+      case Symptom::NoItems:
+        return of_missing_item();
+      case Symptom::ZeroDivisor:
+        return of_zero_divisor();
+      case Symptom::OutsideDomain:
+        return is_in_last_call(cured_by({Cause::Zero}))
+                   ? likely("zero fails where other numbers work", cured_by({Cause::Zero}))
+                   : possible("the caller may be meant to keep within the domain");
+      case Symptom::NoneUsed:
+        return of_none();
+      case Symptom::MissingKey:
+        return of_missing_key();
+      case Symptom::WrongType:
+        return of_wrong_type();
+      case Symptom::Refusal:
+        return of_leak().value_or(Verdict());
+      case Symptom::Hang:
+      case Symptom::Recursion:
+        return of_endless_call();
+      default:
+        return possible("an `assert` may be how the code refuses input");
+    }
+  }
+
+  std::optional<Verdict> of_leak() const {
+    for (const Neighbour& neighbour : neighbours_) {
+      if (neighbour.own_error && cause_of(neighbour) == Cause::Text)
+        return likely("other bad text raises " + print(neighbour.own_error), &neighbour);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Verdict> of_text() const {
+    if (auto leak = of_leak()) return leak;
+    const Neighbour* neighbour = cured_by({Cause::Text});
+    if (neighbour == nullptr) return std::nullopt;
+    return likely("one text fails where another works", neighbour);
+  }
+
+  Verdict of_missing_item() const {
+    if (cured_by({Cause::Zero, Cause::Number})) return possible("the caller chose the index");
+    if (auto found = of_text()) return *found;
+    const Neighbour* filled = cured_by({Cause::Emptiness});
+    if (fit_ == Fit::Declared && is_in_last_call(filled))
+      return likely("the hints allow an empty collection", filled);
+    return possible("the caller may be meant to supply more items");
+  }
+
+  Verdict of_zero_divisor() const {
+    if (cured_by({Cause::Zero})) return possible("the caller passed the zero");
+    if (const Neighbour* neighbour = cured_by({Cause::Number, Cause::Text, Cause::Emptiness}))
+      return likely("a divisor comes to zero, though no argument is zero", neighbour);
+    return possible("the divisor may be the caller's");
+  }
+
+  Verdict of_none() const {
+    const Neighbour* given = cured_by({Cause::Absence});
+    if (given == nullptr) return of_text().value_or(possible("some set-up may be lacking"));
+    if (is_in_last_call(given) && fit_ == Fit::Declared)
+      return likely("the signature allows the argument to be absent", given);
+    return possible("the caller left a value out");
+  }
+
+  Verdict of_missing_key() const {
+    const auto is_loose = [](const Value& part) { return part.is_text() || part.is_collection(); };
+    const auto is_key = [&](const Value& part) {
+      return std::ranges::any_of(suspect_.trace.hints, [&](const Hint& hint) {
+        return hint.kind == HintKind::Member && hint.goal == no_index &&
+               same_contents(hint.wanted, part);
+      });
+    };
+    if (fit_ != Fit::Declared || any_part(test_, is_loose) || any_part(test_, is_key))
+      return possible("the caller may have supplied the key, or left it out");
+    return likely("the code looks up a key of its own that is not there");
+  }
+
+  Verdict of_wrong_type() const {
+    if (const Neighbour* once = cured_by({Cause::Repetition}); once && repeats_with_same_types())
+      return likely("the same call works the first time", once);
+    if (auto leak = of_leak()) return *leak;
+    if (const Neighbour* alike = cured_by({Cause::Text}))
+      return likely("another value of the same type works", alike);
+    if (fit_ == Fit::Declared && !catalog_.callable_of(test_.back()).has_receiver)
+      return likely("the arguments fit their hints");
+    return fit_ == Fit::Declared || cured_by({Cause::Zero, Cause::Number, Cause::Flag})
+               ? possible("an argument or a field may have the wrong type")
+               : Verdict();
+  }
+
+  bool repeats_with_same_types() const {
+    const auto kinds_in = [](const Value& call) {
+      std::vector<Kind> kinds;
+      for (std::size_t i = 1; i < call.items.size(); ++i)
+        walk(call.items[i], [&](const Value& part) { kinds.push_back(part.kind); });
+      return kinds;
+    };
+    return std::ranges::all_of(test_, [&](const Value& call) {
+      return call.callable() != test_.back().callable() || kinds_in(call) == kinds_in(test_.back());
+    });
+  }
+
+  Verdict of_endless_call() const {
+    const bool is_hang = suspect_.symptom == Symptom::Hang;
+    if (is_hang && (fit_ == Fit::Declared || cured_by({Cause::Text})))
+      return likely("a similar call ends at once", cured_by({Cause::Text}));
+    return possible("the caller may be meant to bound the work");
+  }
+
+  Verdict of_result() const {
+    if (suspect_.oracle == nullptr)
+      return likely("a hint or a law of Python's data model is broken");
+    switch (suspect_.oracle->kind) {
+      case OracleKind::Example:
+        // It would be pinned if the result came from the clock, chance or the machine.
+        return suspect_.trace.resets.empty() ? likely("the docstring shows another result")
+                                             : Verdict();
+      case OracleKind::Repetition:
+        return changes_a_default(suspect_.trace) ? likely("the call changes its own default")
+                                                 : Verdict();
+      case OracleKind::Ending:
+        return of_endless_iterator();
+      default:
+        return of_law();
+    }
+  }
+
+  Verdict of_endless_iterator() const {
+    for (const Neighbour& neighbour : neighbours_) {
+      if (is_in_last_call(&neighbour) && has_equal_sibling(test_, *neighbour.spot))
+        return likely("the iterator ends unless two arguments are equal", &neighbour);
+    }
+    return {};
+  }
+
+  Verdict of_law() const {
+    const auto tally = quarry_.tallies.find(suspect_.oracle);
+    if (tally == quarry_.tallies.end()) return {};
+    const auto [held, broken] = tally->second;
+    if (held < fewest_confirmations) return {};
+    const std::string record =
+        "it holds for " + std::to_string(held) + " of " + std::to_string(held + broken) + " inputs";
+    const Neighbour* alike = cured_by({Cause::Text, Cause::Zero, Cause::Number});
+    if (alike == nullptr || held < usual_share * (held + broken)) return possible(record);
+    // An option may be there to lose detail, but not to make the result unreadable.
+    const bool is_by_option = std::ranges::any_of(neighbours_, [&](const Neighbour& neighbour) {
+      return is_in_last_call(&neighbour) && neighbour.spot->path.size() == 1 &&
+             neighbour.spot->is_optional;
+    });
+    const bool differs = suspect_.trace.error.is_name("AssertionError");
+    return is_by_option && differs ? possible(record) : likely(record, alike);
+  }
+
+  static bool changes_a_default(const Trace& trace) {
+    const auto names_defaults = [](const Code& part) {
+      return part.text() == "__defaults__" || part.text() == "__kwdefaults__";
+    };
+    return std::ranges::any_of(trace.resets,
+                               [&](const Code& reset) { return reset.contains(names_defaults); });
+  }
+
+  const Catalog& catalog_;
+  const Suspect& suspect_;
+  const Test& test_;
+  const std::vector<Neighbour>& neighbours_;
+  const Quarry& quarry_;
+  Fit fit_;
+};
+
+}  // namespace
+
+Verdict judge(const Catalog& catalog, const Suspect& suspect,
+              const std::vector<Neighbour>& neighbours, const Quarry& quarry) {
+  return Hearing(catalog, suspect, neighbours, quarry).verdict();
+}
+
+bool is_fair(const Catalog& catalog, const Test& test) {
+  const auto invents_an_answer = [&](const Value& statement) {
+    return catalog.callable_of(statement).role == Role::Setup &&
+           worst_fit(statement) > Fit::Declared;
+  };
+  const auto defines_a_class = [&](const Value& part) {
+    return part.kind == Kind::Call && catalog.callable_of(part).source.defines_class();
+  };
+  return worst_fit(test) <= Fit::Guessed && std::ranges::none_of(test, invents_an_answer) &&
+         !any_part(test, defines_a_class);
+}
+
+bool has_extreme_number(const Test& test, double largest) {
+  return any_part(test, [&](const Value& part) {
+    return part.is_number() && !(std::abs(part.number()) <= largest);
+  });
+}
+
+bool is_own_refusal(const Suspect& ran) {
+  return ran.trace.outcome == Outcome::Raised && ran.trace.completed + 1 == ran.test.size() &&
+         ran.trace.error.kind() != Syntax::Name;
+}
+
+bool is_in_scope(const Oracle& oracle, const Test& test) {
+  return std::ranges::all_of(oracle.left_out, [&](int parameter) {
+    return test.back().items[parameter].kind == Kind::Omitted;
+  });
+}
+
+}  // namespace gen_tests

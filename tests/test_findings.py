@@ -1,0 +1,130 @@
+def by_function(findings):
+    return {finding["function"]: finding for finding in findings}
+
+
+def test_faults_at_the_edges_of_untyped_input_show_a_passing_neighbour(project):
+    source = """
+        import math
+        import re
+
+        def initial(name):
+            return name.strip()[0].upper()
+
+        def decibels(power):
+            return round(10 * math.log10(abs(power)))
+
+        def room_number(label):
+            return int(re.match(r"room (\\d+)", label.lower()).group(1))
+
+        def gear_ratio(teeth: int) -> float:
+            return 360 / (teeth * 4 - 7300 * 3)
+
+        class Trail:
+            def __init__(self):
+                self.steps = ("home",)
+
+            def then(self, step):
+                longer = Trail()
+                longer.steps = list(self.steps + (step.lower(),))
+                return longer
+    """
+    entry = project.generate_for(source, "--no-mutation", executions=3000)
+    found = by_function(entry["findings"])
+    assert {name: finding["kind"] for name, finding in found.items()} == {
+        "initial": "IndexError",
+        "decibels": "ValueError",
+        "room_number": "AttributeError",
+        "gear_ratio": "ZeroDivisionError",
+        "Trail.then": "TypeError",
+    }
+    assert found["gear_ratio"]["call"] == "gear_ratio(5475)"
+    assert found["decibels"]["call"] == "decibels(0)"
+    for finding in found.values():
+        assert f"# This passes: {finding['passing_call']}\n" in project.tests()
+
+
+def test_what_may_be_the_callers_fault_goes_only_to_the_report(project):
+    source = """
+        SIZES = {"small": 1, "large": 3}
+
+        def seat(row: list[str], place: int) -> str:
+            return row[place]
+
+        def portions(size: str) -> int:
+            return SIZES[size]
+
+        def each(total: int, people: int) -> float:
+            return total / people
+
+        def with_tip(amounts: list[int]) -> int:
+            amounts.append(2)
+            return sum(amounts)
+    """
+    entry = project.generate_for(source, "--no-mutation", "--fail-on-findings", executions=2000)
+    assert set(by_function(entry["possible_findings"])) == {"seat", "portions", "each", "with_tip"}
+    assert entry["findings"] == []
+    assert "xfail" not in project.tests()
+
+
+def test_an_error_that_leaks_beside_the_projects_own_is_a_finding(project):
+    source = """
+        class BadSize(Exception):
+            pass
+
+        def area(size: str) -> int:
+            '''
+            >>> area("3x4")
+            12
+            '''
+            if "x" not in size:
+                raise BadSize("no x")
+            width, _, height = size.partition("x")
+            return int(width) * int(height)
+
+        def count(text: str) -> int:
+            return int(text)
+    """
+    (finding,) = project.generate_for(source, "--no-mutation", executions=2000)["findings"]
+    assert (finding["function"], finding["kind"]) == ("area", "ValueError")
+    assert finding["evidence"] == "other bad text raises BadSize"
+
+
+def test_wrong_results_are_findings(project):
+    source = """
+        def escape(text: str) -> str:
+            return text.replace(" ", "_").replace("é", "e") + ";"
+
+        def unescape(text: str) -> str:
+            return text[:-1].replace("_", " ")
+
+        def dozens(eggs: int) -> int:
+            '''
+            >>> dozens(24)
+            2
+            >>> dozens(30)
+            3
+            '''
+            return eggs // 12
+
+        def guests(name: str, seated=[]):
+            seated.append(name)
+            return seated
+
+        def floors(start: int, stop: int):
+            step = 1 if start < stop else -1
+            while True:
+                yield start
+                start += step
+                if start == stop:
+                    return
+
+        class Grade:
+            def __init__(self, points: int): self.points = points
+            def __lt__(self, other: "Grade"): return self.points < other.points
+            def __gt__(self, other: "Grade"): return self.points >= other.points
+    """
+    found = by_function(project.generate_for(source, "--no-mutation", executions=4000)["findings"])
+    assert set(found) == {"escape", "dozens", "guests", "floors", "Grade.__gt__"}
+    assert {finding["kind"] for finding in found.values()} == {"contract"}
+    assert "assert dozens(30) == 3" in project.tests()
+    assert "assert unescape(escape(" in project.tests()
