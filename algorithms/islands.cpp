@@ -7,6 +7,7 @@
 #include "algorithms/algorithm.h"
 #include "engine/search/local_search.h"
 #include "engine/search/mutant_search.h"
+#include "engine/search/revision_search.h"
 
 namespace gen_tests {
 namespace {
@@ -26,7 +27,8 @@ class Island {
                 static_cast<std::uint64_t>(options.seed) + index * 0x9e3779b97f4a7c15ULL, shared),
         algorithm_(make_algorithm(search_)),
         local_search_(search_),
-        mutant_search_(search_, index, count) {}
+        mutant_search_(search_, index, count),
+        revision_search_(search_) {}
 
   Harvest run() {
     Harvest harvest;
@@ -49,6 +51,7 @@ class Island {
         harvest.accepted.push_back(call);
       }
     }
+    harvest.comparison = revision_search_.result();
     harvest.killers = mutant_search_.killers();
     for (std::size_t mutant = 0; mutant < harvest.killers.size(); ++mutant) {
       harvest.was_tried.push_back(mutant_search_.was_tried(mutant));
@@ -126,8 +129,9 @@ class Island {
   void kill() {
     // Callables that were resting have mutants too.
     search_.knowledge.allow_timeouts(3 * Knowledge::usual_timeout_share);
+    revision_search_.add_tests(found_tests(true));
     mutant_search_.add_tests(found_tests(true));
-    for (std::size_t known = search_.archive.covered_goals().size(); mutant_search_.step();) {
+    for (std::size_t known = search_.archive.covered_goals().size(); step_both();) {
       const std::vector<int>& covered = search_.archive.covered_goals();
       if (covered.size() == known) continue;
       std::vector<Candidate> found;
@@ -135,6 +139,12 @@ class Island {
       mutant_search_.add_tests(algorithm_->has_archive() ? found : algorithm_->suite());
     }
     search_.knowledge.allow_timeouts(Knowledge::usual_timeout_share);
+  }
+
+  // False once neither search has anything left to try.
+  bool step_both() {
+    const bool is_comparing = revision_search_.step();
+    return mutant_search_.step() || is_comparing;
   }
 
   std::vector<Candidate> found_tests(bool with_others) {
@@ -152,6 +162,7 @@ class Island {
   std::unique_ptr<Algorithm> algorithm_;
   LocalSearch local_search_;
   MutantSearch mutant_search_;
+  RevisionSearch revision_search_;
 };
 
 }  // namespace

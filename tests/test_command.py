@@ -36,6 +36,7 @@ ENDLESS = "def never(n: int):\n    if n * n == -1:\n        return 1\n    return
         ("", ["subject.py", "--shard", "0/2"], 2, "like 2/4"),
         ("", ["subject.py", "--extend", "no/tests"], 2, "no file or folder no/tests"),
         ("", ["subject.py", "--changed", "main"], 2, "needs a git repository"),
+        ("", ["subject.py", "--fail-on-differences"], 2, "needs --changed"),
         ("x = 1", ["subject.py", "--html", "subject.py"], 2, "not one of our reports"),
         ("", ["subject.py", "--config", "absent.yaml"], 2, "absent.yaml: cannot read"),
     ],

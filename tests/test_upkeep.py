@@ -114,9 +114,14 @@ def test_changed_finds_where_the_revisions_differ(project):
     project.commit()
     project.edit("fees.py", "2000", "1999")
     entry, same = project.measure(".", "--changed", "HEAD", *QUICK)["modules"]
-    assert entry["differences"] == [
-        {"function": "fee", "call": "fee(2000)", "old": "result == 490", "new": "result == 890"}
-    ]
+    (difference,) = entry["differences"]
+    assert difference == {
+        "function": "fee",
+        "call": "fee(2000)",
+        "old": "result == 490",
+        "new": "result == 890",
+        "causes": [{"path": "fees.py", "line": 1, "name": "LIMIT"}],
+    }
     assert same["stop_reason"] == "unchanged"
     assert all(name.startswith("test_fee") for name in functions_of(project))
     assert "git fetch" in project.run(".", "--changed", "nowhere").stderr

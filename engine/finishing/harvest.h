@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/model/catalog.h"
+#include "engine/search/disagreement.h"
 #include "engine/search/path_archive.h"
 
 namespace gen_tests {
@@ -19,6 +20,7 @@ struct Harvest {
   std::map<Path, PathTests> paths;
   std::vector<Value> accepted;  // a sample of the calls that returned
   std::vector<Test> seeds;      // the calls that people wrote
+  RevisionComparison comparison;  // with an earlier revision
   std::int64_t executions = 0;
 
   void merge(const Harvest& other) {
@@ -27,6 +29,7 @@ struct Harvest {
     executions += other.executions;
     paths.insert(other.paths.begin(), other.paths.end());
     accepted.insert(accepted.end(), other.accepted.begin(), other.accepted.end());
+    comparison.merge(other.comparison);
     failures.insert(failures.end(), other.failures.begin(), other.failures.end());
     for (std::size_t mutant = 0; mutant < killers.size(); ++mutant) {
       if (!killers[mutant]) killers[mutant] = other.killers[mutant];

@@ -25,18 +25,10 @@ struct Finding {
   std::optional<Case> neighbour;  // a similar call that passes
 };
 
-// A call on which the module and its earlier revision disagree, with what each does.
-struct Difference {
-  Case call;
-  std::string before;
-  std::string after;
-};
-
 struct Suite {
   std::vector<Case> cases;
   std::vector<Finding> findings;
   std::vector<Finding> possible_findings;
-  std::vector<Difference> differences;
   std::vector<int> inert_mutants;  // survivors that change no value in any case
   int left_out = 0;                // tests that would have promised nothing
   bool was_cut_short = false;      // time ran out before every test was simplified

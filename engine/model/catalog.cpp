@@ -6,11 +6,13 @@ namespace gen_tests {
 
 std::vector<bool> Catalog::goals_in_play() const {
   std::vector<bool> in_play(goals.size());
+  std::vector<bool> is_compared(goals.size());  // by the entry of a function
   for (const Mutant& mutant : mutants) {
     if (!mutant.is_settled) in_play[mutant.goal] = true;
+    if (mutant.is_revision) is_compared[goals[mutant.goal].entry] = true;
   }
   for (std::size_t goal = goals.size(); goal-- > 0;) {
-    if (goals[goal].is_settled && !in_play[goal]) continue;
+    if (goals[goal].is_settled && !in_play[goal] && !is_compared[goals[goal].entry]) continue;
     in_play[goal] = true;
     for (const int parent : goals[goal].parents) in_play[parent] = true;
   }

@@ -129,6 +129,7 @@ struct Mutant {
   bool has_watch = false;
   bool is_settled = false;   // not to be searched for
   bool is_revision = false;  // no small fault, but an earlier version of the module
+  std::vector<Value> clues;  // values that a test may need to tell it from the original
 };
 
 // A place where the module calls a collaborator, with the set-up that replaces it.
@@ -190,8 +191,16 @@ struct Catalog {
   std::map<Path, int> tested_paths;  // how many tests each has already
   std::vector<CallSite> call_sites;
   std::vector<Oracle> oracles;
+  int revision_edits = 0;  // the separate edits that lead from the earlier revision to this one
 
-  // Goals that are not settled or that hold a mutant to kill, and those on the way to them.
+  // Versions that a job may ask for as its mutant. They come after the mutants and their watches.
+  // The present one is the original, but observed as a mutant is, so its facts compare both ways.
+  int present_version() const { return 2 * static_cast<int>(mutants.size()); }
+  int earlier_version() const { return present_version() + 1; }
+  int version_without(int edit) const { return earlier_version() + 1 + edit; }
+
+  // Goals that are not settled, hold a mutant to kill or lie in a function that is compared with
+  // an earlier revision, and those on the way to them.
   std::vector<bool> goals_in_play() const;
   bool is_a(int type, int base) const;
   const Callable& callable_of(const Value& call) const { return callables[call.statement()]; }

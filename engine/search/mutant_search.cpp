@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/search/clues.h"
 #include "engine/search/kills.h"
 
 namespace gen_tests {
@@ -139,7 +140,7 @@ void MutantSearch::breed_against(int mutant) {
       children.push_back(parent.test);  // a later call may show state that this one hides
       search_.tests.insert_call(children.back(), parent.test.size());
     } else {
-      children.push_back(search_.offspring(parent));
+      children.push_back(offspring_against(search_, parent, catalog.mutants[mutant]));
     }
     search_.avoid_repeat(children.back());
   }

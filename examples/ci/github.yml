@@ -2,17 +2,18 @@
 name: gen-tests
 on: pull_request
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   security-events: write
 jobs:
   gen-tests:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # --changed needs the base revision
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Install
@@ -30,7 +31,7 @@ jobs:
           --markdown "$GITHUB_STEP_SUMMARY" --sarif findings.sarif --html report.html
       - name: Keep the new tests and the report
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: gen-tests
           path: |
@@ -38,6 +39,7 @@ jobs:
             report.html
       - name: Show findings on the pull request
         if: ${{ !cancelled() && hashFiles('findings.sarif') != '' }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: findings.sarif
+          category: gen-tests

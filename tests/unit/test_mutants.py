@@ -8,7 +8,7 @@ import pytest
 from gen_tests import _native
 from gen_tests.sandboxed.subject.mutants import MutantSwapper, find_mutants
 from gen_tests.syntax.exclusions import Exclusions
-from gen_tests.syntax.mutation import bodies, data_flow, operators
+from gen_tests.syntax.mutation import bodies, data_flow, omissions, operators
 from gen_tests.syntax.mutation.mutants import CLASSIC_OPERATORS, INPUT_OPERATORS
 from gen_tests.syntax.statements import instrument
 
@@ -62,6 +62,14 @@ EXAMPLES = [
     (data_flow.argument_swap, "return g(x, y, z)", ["g(y, x, z)", "g(x, z, y)"]),
     (data_flow.element_swap, "return [x, y], 1", ["[y, x]"]),
     (data_flow.element_swap, "x, y = y, x", ["(x, y)"]),
+    (omissions.falsy_as_none, "return x is None, y is not None", ["not x", "not not y"]),
+    (omissions.none_for_falsy, "def g(z=None):\n    return 1 if z else x", ["z is not None"]),
+    (omissions.single_turn, "for i in y:\n    x.append(i)", ["one turn only"]),
+    (omissions.jump_swap, "for i in y:\n    if i:\n        continue\n    x()", ["break"]),
+    (omissions.condition_deletion, "return x and y and z", ["y and z", "x and z", "x and y"]),
+    (omissions.guard_deletion, "if x < 0:\n    return 0\nreturn y", ["False"]),
+    (omissions.default_for_parameter, "def g(z=2):\n    return round(x, z)", ["2"]),
+    (omissions.member_deletion, "return x in (1, 2)", ["(2,)", "(1,)"]),
 ]
 
 
@@ -93,6 +101,9 @@ def test_each_operator_has_an_example():
         (data_flow.argument_swap, "return max(x, y), g(x, x), g(x, 1), g(*x, y)"),
         (data_flow.element_swap, "return z in (x, y) or isinstance(z, (x, y))"),
         (data_flow.element_swap, "try:\n    g()\nexcept (x, y):\n    pass"),
+        (omissions.falsy_as_none, "return 0 if x is None else x.size"),
+        (omissions.single_turn, "for i in y:\n    return i"),
+        (omissions.guard_deletion, "if x:\n    raise ValueError"),
     ],
 )
 def test_equivalent_and_redundant_mutants_are_skipped(operator, body):
@@ -198,6 +209,17 @@ def test_watch_fires_only_on_infection(load, monkeypatch, operator, body, same, 
     assert not fired
     names["f"](*different)
     assert fired
+
+
+def test_a_table_loses_one_entry_at_a_time(tmp_path):
+    source = "SIZES = dict(zip('abcdefg', range(7)))\ndef f(x):\n    return SIZES.get(x)\n"
+    path, names = str(tmp_path / "subject.py"), {}
+    exec(compile(source, path, "exec"), names)
+    goals = instrument(ast.parse(source), Exclusions(source, "subject"))
+    mutants = [mutant for mutant in find_mutants(ast.parse(source), goals, names) if mutant.entry]
+    assert [m.describe() for m in mutants] == [f"SIZES  ->  without '{key}'" for key in "aceg"]
+    MutantSwapper(mutants, path, ast.parse(source)).swap_in(1)
+    assert (names["f"]("b"), names["f"]("c"), len(names["SIZES"])) == (1, None, 7)
 
 
 def test_early_return_does_not_borrow_the_watch_for_none():

@@ -16,7 +16,7 @@ from gen_tests.host.settings import load_preset, read_text, reading
 MOST_RUNS = 1_000_000
 # A campaign decides these itself.
 RESERVED = set("out report markdown html sarif seed shard accept changed total_budget".split())
-RESERVED |= {"fail_under", "fail_under_mutation", "fail_on_findings"}
+RESERVED |= {"fail_under", "fail_under_mutation", "fail_on_findings", "fail_on_differences"}
 SLURM_WORDS = ("partition", "account", "memory", "time")
 SLURM_COUNTS = ("concurrency", "runs_per_task", "max_tasks")
 

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gen_tests import _native
-from gen_tests.errors import ExitStatus, require_extra
+from gen_tests.errors import ExitStatus, UserError, require_extra
 from gen_tests.host.confinement import Confinement
 from gen_tests.host.files import check_report_paths
 from gen_tests.host.output import OutputFolder
@@ -20,11 +20,13 @@ from gen_tests.host.schedule import Schedule, shard_of, weight_of
 from gen_tests.host.settings import load_options, parse_arguments, usable_cores
 from gen_tests.host.suites.checks import check_tests
 from gen_tests.host.support_file import FILE_NAME
-from gen_tests.host.targets import find_targets
+from gen_tests.host.targets import Target, find_targets
 from gen_tests.host.upkeep.existing import ExistingSuite
 from gen_tests.host.upkeep.generated_file import GeneratedFile
+from gen_tests.host.upkeep.impact import Impact, Impacts
 from gen_tests.host.upkeep.revisions import Commit
 from gen_tests.model.wording import count
+from gen_tests.reports import differences
 from gen_tests.reports.common import missed_gates
 from gen_tests.reports.generation import write_reports
 from gen_tests.reports.terminal import Terminal
@@ -43,27 +45,25 @@ def run(words: list[str]) -> ExitStatus:
     if options.hypothesis:
         require_extra("--hypothesis", "hypothesis", "hypothesis")
     check_tests(options.extend, "--extend")
-    commit = (
-        Commit(options.changed, everything[0].path.parent, "--changed").merge_base()
-        if options.changed
-        else None
-    )
+    impacts = _impacts(options, everything[0], targets)
+    busy = [target for target in targets if impacts is None or impacts[target]]
     jobs = options.jobs or usable_cores()
     terminal = Terminal(options.explain)
 
     with contextlib.closing(Confinement(options.sandbox)) as confinement:
         naming = read_naming(confinement, output.path)
         output.pattern = file_pattern(naming, output.pattern)
-        cores_each = max(usable_cores() // max(min(jobs, len(targets)), 1), 1)
-        schedule = Schedule(options, targets, jobs)
+        cores_each = max(usable_cores() // max(min(jobs, len(busy)), 1), 1)
+        schedule = Schedule(options, busy, jobs)
         if shortfall := schedule.shortfall():
             print(f"note: {shortfall}", file=sys.stderr)
         setting = Setting(
-            options, confinement, output, schedule, commit, cores_each, ExistingSuite(targets)
+            options, confinement, output, schedule, impacts, cores_each, ExistingSuite(targets)
         )
         # Cores go to modules first, and what is left over to islands.
-        each, extra = divmod(max(jobs, len(targets)), len(targets) or 1)
-        islands = {target: each + (index < extra) for index, target in enumerate(targets)}
+        each, extra = divmod(max(jobs, len(busy)), len(busy) or 1)
+        islands = dict.fromkeys(targets, 1)
+        islands |= {target: each + (index < extra) for index, target in enumerate(busy)}
         # Names are given out to all modules, so that each shard gives the same ones.
         runs = [ModuleRun(target, setting, islands.get(target, 0)) for target in everything]
         runs = [run for run in runs if run.target in islands]
@@ -90,10 +90,24 @@ def run(words: list[str]) -> ExitStatus:
     # A module that has no test at all has no figures from coverage.py, but it must count.
     covered = sum(run.coverage.covered for run in runs)
     total = sum(run.coverage.total or run.goal_count for run in runs)
-    for message in missed_gates(options, covered, total, [entry["mutants"] for entry in entries]):
+    missed = [*missed_gates(options, covered, total, [entry["mutants"] for entry in entries])]
+    missed += differences.missed_gate(entries) if options.fail_on_differences else ()
+    for message in missed:
         has_failed = True
         print(message, file=sys.stderr)
     return max([ExitStatus(has_failed), *(run.error.status for run in runs if run.error)])
+
+
+def _impacts(
+    options: _native.Options, first: Target, targets: list[Target]
+) -> dict[Target, Impact] | None:
+    if not options.changed:
+        if options.fail_on_differences:
+            raise UserError("--fail-on-differences needs --changed, as in: --changed origin/main")
+        return None
+    commit = Commit(options.changed, first.path.parent, "--changed").merge_base()
+    impacts = Impacts(commit, [target.path for target in targets])
+    return {target: impacts.of(target) for target in targets}
 
 
 def _notes(

@@ -17,10 +17,11 @@ from gen_tests.host.schedule import Schedule
 from gen_tests.host.subject_process import Briefing, SubjectProcess
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.targets import Target, check_name, parse
+from gen_tests.host.upkeep.comparing import report_comparison
 from gen_tests.host.upkeep.earlier import Earlier, is_among
 from gen_tests.host.upkeep.existing import ExistingSuite
+from gen_tests.host.upkeep.impact import Impact
 from gen_tests.host.upkeep.merging import prepare_context
-from gen_tests.host.upkeep.revisions import Commit
 from gen_tests.host.upkeep.settling import Known
 from gen_tests.host.upkeep.study import Study, wants_paths
 from gen_tests.host.verification import Verified, Verifier, warm_up
@@ -31,14 +32,15 @@ from gen_tests.model.report import (
     BEHAVIOUR_CHANGED,
     NOTHING_TO_ADD,
     NOTHING_TO_TEST,
+    ONLY_COMPARED,
     UNCHANGED,
+    Effort,
     Fate,
     ModuleReport,
     SearchSummary,
     blank_report,
     fill_in,
 )
-from gen_tests.syntax.differences import changed_spans
 
 Phase = Literal[
     "waiting",
@@ -62,7 +64,7 @@ class Setting:
     confinement: Confinement
     output: OutputFolder
     schedule: Schedule
-    commit: Commit | None
+    impacts: dict[Target, Impact] | None  # with --changed
     cores_to_verify: int  # for each module
     existing: ExistingSuite
 
@@ -135,17 +137,16 @@ class ModuleRun:
     def _run(self) -> None:
         setting, entry, known = self._setting, self._entry, self._known
         check_name(self.target.path)
-        tree, briefing = parse(self.target.path), Briefing()
-        if setting.commit:
-            old_source = setting.commit.read(self.target.path)
-            known.changed = changed_spans(old_source, tree)
-            if not known.changed:
+        parse(self.target.path)
+        briefing = Briefing()
+        if setting.impacts is not None:
+            impact = setting.impacts[self.target]
+            known.changed = impact.changed
+            if not impact:
                 entry["stop_reason"] = UNCHANGED
                 return
-            if old_source:
-                (old_path := setting.confinement.new_scratch() / "old.py").write_bytes(old_source)
-                lines = [line for span in known.changed for line in span]
-                briefing.revision = {"path": str(old_path), "changed_lines": lines}
+            if lines := [line for span in impact.compared for line in span]:
+                briefing.revision = {"modules": impact.modules, "compared_lines": lines}
         earlier = Earlier(self._bench, self.destination, setting.output)
         # These load beside the import, and so take no time from the search.
         if earlier.files:
@@ -171,7 +172,13 @@ class ModuleRun:
                 self._enter("running the earlier tests")
                 own = study.earlier_tests(earlier, self.destination.tests)
             fates: list[Fate] = []
-            if entry["stop_reason"] != BEHAVIOUR_CHANGED:
+            if entry["stop_reason"] == BEHAVIOUR_CHANGED:
+                self._only_compare(subject)
+            elif known.changed == []:
+                entry["stop_reason"], known.is_scored = ONLY_COMPARED, False
+                self._only_compare(subject)
+                entry["files"] = earlier.save()
+            else:
                 own, fates = self._generate(subject, earlier, own)
                 entry["files"] = earlier.save()
         self._sum_up(subject.catalog, fates, own, existing)
@@ -183,20 +190,32 @@ class ModuleRun:
         entry["notes"] += [f"could not analyse {item}" for item in dict.fromkeys(reply.skipped)]
         if made_up := subject.variables.made_up:
             entry["notes"].append(f"made up a value for {', '.join(made_up)}")
-        if problem := reply.revision_error:
-            entry["notes"].append(f"the earlier revision cannot be compared: {problem}")
+        if reply.not_compared:  # the search adds its figures, if there is one
+            entry["comparison"] = Effort(
+                calls=0, statements=0, reached=0, unreached_lines=[], left_out=reply.not_compared
+            )
+
+    def _only_compare(self, subject: SubjectProcess) -> None:
+        """Look for differences from the earlier revision, and for no new test."""
+        if subject.has_revision() and self._has_callables(subject.catalog):
+            Known(changed=[]).settle(subject.catalog)
+            self._search(subject, subject.new_session(self._options))
+
+    def _has_callables(self, catalog: Catalog) -> bool:
+        roles = (Role.TARGET, Role.PRIVATE) if self._options.private_calls else (Role.TARGET,)
+        return bool(catalog.goals) and any(c.role in roles for c in catalog.callables)
 
     def _generate(
         self, subject: SubjectProcess, earlier: Earlier, coverage: Coverage
     ) -> tuple[Coverage, list[Fate]]:
         """The coverage of our tests, old and new, and the fate of each mutant under the new."""
         catalog, entry, options = subject.catalog, self._entry, self._options
-        roles = (Role.TARGET, Role.PRIVATE) if options.private_calls else (Role.TARGET,)
-        if not catalog.goals or not any(c.role in roles for c in catalog.callables):
+        if not self._has_callables(catalog):
             entry["stop_reason"] = NOTHING_TO_TEST
             return coverage, []
         if not self._known.settle(catalog) and not wants_paths(options) and not options.hypothesis:
             entry["stop_reason"] = NOTHING_TO_ADD
+            self._only_compare(subject)
             return coverage, []
         session = subject.new_session(options)
         verified = self._search_and_verify(subject, session, earlier)
@@ -227,18 +246,25 @@ class ModuleRun:
             earlier.check_merge()
         return coverage | verified.coverage, fates
 
-    def _search_and_verify(
-        self, subject: SubjectProcess, session: _native.Session, earlier: Earlier
-    ) -> Verified:
+    def _search(self, subject: SubjectProcess, session: _native.Session) -> tuple[float, float]:
+        """Gives when the search ended, and the seconds that are allowed for all that follows."""
         self.session, self.goal_count = session, session.goal_count()
         self._enter("searching")
         if self.is_interrupted:
             session.interrupt()
         session.search()
         self._enter("finishing")
-        started = time.monotonic()
+        ended = time.monotonic()
         # Half the budget and 10 s are promised. Runs bounded by executions must not be cut short.
         allowance = (session.status()[3] or 240) / 2 + 8 if not self.is_interrupted else 5
+        if subject.has_revision():
+            report_comparison(session, subject, 0.2 * allowance, self._entry)
+        return ended, allowance
+
+    def _search_and_verify(
+        self, subject: SubjectProcess, session: _native.Session, earlier: Earlier
+    ) -> Verified:
+        started, allowance = self._search(subject, session)
         warm_up(self._setting.confinement, subject.reply.uses_sets)
         session.finish(min(0.55 * allowance, self._finishing_seconds))
         subject.close()

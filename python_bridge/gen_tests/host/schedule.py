@@ -70,6 +70,8 @@ class Schedule:
 
     def allot(self, target: Target) -> Allotment:
         with self._lock:
+            if target not in self._waiting:  # it has nothing to do
+                return Allotment(self._options)
             turns = math.ceil(len(self._waiting) / self._lanes)
             weight = self._waiting.pop(target)
             share = min(weight / self._weight * self._lanes, 1)

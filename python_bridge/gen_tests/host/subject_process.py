@@ -132,6 +132,9 @@ class SubjectProcess:
     def close(self) -> None:
         self._zygote.stop()
 
+    def has_revision(self) -> bool:
+        return any(mutant.is_revision for mutant in self.catalog.mutants)
+
     def new_session(self, options: _native.Options) -> _native.Session:
         catalog = self.catalog.for_engine()
         return _native.Session(catalog, options, self._channels, self._zygote.ending)

@@ -32,6 +32,7 @@ class Mutant:
     has_watch: bool = False
     is_settled: bool = False
     is_revision: bool = False
+    clues: list[Value] = field(default_factory=list)
 
 
 @sendable
@@ -81,6 +82,7 @@ class Catalog:
     tested_paths: list[TestedPath] = field(default_factory=list)
     call_sites: list[CallSite] = field(default_factory=list)
     oracles: list[Oracle] = field(default_factory=list)
+    revision_edits: int = 0
 
     def for_engine(self) -> _native.Catalog:
         records = {

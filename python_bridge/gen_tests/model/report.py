@@ -13,12 +13,14 @@ StopReason = Literal[
     "nothing to add",
     "unchanged",
     "behaviour changed",
+    "only compared",
 ]
 # The reasons for having no search. The engine gives the others.
 NOTHING_TO_TEST: Final = "nothing to test"
 NOTHING_TO_ADD: Final = "nothing to add"
 UNCHANGED: Final = "unchanged"
 BEHAVIOUR_CHANGED: Final = "behaviour changed"
+ONLY_COMPARED: Final = "only compared"  # it is unchanged, but uses what has changed
 
 Fate = Literal["killed", "no state changed", "not seen", "not tried", "not reached"]
 KILLED: Final = "killed"
@@ -71,10 +73,29 @@ class Change(Comparison):
     accepted: bool
 
 
+class Edit(TypedDict):
+    """A change to one function or variable since the earlier revision."""
+
+    path: str
+    line: int
+    name: str
+
+
 class Difference(Comparison):
     """A call that the earlier revision answers differently."""
 
     function: str
+    causes: list[Edit]
+
+
+class Effort(TypedDict):
+    """How hard the search looked for differences."""
+
+    calls: int
+    statements: int  # of the functions that the change may affect
+    reached: int
+    unreached_lines: list[int]
+    left_out: list[str]  # the changes that could not be undone
 
 
 class Property(TypedDict):
@@ -155,16 +176,14 @@ class SearchSummary(TypedDict):
     goals_covered: int
     findings: list[Finding]
     possible_findings: list[Finding]  # the evidence is too weak for a file or a gate
-    differences: list[Difference]
     misses: list[Miss]
     timeline: list[Milestone]
 
 
 class _Extended(TypedDict, total=False):
-    """Only with --extend."""
-
-    existing: ExistingFigures
-    combined: Figures
+    existing: ExistingFigures  # with --extend
+    combined: Figures  # likewise
+    comparison: Effort  # with --changed
 
 
 class ModuleReport(SearchSummary, Figures, _Extended):
@@ -177,6 +196,7 @@ class ModuleReport(SearchSummary, Figures, _Extended):
     dropped_as_unsafe: int
     dropped_as_unstable: int
     changes: list[Change]
+    differences: list[Difference]
     properties: list[Property]
     causes: list[Cause]
     notes: list[str]

@@ -1,11 +1,9 @@
 """The parts that the reports of all commands share."""
 
 import json
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from gen_tests import _native
 from gen_tests.host.files import stamped, write_atomically
@@ -34,36 +32,6 @@ def write_documents(options: _native.Options, brief: Document, full: Document) -
         write_atomically(Path(options.html), stamped(full.html()))
 
 
-def write_sarif(name: str, rules: dict[str, str], results: list[tuple[str, str, str, int]]) -> None:
-    """Each result is a rule's id, a message, a file and a line."""
-    if not name:
-        return
-    from importlib.metadata import version  # slow to load
-
-    def place(file: str, line: int) -> dict[str, Any]:
-        path = Path(file).resolve()
-        is_inside = path.is_relative_to(Path.cwd())
-        uri = quote(os.fsencode(path.relative_to(Path.cwd()))) if is_inside else path.as_uri()
-        return {"artifactLocation": {"uri": uri}, "region": {"startLine": max(line, 1)}}
-
-    described = [{"id": rule, "shortDescription": {"text": text}} for rule, text in rules.items()]
-    run = {
-        "tool": {
-            "driver": {"name": "gen-tests", "version": version("gen-tests"), "rules": described}
-        },
-        "results": [
-            {
-                "ruleId": rule,
-                "level": "warning",
-                "message": {"text": message.replace("[", "\\[").replace("]", "\\]")},
-                "locations": [{"physicalLocation": place(file, line)}],
-            }
-            for rule, message, file, line in results
-        ],
-    }
-    write_json(name, {"version": "2.1.0", "runs": [run]})
-
-
 def missed_gates(
     options: _native.Options, covered: int, total: int, scores: Sequence[Mapping[str, Any]]
 ) -> Iterator[str]:
@@ -87,11 +55,13 @@ def add_coverage_listing(
     coverage: Coverage,
     tests: Mapping[int, set[str]],
     remarks: list[tuple[int, str]],
+    faults: Iterable[int] = (),
 ) -> None:
     """The source, shaded by coverage. A line opens to show its remarks and its tests."""
     shades = dict.fromkeys(coverage.lines, "hit")
     shades |= {start: "part" for start, _ in coverage.missing_branches}
     shades |= dict.fromkeys(coverage.missing_lines, "miss")
+    shades |= dict.fromkeys(faults, "fault")
     notes: dict[int, list[str]] = {}
     for line, remark in remarks:
         notes.setdefault(line, []).append(remark)

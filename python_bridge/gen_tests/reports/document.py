@@ -15,17 +15,17 @@ class Document:
         self._markdown: list[str] = []
         self.heading(title, 1)
 
-    def heading(self, text: str, level: int) -> None:
-        self._html.append(web_page.element(f"h{level}", text))
+    def heading(self, text: str, level: int, anchor: str = "") -> None:
+        self._html.append(web_page.heading(text, level, anchor))
         self._markdown.append(f"{'#' * level} {markdown.escape(text)}")
 
     def paragraph(self, text: str) -> None:
         self._html.append(web_page.element("p", text))
         self._markdown.append(markdown.escape(text))
 
-    def code(self, text: str) -> None:
+    def code(self, text: str, language: str = "") -> None:
         self._html.append(web_page.element("pre", text))
-        self._markdown.append(markdown.code(text))
+        self._markdown.append(markdown.code(text, language))
 
     def table(self, rows: Table) -> None:
         """The first row is the header. A table with nothing under it is left out."""
@@ -33,10 +33,11 @@ class Document:
             self._html.append(web_page.table(rows))
             self._markdown.append(markdown.table(rows))
 
-    def open_fold(self, summary: str) -> None:
+    def open_fold(self, summary: str, is_open: bool = False) -> None:
         """What comes before `close_fold` is folded away."""
         # In Markdown, a blank line would end the HTML, and the rest would be read as markup.
-        start = "<details>" + web_page.element("summary", markdown.on_one_line(summary))
+        start = "<details open>" if is_open else "<details>"
+        start += web_page.element("summary", markdown.on_one_line(summary))
         self._html.append(start)
         self._markdown.append(start)
 
@@ -48,6 +49,14 @@ class Document:
         """Markdown links to `file`. HTML holds the SVG itself."""
         self._html.append(web_page.figure(caption, svg))
         self._markdown.append(f"![{markdown.escape(caption)}]({file})")
+
+    def link(self, link: web_page.Link) -> None:
+        """On a line of its own, in HTML only."""
+        self._html.append(f"<p>{web_page.markup(link)}</p>")
+
+    def totals(self, figures: Iterable[tuple[str, str]]) -> None:
+        """Large numbers, each with what it counts, in HTML only."""
+        self._html.append(web_page.totals(figures))
 
     def listing(self, lines: Iterable[web_page.SourceLine]) -> None:
         """Shaded source, in HTML only."""

@@ -1,20 +1,22 @@
 """The reports of a run that writes tests. `docs/formats.md` lists the JSON's keys."""
 
 import platform
-from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
 from gen_tests import _native
 from gen_tests.errors import printable
 from gen_tests.host.pipeline import ModuleRun
-from gen_tests.model.report import Finding, ModuleReport
+from gen_tests.model.report import ONLY_COMPARED, Finding, ModuleReport
 from gen_tests.model.stages import Layer
-from gen_tests.model.wording import advice
-from gen_tests.reports import common
+from gen_tests.reports import common, project_page
+from gen_tests.reports.differences import add_differences
 from gen_tests.reports.document import Document
+from gen_tests.reports.sarif import write_sarif
 
 MOST_ROWS = 50  # in a pull request, whose comments are limited in size
+MOST_CAUSES = 12
+ADVICE = "Make the call that the message shows. Mend the code, or refuse such input on purpose."
 
 
 def write_reports(runs: list[ModuleRun], options: _native.Options, jobs: int, layer: Layer) -> None:
@@ -40,13 +42,15 @@ def write_reports(runs: list[ModuleRun], options: _native.Options, jobs: int, la
         for found in entry["findings"]
     ]
     rules = {kind: f"A call with valid input ends in: {kind}" for kind, *_ in results}
-    common.write_sarif(options.sarif, rules, results)
+    write_sarif(options.sarif, rules, ADVICE, results)
     shown = [e for e in entries if e["stop_reason"] not in ("unchanged", "nothing to test")]
-    full = _summary(shown, errors, None)
-    for run in runs if options.html else ():
-        if run.entry and run.entry in shown:
-            _add_module(full, run, run.entry)
-    common.write_documents(options, _summary(shown, errors, MOST_ROWS), full)
+    measured = [
+        project_page.Measured(run.entry, run.target.path, run.coverage, run.tests_of_lines)
+        for run in runs
+        if run.entry and run.entry in shown
+    ]
+    page = full_report(measured if options.html else [], errors)
+    common.write_documents(options, _summary(shown, errors), page)
 
 
 def _finding_text(finding: Finding) -> str:
@@ -55,55 +59,64 @@ def _finding_text(finding: Finding) -> str:
     return f"{finding['kind']} in {finding['function']}{call}{passing}"
 
 
-def _summary(
-    entries: list[ModuleReport], errors: list[dict[str, str]], most: int | None
-) -> Document:
+def _summary(entries: list[ModuleReport], errors: list[dict[str, str]]) -> Document:
+    """For a pull request."""
     document = Document("gen-tests")
-
-    def section(title: str, header: str, rows: list[list[Any]]) -> None:
-        if rows:
-            document.heading(title, 2)
-            document.table([header.split(", "), *(list(map(str, row)) for row in rows[:most])])
-            if most and rows[most:]:
-                document.paragraph(f"And {len(rows) - most} more.")
-
-    changes = [
-        [c["test"], c["call"], c["old"], c["new"], "accepted" if c["accepted"] else "fails"]
-        for entry in entries
-        for c in entry["changes"]
-    ]
-    section("Changed behaviour", "Test, Call, Old, New, State", changes)
-    differences = [[d["call"], d["old"], d["new"]] for e in entries for d in e["differences"]]
-    section("Differences from the earlier revision", "Call, Old, New", differences)
+    add_differences(document, entries, MOST_CAUSES)
+    _add_changes(document, entries, MOST_ROWS)
     modules = [
         [
             *(e["module"], e["tests"], e["kept_tests"], f"{e.get('combined', e)['coverage']:g}%"),
             *("{killed} / {total}".format(**e["mutants"]), len(e["findings"])),
         ]
         for e in entries
+        if e["stop_reason"] != ONLY_COMPARED
     ]
-    section("Modules", "Module, New tests, Kept, Coverage, Mutants killed, Findings", modules)
+    header = "Module, New tests, Kept, Coverage, Mutants killed, Findings"
+    _add_section(document, "Modules", header, modules, MOST_ROWS)
     findings = [[e["module"], f["line"], _finding_text(f)] for e in entries for f in e["findings"]]
-    section("Findings", "Module, Line, Finding", findings)
-    section("Errors", "Module, Message", [[e["module"], e["message"]] for e in errors])
+    _add_section(document, "Findings", "Module, Line, Finding", findings, MOST_ROWS)
+    _add_errors(document, errors, MOST_ROWS)
     if not entries and not errors:
         document.paragraph("There was nothing to test.")
     return document
 
 
-def _add_module(document: Document, run: ModuleRun, entry: Mapping[str, Any]) -> None:
-    document.heading(entry["module"], 2)
-    points = [(p["seconds"], 100 * p["goals_covered"] / entry["goals"]) for p in entry["timeline"]]
-    document.progress_chart(points, entry["search_seconds"])
-    survivors = [[s["line"], s["change"], s["reason"]] for s in entry["mutants"]["survivors"]]
-    misses = [[cause["line"], advice(cause)] for cause in entry["causes"]]
-    common.add_table(document, "Surviving mutants", "Line, Change, Reason", survivors)
-    common.add_table(document, "Why code was missed", "Line, Reason", misses)
-    possible = [[f["line"], _finding_text(f), f["evidence"]] for f in entry["possible_findings"]]
-    common.add_table(document, "Possible findings", "Line, Finding, Evidence", possible)
-    remarks = [(f["line"], f"finding: {_finding_text(f)}") for f in entry["findings"]]
-    remarks += [(line, f"missed: {reason}") for line, reason in misses]
-    remarks += [(line, f"survived: {change}") for line, change, _ in survivors]
-    common.add_coverage_listing(
-        document, run.target.path, run.coverage, run.tests_of_lines, remarks
-    )
+def full_report(measured: list[project_page.Measured], errors: list[dict[str, str]]) -> Document:
+    document, entries = Document("gen-tests"), [module.entry for module in measured]
+    tested = [module for module in measured if module.entry["stop_reason"] != ONLY_COMPARED]
+    modules = project_page.worst_first(tested)
+    project_page.add_totals(document, modules, len(errors))
+    add_differences(document, entries, None)
+    _add_changes(document, entries, None)
+    _add_errors(document, errors, None)
+    if modules:
+        project_page.add_module_list(document, modules)
+    project_page.add_findings(document, modules)
+    for module in modules:
+        project_page.add_module(document, module)
+    return document
+
+
+def _add_changes(document: Document, entries: list[ModuleReport], most: int | None) -> None:
+    changes = [
+        [c["test"], c["call"], c["old"], c["new"], "accepted" if c["accepted"] else "fails"]
+        for entry in entries
+        for c in entry["changes"]
+    ]
+    _add_section(document, "Earlier tests that fail", "Test, Call, Old, New, State", changes, most)
+
+
+def _add_errors(document: Document, errors: list[dict[str, str]], most: int | None) -> None:
+    rows = [[error["module"], error["message"]] for error in errors]
+    _add_section(document, "Errors", "Module, Message", rows, most)
+
+
+def _add_section(
+    document: Document, title: str, header: str, rows: list[list[Any]], most: int | None
+) -> None:
+    if rows:
+        document.heading(title, 2)
+        document.table([header.split(", "), *(list(map(str, row)) for row in rows[:most])])
+        if most and rows[most:]:
+            document.paragraph(f"And {len(rows) - most} more.")

@@ -18,11 +18,11 @@ def escape(text: str) -> str:
     return escaped.replace("@", "@" + ZERO_WIDTH_SPACE)  # or it would notify whoever has that name
 
 
-def code(text: str) -> str:
+def code(text: str, language: str = "") -> str:
     fence = "```"
     while fence in text:
         fence += "`"
-    return f"{fence}\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def table(rows: Table) -> str:

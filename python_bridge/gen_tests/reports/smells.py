@@ -11,6 +11,7 @@ from gen_tests.host.suites.watch import Function, Watch
 from gen_tests.model.wording import count
 from gen_tests.reports import common
 from gen_tests.reports.document import Document
+from gen_tests.reports.sarif import write_sarif
 from gen_tests.syntax.steps import Source, Step, source_of_test
 
 RULES = {
@@ -18,6 +19,7 @@ RULES = {
     "eager": "A test calls many different functions",
     "no-assertion": "A test asserts nothing",
 }
+ADVICE = "Give each behaviour a test of its own, and assert its outcome."
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 OBSERVERS = tuple(f"__{name}__" for name in "str repr eq ne hash bool len iter enter exit".split())
 MOST_SHOWN = 30
@@ -33,7 +35,7 @@ def report(seen: Watch, options: _native.Options, eager: int, shows_all: bool) -
     data = {"smells": smells, "set_apart": set_apart, "tests": len(seen.tests)}
     common.write_report(options, data, None)
     results = [(s["kind"], "; ".join(_describe(s)), s["file"], s["line"]) for s in smells]
-    common.write_sarif(options.sarif, RULES, results)
+    write_sarif(options.sarif, RULES, ADVICE, results)
     counts = ", ".join(f"{len({s['test'] for s in smells if s['kind'] == k})} {k}" for k in RULES)
     summary = f"Tests: {seen.outcomes()}. Smells: {counts}. Set apart: {len(set_apart)}."
     if options.html or options.markdown:

@@ -12,6 +12,7 @@ from gen_tests.model.report import (
     BEHAVIOUR_CHANGED,
     NOT_TRIED,
     NOTHING_TO_TEST,
+    ONLY_COMPARED,
     UNCHANGED,
     Comparison,
     Figures,
@@ -19,6 +20,7 @@ from gen_tests.model.report import (
 )
 from gen_tests.model.stages import Layer
 from gen_tests.model.wording import advice, count
+from gen_tests.reports.differences import cause_of, effort_of
 
 SECONDS_BETWEEN_PLAIN_LINES = 5
 MOST_FINDINGS = 5
@@ -82,6 +84,8 @@ class Terminal:
             return
         if entry["stop_reason"] == BEHAVIOUR_CHANGED:
             yield f"{name}: its behaviour has changed"
+        elif entry["stop_reason"] == ONLY_COMPARED:
+            yield f"{name}: unchanged, but it uses code that has changed"
         elif entry["tests"] or entry["kept_tests"] or "existing" in entry:
             yield f"{name}: {_tests(entry)}, {_figures(entry.get('combined', entry))}"
         else:
@@ -97,9 +101,12 @@ class Terminal:
             yield from _comparison(change)
         if more := entry["changes"][MOST_CHANGES:]:
             yield f"  and {count(len(more), 'more test')}"
-        for difference in entry["differences"][:MOST_CHANGES]:
-            yield f"  differs from the earlier revision: {difference['function']}"
+        for difference in entry["differences"]:
+            yield f"  differs from the earlier revision, by {cause_of(difference)}"
             yield from _comparison(difference)
+        if "comparison" in entry:
+            verdict = "" if entry["differences"] else "no difference found: "
+            yield f"  {verdict}{effort_of(entry['comparison'])}"
         if entry["properties"]:
             yield f"  properties: {len(entry['properties'])}"
         yield from (f"  {note}" for note in entry["notes"])
@@ -133,6 +140,8 @@ class Terminal:
             yield f"  and {count(len(unshown), 'more finding')}"
         if self._explain:
             yield from (f"  line {cause['line']}: {advice(cause)}" for cause in entry["causes"])
+        elif "comparison" in entry:
+            return  # most of what it misses is unchanged code
         elif entry["causes"] and entry.get("combined", entry)["coverage"] < LOW_COVERAGE:
             main, *others = entry["causes"]
             yield f"  main cause, line {main['line']}: {advice(main)}"

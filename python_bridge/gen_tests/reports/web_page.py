@@ -8,7 +8,8 @@ from string import Template
 
 from gen_tests.reports.tables import Table, numeric_columns
 
-# A number, the code, a shade (`hit`, `miss`, `part` or none), its strength up to 1, and notes.
+# A number, the code, a shade (`hit`, `miss`, `part`, `fault` or none), its strength up to 1, and
+# notes.
 SourceLine = tuple[int, str, str, float, Sequence[str]]
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -16,6 +17,28 @@ TEMPLATES = Path(__file__).with_name("templates")
 CHART_LEFT = 40
 CHART_BOTTOM = 110
 CHART_WIDTH = 400
+
+
+class Link(str):
+    """A text that leads to a heading of the same page."""
+
+    anchor: str
+
+    def __new__(cls, text: str, anchor: str) -> "Link":
+        link = super().__new__(cls, text)
+        link.anchor = anchor
+        return link
+
+
+class Meter(str):
+    """A percentage, which a page also draws as a bar."""
+
+    percent: float
+
+    def __new__(cls, percent: float) -> "Meter":
+        meter = super().__new__(cls, f"{percent:.1f}%")
+        meter.percent = percent
+        return meter
 
 
 def _read(name: str) -> str:
@@ -28,7 +51,24 @@ def page(title: str, blocks: Iterable[str]) -> str:
 
 
 def element(tag: str, text: str, attributes: str = "") -> str:
-    return f"<{tag}{attributes}>{escape(text)}</{tag}>"
+    return f"<{tag}{attributes}>{markup(text)}</{tag}>"
+
+
+def markup(text: str) -> str:
+    if isinstance(text, Link):
+        return f'<a href="#{escape(text.anchor)}">{escape(text)}</a>'
+    if isinstance(text, Meter):
+        return f"{text}<span class=meter style=--share:{text.percent:g}%></span>"
+    return escape(text)
+
+
+def heading(text: str, level: int, anchor: str) -> str:
+    return element(f"h{level}", text, f' id="{escape(anchor)}"' if anchor else "")
+
+
+def totals(figures: Iterable[tuple[str, str]]) -> str:
+    tiles = (f"<div>{element('b', number)} {escape(words)}</div>" for number, words in figures)
+    return f"<div class=totals>{''.join(tiles)}</div>"
 
 
 def table(rows: Table) -> str:
@@ -59,7 +99,8 @@ def _source_line(number: int, text: str, shade: str, strength: float, notes: Seq
     if not notes:
         return f"<div {look}>{line}</div>"
     items = "".join(element("li", note) for note in notes)
-    return f"<details><summary {look}>{line}</summary><ul>{items}</ul></details>"
+    start = "<details open>" if shade == "fault" else "<details>"
+    return f"{start}<summary {look}>{line}</summary><ul>{items}</ul></details>"
 
 
 def progress_chart(points: Iterable[tuple[float, float]], seconds: float) -> str:

@@ -136,10 +136,10 @@ Catalog read_catalog(const py::dict& data) {
       each(data["goals"], read_goal),
       each(data["mutants"],
            [](py::handle mutant) {
-             return Mutant{
-                 field<int>(mutant, "goal"),           field<int>(mutant, "line"),
-                 field<std::string>(mutant, "change"), field<bool>(mutant, "has_watch"),
-                 field<bool>(mutant, "is_settled"),    field<bool>(mutant, "is_revision")};
+             return Mutant{field<int>(mutant, "goal"),           field<int>(mutant, "line"),
+                           field<std::string>(mutant, "change"), field<bool>(mutant, "has_watch"),
+                           field<bool>(mutant, "is_settled"),    field<bool>(mutant, "is_revision"),
+                           read_values(mutant["clues"])};
            }),
       read_values(data["constants"]),
       each(data["seeds"], read_values),
@@ -148,7 +148,8 @@ Catalog read_catalog(const py::dict& data) {
       field<int>(data, "range_builder"),
       read_paths(data["tested_paths"]),
       each(data["call_sites"], read_call_site),
-      each(data["oracles"], read_oracle)};
+      each(data["oracles"], read_oracle),
+      field<int>(data, "revision_edits")};
   offer_usual_texts(catalog);
   return catalog;
 }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "algorithms/islands.h"
+#include "engine/finishing/differences.h"
 #include "engine/finishing/finisher.h"
 #include "engine/finishing/misses.h"
 #include "engine/search/archive.h"
@@ -77,6 +78,24 @@ class Session {
     suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds, options_.keep_all);
     Runner runner(*executors_[0], seconds_for_misses);
     misses_ = explain_misses(catalog_, harvest_, runner);
+  }
+  // What differs from the earlier revision, and how hard the search looked.
+  py::dict compare(double seconds) {
+    std::vector<Difference> found;
+    {
+      const py::gil_scoped_release others_may_run;
+      Runner runner(*executors_[0], seconds);
+      found = distil_differences(catalog_, harvest_, runner);
+    }
+    py::list differences;
+    for (const Difference& difference : found) {
+      differences.append(py::dict("function"_a = difference.function, "call"_a = difference.call,
+                                  "old"_a = difference.before, "new"_a = difference.after,
+                                  "edits"_a = difference.edits));
+    }
+    return py::dict("differences"_a = differences, "calls"_a = harvest_.comparison.calls,
+                    "reached"_a = harvest_.comparison.reached,
+                    "executions"_a = budget_.executions(), "seconds"_a = search_seconds_);
   }
   void interrupt() { budget_.interrupt(); }
   void hurry() { executors_[0]->is_hurried = true; }
@@ -159,11 +178,6 @@ class Session {
       tests += test.is_dropped ? 0 : 1;
       odd += !test.is_dropped && test.is_odd ? 1 : 0;
     }
-    py::list differences;
-    for (const auto& [call, before, after] : suite_.differences) {
-      differences.append(py::dict("function"_a = catalog_.callable_of(call.test.back()).name,
-                                  "call"_a = call_line(catalog_, call), "old"_a = before,
-                                  "new"_a = after));
     }
     return py::dict("executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
                     "search_time"_a = search_time(), "stop_reason"_a = harvest_.reason,
@@ -172,7 +186,7 @@ class Session {
                     "goals_through_doubles"_a = doubled.goals,
                     "goals_covered"_a = budget_.covered(), "findings"_a = describe(suite_.findings),
                     "possible_findings"_a = describe(suite_.possible_findings),
-                    "differences"_a = differences, "fates"_a = fates(), "misses"_a = misses(),
+                    "fates"_a = fates(), "misses"_a = misses(),
                     "timeline"_a = timeline, "blocked_executions"_a = budget_.blocked(),
                     "left_out"_a = suite_.left_out, "finishing_cut_short"_a = suite_.was_cut_short);
   }
@@ -279,6 +293,7 @@ void bind_session(py::module_& module) {
            py::keep_alive<1, 3>(), py::keep_alive<1, 4>())
       .def("search", &Session::search, py::call_guard<py::gil_scoped_release>())
       .def("finish", &Session::finish, py::call_guard<py::gil_scoped_release>())
+      .def("compare", &Session::compare)
       .def("interrupt", &Session::interrupt)
       .def("hurry", &Session::hurry)
       .def("status", &Session::status)

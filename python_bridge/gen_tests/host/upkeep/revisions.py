@@ -1,5 +1,6 @@
 """Earlier states of the project, from git."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -50,9 +51,25 @@ class Commit:
             raise UserError(f"--changed: git finds no commit that both sides share. {UNSHALLOW}")
         return Commit(base.decode().strip(), self.root, "--changed") if base else self
 
-    def read(self, path: Path) -> bytes | None:
+    def changed_files(self, wanted: list[Path]) -> set[Path]:
+        """The Python files that differ from this commit's, with those of `wanted` that it lacks."""
+        listing = "-z", "--name-only"
+        changed = self._files("diff", *listing, "--no-renames", self.id, "--", "*.py")
+        lacking = set(wanted) - self._files("ls-tree", "-r", *listing, self.id)
+        return changed | lacking
+
+    def _files(self, *words: str) -> set[Path]:
+        listing = _git(self.root, *words, GIT_OPTIONAL_LOCKS="0")
+        if listing is None:
+            raise UserError(f"--changed: git {words[0]} fails in {self.root}")
+        return {self.root / os.fsdecode(name) for name in listing.split(b"\0") if name}
+
+    def require_inside(self, path: Path) -> None:
         if not path.is_relative_to(self.root):
             raise UserError(f"{path} is not in the repository {self.root}")
+
+    def read(self, path: Path) -> bytes | None:
+        self.require_inside(path)
         return _git(self.root, "cat-file", "blob", f"{self.id}:{path.relative_to(self.root)}")
 
     def export(self, folder: Path) -> Path:

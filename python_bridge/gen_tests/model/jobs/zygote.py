@@ -12,6 +12,7 @@ from gen_tests.model.jobs.program import Job, Program
 from gen_tests.model.laws import Law
 from gen_tests.model.messages import sendable
 from gen_tests.model.module_catalog import Catalog
+from gen_tests.model.report import Edit
 
 Samples = dict[str, list[dict[str, str]]]  # arguments that tests passed, by the function's line
 
@@ -24,9 +25,16 @@ class ModuleJob(Job):
     set_up: str  # the dotted name of what a framework needs called before the import, if anything
 
 
-class OldRevision(TypedDict):
+class OldModule(TypedDict):
+    name: str
     path: str
-    changed_lines: list[int]  # in the present one
+    source: str | None  # none if only what it imports has changed
+    inherited: list[str]  # its words for that
+
+
+class OldRevision(TypedDict):
+    modules: list[OldModule]
+    compared_lines: list[int]  # in the present target
 
 
 class ZygoteJob(ModuleJob):
@@ -99,7 +107,8 @@ class BadOption:
 @dataclass(frozen=True)
 class Analysed:
     catalog: Catalog
-    revision_error: str
+    edits: list[Edit]  # since the earlier revision
+    not_compared: list[str]  # the changes that cannot be undone
     refusals: list[Refusal]
     writes: bool  # on import
     skipped: list[str]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from gen_tests import _native
 from gen_tests.model import module_catalog
+from gen_tests.model.catalog import to_values
 from gen_tests.model.jobs.zygote import Samples
 from gen_tests.model.module_catalog import Catalog
 from gen_tests.sandboxed import providers
@@ -43,8 +44,11 @@ class Analysis:
     def add_revision(self, revision: Revision, goals: list[int]) -> None:
         """The old module is one more mutant at each of these goals."""
         self.revision, self.revised_goals = revision, goals
+        self.catalog.revision_edits, clues = len(revision.edits), to_values(revision.clues)
         self.catalog.mutants += [
-            module_catalog.Mutant(goal, self.catalog.goals[goal].line, is_revision=True)
+            module_catalog.Mutant(
+                goal, self.catalog.goals[goal].line, is_revision=True, clues=clues
+            )
             for goal in goals
         ]
 
@@ -99,7 +103,8 @@ def analyse(
     oracles = Oracles(project, builder, callables.methods).collect()
     constants = callables.constants.of_module()
     # Mutants edit their tree in place, so they get one of their own.
-    mutants = find_mutants(ast.parse(read_source(project.path)), goals) if options.mutation else []
+    tree = ast.parse(read_source(project.path))
+    mutants = find_mutants(tree, goals, vars(project.module)) if options.mutation else []
     catalog = Catalog(
         callables=builder.callables,
         slots=builder.slots,

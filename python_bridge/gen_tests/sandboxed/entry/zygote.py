@@ -83,13 +83,14 @@ class Zygote:
         if job["laws"]:
             aim_at_laws(analysis.builder, job["laws"])
             analysis.catalog.seeds = []
-        problem = _add_revision(analysis, loader.goals, job["revision"]) if job["revision"] else ""
+        gaps = _add_revision(analysis, loader.goals, job["revision"]) if job["revision"] else []
         world.end_import(project)
         self._project, self._runtime = project, Runtime(analysis, world)
         self._catalog = analysis.catalog.for_engine()
         return Analysed(
             catalog=analysis.catalog,
-            revision_error=problem,
+            edits=analysis.revision.edits if analysis.revision else [],
+            not_compared=gaps,
             refusals=refusals,
             writes=writes,
             skipped=analysis.builder.skipped,
@@ -180,16 +181,16 @@ def _describe(error: BaseException) -> str:
     return traceback.format_exception_only(error)[-1].strip()[:300]
 
 
-def _add_revision(analysis: Analysis, goals: Goals, old: OldRevision) -> str:
-    """Why it cannot be imported, if so."""
+def _add_revision(analysis: Analysis, goals: Goals, old: OldRevision) -> list[str]:
+    """Gives the changes that cannot be compared."""
     try:
-        revision = Revision(analysis.project.module, analysis.project.path, old["path"])
+        revision = Revision(analysis.project.module, analysis.project.path, old["modules"])
     except BaseException as error:
-        return _describe(error)
-    changed = set(old["changed_lines"])
-    revised = [goal for goal in goals.of_statement.values() if goals.all[goal].line in changed]
+        return [f"the earlier revision ({_describe(error)})"]
+    compared = set(old["compared_lines"])
+    revised = [goal for goal in goals.of_statement.values() if goals.all[goal].line in compared]
     analysis.add_revision(revision, revised)
-    return ""
+    return revision.gaps
 
 
 def main() -> None:

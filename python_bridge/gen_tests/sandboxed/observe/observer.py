@@ -97,7 +97,10 @@ class Observer:
         return portable, [reset for reset in resets if not self._machine.is_in(reset)]
 
     def _of_state(self) -> Iterator[Fact]:
+        revision = self._analysis.revision
         for attribute, _ in self._state.changes():
+            if revision and revision.has_set(attribute.name, attribute.value):
+                continue
             is_public = not attribute.name.startswith("_")
             if is_public and (value := self._analysis.sources.expectation(attribute.value, 100)):
                 yield equal(attribute.source, value)

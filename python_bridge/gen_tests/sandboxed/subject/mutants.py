@@ -3,13 +3,16 @@
 import __future__
 
 import ast
+import builtins
 import gc
 from types import CodeType, FunctionType
 from typing import Any
 
 from gen_tests.sandboxed.subject.infection import install_watches
 from gen_tests.sandboxed.subject.loader import identity, nested_code
+from gen_tests.syntax.mutation import entries
 from gen_tests.syntax.mutation.mutants import Mutant, find_mutants
+from gen_tests.syntax.mutation.sites import edited
 
 __all__ = ["Mutant", "MutantSwapper", "find_mutants"]
 
@@ -17,6 +20,7 @@ __all__ = ["Mutant", "MutantSwapper", "find_mutants"]
 class MutantSwapper:
     def __init__(self, mutants: list[Mutant], path: str, tree: ast.Module) -> None:
         install_watches()
+        setattr(builtins, entries.WITHOUT, entries.copy_without)
         futures = [node for node in tree.body if getattr(node, "module", "") == "__future__"]
         postponed_annotations = any("annotations" in ast.unparse(node) for node in futures)
         self._mutants, self._path = mutants, path
@@ -74,7 +78,10 @@ def _with_dead_original(replacement: Any, original: Any) -> ast.AST:
     A function accepts only code with the same free variables, which a mutant may no longer use.
     """
     if isinstance(replacement, ast.If):
-        return replacement  # it drops nothing, and a `global` in its body must not come twice
+        # Only its test is another, and a `global` in its body must not come twice.
+        return edited(replacement, test=_with_dead_original(replacement.test, original.test))
+    if isinstance(replacement, ast.For | ast.AsyncFor | ast.While):
+        return replacement  # it drops nothing
     always = ast.copy_location(ast.Constant(True), original)
     if isinstance(original, ast.stmt):
         return ast.copy_location(ast.If(always, [replacement], [original]), original)

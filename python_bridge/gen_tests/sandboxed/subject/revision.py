@@ -1,66 +1,138 @@
-"""An earlier revision of the module, swapped in like a mutant."""
+"""An earlier revision of the project, swapped in like a mutant: as a whole, or one edit of it."""
 
 import ast
 import contextlib
-import inspect
+import importlib
+import os
+import sys
 from collections.abc import Iterator
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from gen_tests.syntax.differences import changed_names
-from gen_tests.syntax.trees import read_source
+from gen_tests.model.jobs import zygote
+from gen_tests.model.report import Edit as EditPlace
+from gen_tests.sandboxed.subject.old_module import ABSENT, Edit, OldModule, Swap
+from gen_tests.syntax.mutation.entries import TABLES, clues_in
 
-PARTS = ("__code__", "__defaults__", "__kwdefaults__")
-ABSENT = object()
-
-
-def _functions_in(member: Any) -> list[FunctionType]:
-    parts = [getattr(member, name, None) for name in ("__func__", "fget", "fset", "func")]
-    with contextlib.suppress(Exception):
-        found = [inspect.unwrap(part) for part in (member, *parts) if callable(part)]
-        return list(dict.fromkeys(part for part in found if type(part) is FunctionType))
-    return []
+# The versions, in the order of `Catalog::present_version`. One for each edit follows.
+PRESENT, EARLIER = 0, 1
+MOST_EDITS = 40  # each costs a run for every difference
+MOST_CLUES = 80
 
 
 class Revision:
-    """Old functions run in the new module, so objects keep their classes."""
+    def __init__(self, target: ModuleType, path: str, modules: list[zygote.OldModule]) -> None:
+        self._undo: list[Swap] = []
+        self._active: list[Swap] = []
+        self._modules = [
+            OldModule(live, old["source"], old["inherited"])
+            for old in modules
+            if (live := target if old["path"] == path else _imported(old))
+        ]
+        self._versions = [[], whole := self._whole()]
+        self.gaps = [gap for module in self._modules for gap in module.gaps]
+        self.clues = list(dict.fromkeys(self._clues(whole)))[:MOST_CLUES]
+        # Old code needs the names that are gone, whichever edit brings it back.
+        lost = [s for s in whole if s.present() is ABSENT and not s.name.endswith("__")]
+        lost = [swap for swap in lost if not hasattr(swap.owner, swap.name)]
+        kept = {swap.name for swap in whole} - {swap.name for swap in lost}
+        edits = [
+            (module, edit)
+            for module in self._modules
+            for edit in module.edits()
+            if edit.variable in kept or any(swap.name in kept for swap in edit.swaps)
+        ][:MOST_EDITS]
+        self._versions += [self._without(module, edit, lost) for module, edit in edits]
+        self.edits = [EditPlace(path=m.path, line=e.line, name=e.name) for m, e in edits]
 
-    def __init__(self, module: ModuleType, path: str, old_path: str) -> None:
-        source = read_source(old_path)
-        old = ModuleType(module.__name__)
-        vars(old).update(__package__=module.__package__, __file__=path)
-        exec(compile(source, path, "exec", dont_inherit=True), vars(old))
-        self._changed = changed_names(ast.parse(source), ast.parse(read_source(path)))
-        self._edits = list(self._differences(old, module))
-        self._undo: list[tuple[Any, str, Any]] = []
+    def _whole(self) -> list[Swap]:
+        swaps: list[Swap] = []
+        with self._restoring():
+            for module in self._modules:
+                swaps = swaps + module.functions()
+                self._apply(swaps)
+                swaps = swaps + module.variables(set(module.delta.roots), is_whole=True)
+                self._apply(swaps)
+        return swaps
 
-    def _differences(self, old: Any, new: Any) -> Iterator[tuple[Any, str, Any]]:
-        for name, before in list(vars(old).items()):
-            now = vars(new).get(name, ABSENT)
-            is_here = getattr(before, "__module__", None) == getattr(
-                old, "__module__", old.__name__
-            )
-            if isinstance(before, type) and isinstance(now, type):
-                yield from self._differences(before, now) if is_here and before is not old else ()
-            elif pairs := list(zip(_functions_in(before), _functions_in(now), strict=False)):
-                for was, function in pairs:
-                    if was.__code__.co_freevars == function.__code__.co_freevars:
-                        yield from ((function, part, getattr(was, part)) for part in PARTS)
-            elif name in self._changed or (now is ABSENT and not name.startswith("__")):
-                yield new, name, before
+    def _without(self, edited: OldModule, edit: Edit, lost: list[Swap]) -> list[Swap]:
+        swaps = lost + edit.swaps
+        with self._restoring():
+            for module in self._modules[self._modules.index(edited) :]:
+                self._apply(swaps)
+                is_own = module is edited and edit.variable
+                swaps = swaps + module.variables({edit.variable} if is_own else set())
+        return swaps
 
-    def switch(self, is_on: bool) -> None:
+    def _clues(self, whole: list[Swap]) -> Iterator[Any]:
+        """The literals and the entries of tables that only one of the versions has."""
+        for delta in (module.delta for module in self._modules):
+            for part in delta.functions:
+                if old := delta.old.functions.get(part.key):
+                    for literal in sorted(_literals(old.node) ^ _literals(part.node), key=repr):
+                        yield from clues_in(literal)
+        for swap in whole:
+            one, other = swap.value, swap.present()
+            if type(one) in TABLES and type(other) in TABLES:
+                with contextlib.suppress(Exception):
+                    for entry in (*_lacking(one, other), *_lacking(other, one)):
+                        yield from clues_in(entry)
+            else:
+                yield from (*clues_in(one), *clues_in(other))
+
+    @contextlib.contextmanager
+    def _restoring(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._apply([])
+
+    def _apply(self, swaps: list[Swap]) -> None:
         while self._undo:
-            owner, name, value = self._undo.pop()
-            with contextlib.suppress(AttributeError, TypeError):
-                delattr(owner, name) if value is ABSENT else setattr(owner, name, value)
-        for owner, name, value in self._edits if is_on else ():
-            present = getattr(owner, name) if name in PARTS else vars(owner).get(name, ABSENT)
-            with contextlib.suppress(AttributeError, TypeError):
-                setattr(owner, name, value)
-                self._undo.append((owner, name, present))
+            _set(self._undo.pop())
+        for swap in swaps:
+            self._undo.append(swap._replace(value=swap.present()))
+            _set(swap)
+        self._active = swaps
+
+    def switch(self, version: int) -> None:
+        self._apply(self._versions[version])
 
     def renew(self) -> None:
         """Workers restore the module's state after each test, which undoes part of the switch."""
-        if self._undo:
-            self.switch(True)
+        if self._active:
+            self._apply(self._active)
+
+    def has_set(self, name: str, value: Any) -> bool:
+        """True for a variable that differs from its first state because of us, not of a call."""
+        return any(swap.name == name and swap.value is value for swap in self._active)
+
+
+def _imported(old: zygote.OldModule) -> ModuleType | None:
+    """A function may import it only when it is called."""
+    with contextlib.suppress(Exception, SystemExit):
+        module = sys.modules.get(old["name"]) or importlib.import_module(old["name"])
+        return module if os.path.samefile(str(module.__file__), old["path"]) else None
+    return None
+
+
+def _set(swap: Swap) -> None:
+    with contextlib.suppress(AttributeError, TypeError):
+        if swap.value is ABSENT:
+            delattr(swap.owner, swap.name)
+        else:
+            setattr(swap.owner, swap.name, swap.value)
+
+
+def _literals(function: ast.stmt) -> set[Any]:
+    nodes = list(ast.walk(function))
+    prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    return {n.value for n in nodes if isinstance(n, ast.Constant) and n not in prose}
+
+
+def _lacking(table: Any, other: Any) -> list[Any]:
+    """The entries of `table` that `other` does not have; of a dictionary, their keys."""
+    if isinstance(table, dict) and isinstance(other, dict):
+        return [key for key, value in table.items() if other.get(key, ABSENT) != value]
+    lacking = [entry for entry in table if entry not in other]
+    return sorted(lacking, key=repr) if isinstance(table, set | frozenset) else lacking

@@ -19,6 +19,7 @@ from gen_tests.sandboxed.observe.failures import collaborator_of, message_of
 from gen_tests.sandboxed.observe.observer import Observer
 from gen_tests.sandboxed.subject.mutants import MutantSwapper
 from gen_tests.sandboxed.subject.patterns import PatternSpy
+from gen_tests.sandboxed.subject.revision import EARLIER, PRESENT
 from gen_tests.sandboxed.subject.state import ModuleState
 from gen_tests.support.doubles import first_items
 from gen_tests.syntax.nodes import Function, does_nothing, first_line
@@ -57,15 +58,18 @@ class Runtime:
         self.resets += [analysis.revision.renew] if analysis.revision else []
 
     def swap_in(self, job: int) -> None:
-        """The catalog lists the mutants and then the revisions. Past those come their watches."""
+        """The catalog lists the mutants and then the revisions.
+
+        Past those come their watches, and then the versions that `Catalog::present_version` names.
+        """
         analysis = self._analysis
         self._observer.is_on_mutant = job >= 0
         count = len(analysis.mutants) + len(analysis.revised_goals)
-        is_watch, index = divmod(job, count) if job >= 0 else (0, -1)
+        is_watch, index = divmod(job, count) if 0 <= job < 2 * count else (0, -1)
         is_revision = index >= len(analysis.mutants)
         self._swapper.swap_in(-1)
         if analysis.revision:
-            analysis.revision.switch(is_revision)
+            analysis.revision.switch(EARLIER if is_revision else max(job - 2 * count, PRESENT))
         if not is_revision:
             self._swapper.swap_in(index, bool(is_watch))
 

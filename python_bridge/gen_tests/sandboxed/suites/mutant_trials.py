@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gen_tests.model.jobs.measuring import ProbeTask
 from gen_tests.model.messages import sendable
@@ -46,9 +46,9 @@ class MutantTrials:
                 self._reaching.setdefault(goal, []).append(test.index)
         self._last_killer: dict[int, int] = {}  # by function: the likeliest to kill the next too
 
-    def run(self, path: str, source: str) -> list[MutantResult]:
+    def run(self, path: str, source: str, namespace: dict[str, Any]) -> list[MutantResult]:
         tree = ast.parse(source)
-        mutants = find_mutants(tree, self._goals)
+        mutants = find_mutants(tree, self._goals, namespace)
         if 0 < (size := self._task.sample) < len(mutants):
             mutants = [mutants[n * len(mutants) // size] for n in range(size)]
         attack = partial(self._attack, MutantSwapper(mutants, path, tree))

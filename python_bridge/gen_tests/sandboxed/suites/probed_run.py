@@ -47,8 +47,9 @@ class ProbedRun:
         supply_code({path: lambda: code})
 
     def measure(self, suite: Suite, chosen: list[int], send: Send[Measurement]) -> None:
-        with contextlib.suppress(Exception):
-            importlib.import_module(self._job["module"])  # some suites import it only in tests
+        namespace = {}
+        with contextlib.suppress(Exception):  # some suites import it only in tests
+            namespace = vars(importlib.import_module(self._job["module"]))
         gc.freeze()
         ((_, messages),) = in_forks([chosen], partial(self._run_all, suite))
         gc.unfreeze()
@@ -58,7 +59,7 @@ class ProbedRun:
             reached={suite.tests[test.index].id: test.goals for test in passed},
             goal_lines=[goal.line for goal in self._goals.all],
             paths=[path for taken in messages if isinstance(taken, Taken) for path in taken.paths],
-            mutants=trials.run(self._job["path"], self._source),
+            mutants=trials.run(self._job["path"], self._source, namespace),
         )
         send(reach)
 

@@ -16,6 +16,7 @@ class Site:
     node: ast.AST
     parent: ast.AST
     function_that_starts_here: Function | None = None  # if the node is its first live statement
+    function: Function | None = None  # the innermost one around the node
 
 
 # Yields the nodes that may stand in place of the site's, one for each mutant.

@@ -17,7 +17,7 @@ IF_EQUAL = "__gen_tests_if_equal__"
 NEUTRAL = {ast.Add: 0, ast.Sub: 0, ast.LShift: 0, ast.RShift: 0, ast.Mult: 1, ast.Div: 1}
 
 
-def watch_for(operator: Operator, node: ast.AST) -> ast.AST | None:
+def watch_for(operator: Operator | None, node: ast.AST) -> ast.AST | None:
     """The watched form of `node`. None if any run is taken to differ."""
     match operator, node:
         case operators.relational_operator_replacement, ast.Compare(left, [comparison]):

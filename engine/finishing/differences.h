@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/finishing/harvest.h"
+#include "engine/finishing/runner.h"
+
+namespace gen_tests {
+
+// A call on which the module and its earlier revision disagree, with what each does.
+struct Difference {
+  std::string function;
+  std::string call;
+  std::string before;
+  std::string after;
+  std::vector<int> edits;  // those that cause it
+};
+
+// The simplest call for each cause, in the order of the edits.
+std::vector<Difference> distil_differences(const Catalog& catalog, const Harvest& harvest,
+                                           Runner& runner);
+
+}  // namespace gen_tests
