@@ -137,9 +137,18 @@ class LineWriter {
 
   void call(const Code& code) {
     operand(code[0], Primary);
-    if (code.parts().size() == 2 && code[1].kind() == Syntax::Generator) return write(code[1]);
+    if (code.parts().size() == 2 && code[1].kind() == Syntax::Generator && code[1].text().empty())
+      return write(code[1]);
     bracket("(", std::span(code.parts()).subspan(1), ")");
     for (Line& argument : line.back().items) argument[0].is_argument = argument.size() == 1;
+  }
+
+  // Its text, if it has one, is the pair of brackets of a comprehension.
+  void generator(const Code& code) {
+    const std::string brackets = code.text().empty() ? "()" : code.text();
+    const std::string condition = code.parts().size() > 3 ? " if " + print(code[3]) : "";
+    text(brackets.front() + print(code[0]) + " for " + print(code[1]) + " in " + print(code[2]) +
+         condition + brackets.back());
   }
 
   void write(const Code& code) {
@@ -193,8 +202,7 @@ class LineWriter {
         text(code.text().empty() ? "lambda: " : "lambda " + code.text() + ": ");
         return write(code[0]);
       case Syntax::Generator:
-        return text("(" + print(code[0]) + " for " + print(code[1]) + " in " + print(code[2]) +
-                    ")");
+        return generator(code);
       case Syntax::Str:
         text(token(code));
         if (code.text().size() > shortest_split_text)

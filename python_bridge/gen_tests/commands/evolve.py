@@ -27,6 +27,8 @@ from gen_tests.reports.tables import as_columns
 from gen_tests.syntax.nodes import names_in
 from gen_tests.syntax.trees import nodes_of
 
+NO_GAIN = "as a property it reached no more lines and killed no more mutants"
+
 
 def run(words: list[str]) -> ExitStatus:
     parser = command_parser(
@@ -49,6 +51,7 @@ def run(words: list[str]) -> ExitStatus:
         print(f"{len(ranked)} of {count(len(plans), 'test')} may evolve.")
         return ExitStatus.SUCCESS
     require_extra("evolve", "hypothesis", "hypothesis", "libcst")
+    from gen_tests.host.evolving.companions import with_companions
     from gen_tests.host.evolving.rewriting import rewrite
     from gen_tests.host.evolving.trials import Trials
 
@@ -63,10 +66,29 @@ def run(words: list[str]) -> ExitStatus:
     with contextlib.closing(Confinement(options.sandbox)) as confinement:
         trials = Trials(Bench(confinement, target, options), path, source)
         trials.sift(plans)
-        evolved = [plan for plan in plans if not plan.reason]
-        result = rewrite(source, evolved) if evolved else source
-        gains = trials.gains(evolved, result)
+        # Only mutants can show that a further property is worth its place.
+        companions = trials.companions(plans) if options.mutation else {}
+
+        def rewritten() -> str:
+            changed = [plan for plan in plans if not plan.reason]
+            return with_companions(rewrite(source, changed) if changed else source, companions)
+
+        successors = {plan.name: plan.name for plan in plans if not plan.reason}
+        successors |= {test: companion.name for test, companion in companions.items()}
+        gains = trials.gains(successors, rewritten())
+    for plan in plans:
+        states_a_law = not plan.reason and (plan.claims_a_law or plan.is_property)
+        if gains.get(plan.name) == (0, 0) and options.mutation and not states_a_law:
+            plan.reason = NO_GAIN
+            companions.pop(plan.name, None)
+            del gains[plan.name]
+    result = rewritten()
     entries = [_entry(plan, gains.get(plan.name)) for plan in plans]
+    for entry in entries:
+        if companion := companions.get(entry["test"]):
+            entry |= {"evolved": True, "reason": "", "refusals": [], "set_up_changed": False}
+            entry["assertions_changed"] = companion.replaces
+            entry["added"] = None if companion.replaces else companion.name
     common.write_report(options, {"module": target.name, "tests": entries})
     if arguments.result:
         write_atomically(arguments.result, result.encode(encoding))
@@ -77,7 +99,7 @@ def run(words: list[str]) -> ExitStatus:
     report = sys.stdout if arguments.result else sys.stderr  # so that the diff can be piped
     print(
         *map(_describe, entries),
-        f"{len(evolved)} of {count(len(plans), 'test')} evolved.",
+        f"{len(gains)} of {count(len(plans), 'test')} evolved.",
         sep="\n",
         file=report,
     )
@@ -123,7 +145,7 @@ def _entry(plan: Plan, gain: tuple[int, int] | None) -> dict[str, Any]:
     if gain is None:
         return entry
     has_new_set_up = plan.removed or plan.unwrapped or plan.prepended or plan.is_property
-    changes = {"set_up_changed": bool(has_new_set_up), "assertions_changed": bool(plan.replaced)}
+    changes = {"set_up_changed": bool(has_new_set_up), "assertions_changed": bool(plan.replaced), "added": None}
     return entry | changes | {"lines_gained": gain[0], "kills_gained": gain[1]}
 
 
@@ -136,5 +158,7 @@ def _describe(entry: dict[str, Any]) -> str:
         "changed" if entry[k] else "unchanged" for k in ("set_up_changed", "assertions_changed")
     )
     gain = f"{entry['lines_gained']:+} lines, {entry['kills_gained']:+} kills"
-    summary = f"{entry['test']}: evolved; set-up {set_up}, assertions {assertions}; {gain}"
+    how = f"set-up {set_up}, assertions {assertions}"
+    how = f"followed by {entry['added']}" if entry.get("added") else how
+    summary = f"{entry['test']}: evolved; {how}; {gain}"
     return "\n    narrowed, since ".join([summary, *entry["refusals"]])

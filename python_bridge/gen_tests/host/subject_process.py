@@ -29,7 +29,6 @@ from gen_tests.model.jobs.zygote import (
     Samples,
     ZygoteJob,
 )
-from gen_tests.model.laws import Law
 from gen_tests.model.reader import template
 
 SECONDS_FOR_ANALYSIS = 300
@@ -50,7 +49,7 @@ class Briefing:
     test_files: list[str] = field(default_factory=list)
     samples: Samples = field(default_factory=dict)
     revision: OldRevision | None = None
-    laws: list[Law] = field(default_factory=list)
+    tries_laws: bool = False
 
 
 class SubjectProcess:
@@ -122,7 +121,7 @@ class SubjectProcess:
             "conftests": list(map(str, self._destination.conftests())),
             "samples": self._briefing.samples,
             "revision": self._briefing.revision,
-            "laws": self._briefing.laws,
+            "tries_laws": self._briefing.tries_laws,
         }
         scratch, shared = confinement.new_scratch(), [self._channels.descriptor]
         self._zygote = Conversation(
@@ -138,6 +137,10 @@ class SubjectProcess:
     def new_session(self, options: _native.Options) -> _native.Session:
         catalog = self.catalog.for_engine()
         return _native.Session(catalog, options, self._channels, self._zygote.ending)
+
+    def new_laboratory(self, trial: int) -> _native.Laboratory:
+        catalog = self.catalog.for_engine()
+        return _native.Laboratory(catalog, self._options, self._channels, self._zygote.pid, trial)
 
     def _await_reply(self, zygote: Conversation[Reply]) -> Analysed | ImportFailed | Preparation:
         name, seconds = self.target.name, self._options.import_timeout

@@ -14,6 +14,7 @@ from gen_tests.model.code import (
     Code,
     named,
 )
+from gen_tests.model.reader import template
 
 Domain = Sequence[Any]
 ST = code.imported("hypothesis", "strategies")
@@ -25,6 +26,8 @@ PLAIN = {
     "dates": datetime.date,
     "datetimes": datetime.datetime,
 }
+ALL_YEARS = (1, 9999)
+MOST_JSON_LEAVES = 8
 SEQUENCES = {"lists": list, "sets": set, "variable_tuples": tuple}
 
 
@@ -47,6 +50,8 @@ def strategy(domain: Domain) -> Code:
             return strategy(["lists", element, shortest]).dot("map").call(named("tuple"))
         case ["lists" | "sets" as kind, element, shortest]:
             return _call(kind, strategy(element), min_size=shortest or None)
+        case ["one_of", [first, second]]:
+            return code.binary(strategy(first), "|", strategy(second))
         case ["tuples" | "one_of" | "dictionaries" as kind, parts]:
             return _call(kind, *map(strategy, parts))
         case ["record", fields]:
@@ -60,10 +65,17 @@ def strategy(domain: Domain) -> Code:
                 *map(strategy, parts),
                 **{k: strategy(v) for k, v in keywords.items()},
             )
-        case ["array", shape, element]:
-            kind = named("float" if element[0] == "floats" else "int")
-            arrays = code.imported("hypothesis.extra.numpy", "arrays")
-            return arrays.call(kind, tuple(shape), elements=strategy(element))
+        case ["array", kit, shape, element, diagonal]:
+            arrays: Code = kit.strategy.fill(tuple(shape) if shape[1:] else shape[0], strategy(element))
+            shifted = template("lambda a: a + _0 * _1").fill(diagonal, kit.identity.fill(shape[0]))
+            return arrays.dot("map").call(shifted) if diagonal else arrays
+        case ["json"]:
+            leaves = template("st.none() | st.integers() | st.text()", st=ST)
+            nested = "lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner)"
+            return _call("recursive", leaves, template(nested, st=ST), max_leaves=MOST_JSON_LEAVES)
+        case ["dates" | "datetimes" as kind, first, last]:
+            make = DATETIME.dot(kind[:-1])
+            return _call(kind, make.call(first, 1, 1), make.call(last, 12, 31))
         case ["sampled", [only]]:
             return _call("just", only)
         case ["sampled", sources]:
@@ -75,19 +87,23 @@ def strategy(domain: Domain) -> Code:
     return _call(domain[0])
 
 
+def parts_of(domain: Domain) -> list[Domain]:
+    """The domains directly inside it."""
+    match domain:
+        case ["lists" | "sets" | "variable_tuples", element, _]:
+            return [element]
+        case ["tuples" | "one_of" | "dictionaries", members]:
+            return list(members)
+        case ["record", fields]:
+            return list(fields.values())
+        case ["builds", _, members, keywords]:
+            return [*members, *keywords.values()]
+    return []
+
+
 def kinds_in(domain: Domain) -> set[str]:
     """Its own kind, and those of the domains inside it."""
-    parts: list[Domain] = []
-    match domain:
-        case ["lists" | "sets" | "variable_tuples", element, _] | ["array", _, element]:
-            parts = [element]
-        case ["tuples" | "one_of" | "dictionaries", members]:
-            parts = members
-        case ["record", fields]:
-            parts = list(fields.values())
-        case ["builds", _, members, keywords]:
-            parts = [*members, *keywords.values()]
-    return {domain[0]}.union(*map(kinds_in, parts))
+    return {domain[0]}.union(*map(kinds_in, parts_of(domain)))
 
 
 def _contains_scalar(domain: Domain, value: Any) -> bool:
@@ -104,7 +120,7 @@ def _contains_scalar(domain: Domain, value: Any) -> bool:
             return kind is str and re.fullmatch(pattern, value) is not None
         case ["timedeltas", days]:
             return kind is datetime.timedelta and abs(value.days) < days
-    return kind is PLAIN[domain[0]]
+    return kind is PLAIN.get(domain[0])
 
 
 def contains(domain: Domain, value: Any) -> bool:
@@ -125,9 +141,12 @@ def contains(domain: Domain, value: Any) -> bool:
         case ["record", fields]:
             has_keys = kind is dict and value.keys() == fields.keys()
             return has_keys and all(contains(part, value[key]) for key, part in fields.items())
-        case ["array", shape, element]:
-            has_shape = list(getattr(value, "shape", [None])) == list(shape)
-            return has_shape and all(contains(element, item) for item in value.ravel().tolist())
+        case ["json"]:
+            members = value.values() if kind is dict else value if kind is list else None
+            if members is None:
+                return value is None or kind in (int, str)
+            has_keys = kind is list or all(type(key) is str for key in value)
+            return has_keys and all(contains(domain, member) for member in members)
     return _contains_scalar(domain, value)
 
 
@@ -143,4 +162,4 @@ def is_open(domain: Domain) -> bool:
 
 def is_decidable(domain: Domain) -> bool:
     """True if `contains` is exact for it."""
-    return kinds_in(domain).isdisjoint(("builds", "sampled"))
+    return kinds_in(domain).isdisjoint(("builds", "sampled", "array"))

@@ -1,11 +1,11 @@
-"""From values that a function accepted to domains that hold them, widest first."""
+"""From a test's own values to domains that hold them, widest first."""
 
 import datetime
 import itertools
 import re
 import string
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,8 +19,6 @@ SMALL_ALPHABETS = (string.ascii_lowercase, string.digits)
 
 @dataclass
 class Ladders:
-    patterns: Sequence[str] = ()  # the module's regular expressions
-    of_class: Callable[[type], Domain | None] = lambda _: None
     last_patterns: Sequence[str] = ()  # for when no alphabet will do
 
     def of(self, values: Sequence[Any], keeps_kinds: bool) -> list[Domain]:
@@ -58,26 +56,17 @@ class Ladders:
             name = next(name for name, made in SEQUENCES.items() if made is kind)
             elements = self.of([item for value in values for item in value], keeps_kinds)
             yield from ([name, element, size] for element in elements for size in (0, 1))
-        elif kind.__name__ == "ndarray" and values[0].dtype.kind in "if":
-            shape = Counter(value.shape for value in values).most_common(1)[0][0]
-            ranges = [(-100.0, 100.0), (1.0, 10.0)]
-            yield from (["array", list(shape), ["floats", *pair]] for pair in ranges if shape)
         elif kind is datetime.timedelta:
             yield from (["timedeltas", days] for days in (100_000, 100))
         elif kind is datetime.datetime:
             yield from [["datetimes"]] * all(value.tzinfo is None for value in values[:1])
         elif kind in PLAIN.values():
             yield [next(name for name, made in PLAIN.items() if made is kind)]
-        elif built := self.of_class(kind):
-            yield built
 
     def _of_texts(self, values: list[str]) -> Iterator[Domain]:
         yield from (["text", "", 0], ["text", "", 1])
-        for pattern in self.patterns:
-            if 2 * sum(bool(re.fullmatch(pattern, value)) for value in values) > len(values):
-                yield ["regex", pattern]
         yield from (["text", alphabet, 1] for alphabet in SMALL_ALPHABETS)
-        yield from (["regex", pattern] for pattern in self.last_patterns)
+        yield from (["regex", pattern] for pattern in self.last_patterns if pattern)
 
     def _of_dictionaries(self, values: list[dict[Any, Any]], keeps_kinds: bool) -> Iterator[Domain]:
         parts = [

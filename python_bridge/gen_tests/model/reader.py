@@ -188,6 +188,18 @@ class _Reader:
         raise NotWritableError
 
 
+class _TemplateReader(_Reader):
+    """Our own code also has forms that no example of the user's is read in."""
+
+    def _operation(self, node: ast.AST) -> Code:
+        match node:
+            case ast.ListComp(item, [ast.comprehension(ast.Name() as target, items, tests, 0)]):
+                return self._node(Syntax.GENERATOR, item, target, items, *tests, text="[]")
+            case ast.Slice(low, high, step):
+                return Code(Syntax.SLICE, "", [self._node(Syntax.SLICE, low, high), self.read(step)])
+        return super()._operation(node)
+
+
 def _constant(value: object) -> Code:
     if value is ...:
         return code.named("...")
@@ -207,4 +219,4 @@ def template(source: str, /, **names: Code) -> Code:
     """One statement of our own. `_0` and `_1` are holes, and `TEMPLATE_NAMES` are references."""
     (node,) = ast.parse(source).body
     holes = {found[0]: code.hole(int(found[1])) for found in HOLE.finditer(source)}
-    return read(node, TEMPLATE_NAMES | holes | names)
+    return _TemplateReader(TEMPLATE_NAMES | holes | names).read(node)

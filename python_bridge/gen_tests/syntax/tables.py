@@ -14,14 +14,14 @@ def table_of(
         match decorator:
             case ast.Call(ast.Attribute(attr="parametrize"), [names, table]):
                 if module and isinstance(table, ast.Name):
-                    table = _constant(module, table.id) or table
+                    table = constant_of(module, table.id) or table
                 if isinstance(table, ast.List | ast.Tuple):
                     texts = [str(n.value) for n in ast.walk(names) if isinstance(n, ast.Constant)]
                     return " ".join(texts).replace(",", " ").split(), table.elts
     return [], []
 
 
-def _constant(module: ast.Module, name: str) -> ast.expr | None:
+def constant_of(module: ast.Module, name: str) -> ast.expr | None:
     """Its value, if only one statement outside the definitions so much as names it."""
     statements = [
         statement

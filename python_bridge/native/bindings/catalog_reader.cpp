@@ -118,14 +118,17 @@ std::map<Path, int> read_paths(py::handle data) {
 
 }  // namespace
 
+Value value_from(py::handle data) { return read_value(data); }
+
+Slot slot_from(py::handle data) {
+  return {each(data["shapes"], read_shape), read_values(data["constants"]),
+          read_values(data["examples"])};
+}
+
 Catalog read_catalog(const py::dict& data) {
   Catalog catalog{
       each(data["callables"], read_callable),
-      each(data["slots"],
-           [](py::handle slot) {
-             return Slot{each(slot["shapes"], read_shape), read_values(slot["constants"]),
-                         read_values(slot["examples"])};
-           }),
+      each(data["slots"], slot_from),
       each(data["types"],
            [](py::handle type) {
              return Type{field<std::string>(type, "variable"),

@@ -88,6 +88,7 @@ PYBIND11_MODULE(_native, module) {
       .def(py::init<std::size_t, int>())
       .def_property_readonly("descriptor", &Channels::descriptor);
   bind_session(module);
+  bind_laboratory(module);
   bind_subject(module);
   bind_syntax(module);
   bind_reports(module);

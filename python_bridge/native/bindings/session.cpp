@@ -133,7 +133,7 @@ class Session {
     return all;
   }
 
-  // Calls that the search made: the callable, its arguments, and whether a written test has them.
+  // Calls that returned in the search: the callable, its arguments, and whether a written test has them.
   py::list examples() const {
     py::list all;
     const auto add = [&](const Test& test, bool is_written) {
@@ -147,20 +147,14 @@ class Session {
       all.append(py::make_tuple(catalog_.callable_of(test.back()).name,
                                 argument_sources(catalog_, test), is_written));
     };
-    for (const Case& test : suite_.cases) add(test.test, true);
-    for (const Candidate& test : harvest_.tests) add(test->test, false);
+    for (const Case& test : suite_.cases) {
+      if (test.trace.outcome == Outcome::Returned) add(test.test, true);
+    }
+    for (const Candidate& test : harvest_.tests) {
+      if (test->trace.outcome == Outcome::Returned) add(test->test, false);
+    }
     for (const Value& call : harvest_.accepted) {
       if (!has_references(call)) add({call}, false);
-    }
-    return all;
-  }
-
-  // The broken contracts, each with its simplest arguments.
-  py::list counterexamples() const {
-    py::list all;
-    for (const Finding& finding : suite_.findings) {
-      all.append(
-          py::make_tuple(finding.function, argument_sources(catalog_, finding.reproducer.test)));
     }
     return all;
   }
@@ -305,7 +299,6 @@ void bind_session(py::module_& module) {
       .def("goal_count", &Session::goal_count)
       .def("goals_of_cases", &Session::goals_of_cases)
       .def("examples", &Session::examples)
-      .def("counterexamples", &Session::counterexamples)
       .def("summary", &Session::summary);
 }
 

@@ -1,20 +1,22 @@
 """Decides what each test could become, from its syntax tree alone."""
 
 import ast
-import contextlib
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from gen_tests.host.evolving.constants import computed_rows, value_of
 from gen_tests.host.evolving.relations import Inversion, comparisons, find_relation
+from gen_tests.host.properties.spaces import UNKNOWN
 from gen_tests.model.code import named
 from gen_tests.model.domains import Domain, contains, is_open
 from gen_tests.model.ladders import Ladders, shape_of
 from gen_tests.syntax.nodes import names_in
 from gen_tests.syntax.tables import cells_of, table_of
 
-UNKNOWN = object()
+MOST_COMPUTED_ROWS = 12  # each becomes an `@example`
+INPUT_NAMES = ("value", "other", "third")
 NO_RELATION = "it expects one particular value, and no relation gives that from the input"
 
 
@@ -40,13 +42,14 @@ class Plan:
     claims_a_law: bool = False  # so that a failing input is a counterexample
     is_property: bool = False  # already
     is_slow: bool = False
+    has_computed_rows: bool = False  # so its examples have no source
     inversion: Inversion | None = None  # until a function that undoes the call is found
     refusals: list[str] = field(default_factory=list)  # why its strategies were narrowed
     counterexample: str | None = None
 
     def narrower(self, name: str) -> list[Domain]:
         """Smaller domains for an input, which still hold the test's own values."""
-        values = [_value(row[name]) for row in self.examples if name in row]
+        values = [value_of(row[name]) for row in self.examples if name in row]
         if not values or self.source == "random values":
             return []
         texts = [value for value in values if isinstance(value, str)]
@@ -57,22 +60,51 @@ class Plan:
         return [rung for rung in lower if all(contains(rung, value) for value in values)]
 
 
-def _value(node: ast.expr) -> Any:
-    with contextlib.suppress(ValueError, TypeError, SyntaxError):
-        return ast.literal_eval(node)
-    return UNKNOWN
-
-
 def _domain(nodes: list[ast.expr]) -> Domain | None:
-    values = list(map(_value, nodes))
+    values = list(map(value_of, nodes))
     if any(value is UNKNOWN for value in values):
         return None
     return next(iter(Ladders().of(values, keeps_kinds=True)), None)
 
 
+def _objects(nodes: list[ast.expr]) -> Domain | None:
+    """For calls of one class on built-in data. Its arguments keep their signs, as it may ask."""
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    forms = {(ast.unparse(c.func), len(c.args), *(k.arg for k in c.keywords)) for c in calls}
+    if len(calls) < len(nodes) or len(forms) != 1:
+        return None
+    callee, _, *keywords = forms.pop()
+    parts: list[Domain] = []
+    for column in zip(*([*c.args, *(k.value for k in c.keywords)] for c in calls), strict=True):
+        if not (domain := _domain(list(column))):
+            return None
+        is_natural = domain[0] == "integers" and min(map(value_of, column)) >= 0
+        parts.append(["integers", 0, None] if is_natural else domain)
+    if not parts or None in keywords or not str(callee).rpartition(".")[2][:1].isupper():
+        return None
+    size = len(parts) - len(keywords)
+    return ["builds", named(str(callee)), parts[:size], dict(zip(keywords, parts[size:], strict=True))]
+
+
+def _constants_in(node: ast.AST) -> Iterator[ast.expr]:
+    """The largest parts of it that are built-in data."""
+    for part in ast.iter_child_nodes(node):
+        if isinstance(part, ast.expr) and value_of(part) is not UNKNOWN:
+            yield part
+        else:
+            yield from _constants_in(part)
+
+
+def _form(statement: ast.stmt) -> str:
+    text = ast.dump(statement)
+    for constant in _constants_in(statement):
+        text = text.replace(ast.dump(constant), "?", 1)
+    return text
+
+
 def _random_domain(node: ast.expr) -> Domain | None:
     name = ast.unparse(node.func).removeprefix("random.") if isinstance(node, ast.Call) else ""
-    match name, [_value(argument) for argument in getattr(node, "args", ())]:
+    match name, [value_of(argument) for argument in getattr(node, "args", ())]:
         case "randint", [int(low), int(high)]:
             return ["integers", low, high]
         case "randrange" | "range", [int(end)] if end > 0:
@@ -97,18 +129,29 @@ def find_plans(module: ast.Module) -> Iterator[Plan]:
         owner = top if isinstance(top, ast.ClassDef) else None
         for node in owner.body if owner else [top]:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
-                plan = Plan(f"{owner.name}::{node.name}" if owner else node.name, node)
-                try:
-                    _Planner(plan, module, owner).run()
-                except StaysError as error:
-                    plan.reason = str(error)
-                yield plan
+                yield _plan(f"{owner.name}::{node.name}" if owner else node.name, node, module, owner)
+
+
+def _plan(name: str, node: ast.FunctionDef, module: ast.Module, owner: ast.ClassDef | None) -> Plan:
+    """An object that the test builds is varied only if nothing else can be."""
+    reasons = []
+    for varies_objects in (False, True):
+        plan = Plan(name, node)
+        try:
+            _Planner(plan, module, owner, varies_objects).run()
+        except StaysError as error:
+            reasons.append(str(error))
+        else:
+            return plan
+    return Plan(name, node, reasons[0])
 
 
 class _Planner:
-    def __init__(self, plan: Plan, module: ast.Module, owner: ast.ClassDef | None) -> None:
+    def __init__(self, plan: Plan, module: ast.Module, owner: ast.ClassDef | None, varies_objects: bool) -> None:
         self._plan, self._node, self._module, self._owner = plan, plan.node, module, owner
         self._rows: list[dict[str, ast.expr]] = [{}]
+        self._varies_objects = varies_objects
+        self._expected: dict[ast.expr, list[Any]] = {}  # by row, where like statements are rows
 
     def run(self) -> None:
         plan, decorators = self._plan, _decorator_names(self._node)
@@ -135,6 +178,11 @@ class _Planner:
 
     def _from_table(self) -> None:
         plan, (columns, rows) = self._plan, table_of(self._node, self._module)
+        if not rows:
+            columns, rows = computed_rows(self._node, self._module)
+            plan.has_computed_rows = True
+            if len(rows) > MOST_COMPUTED_ROWS:
+                raise StaysError("its table has too many rows to list as examples")
         if any("indirect=" in ast.unparse(d) for d in self._node.decorator_list):
             raise StaysError("its table feeds a fixture")
         self._rows = [cells_of(columns, row) for row in rows]
@@ -142,7 +190,8 @@ class _Planner:
         if not rows or is_marked or any(list(row) != columns for row in self._rows):
             raise StaysError("its table is not a plain list of rows")
         for column in columns:
-            if (domain := _domain([row[column] for row in self._rows])) is None:
+            cells = [row[column] for row in self._rows]
+            if (domain := _domain(cells) or _objects(cells)) is None:
                 raise StaysError(f"its column {column} is not built-in data")
             plan.givens[column] = domain
         plan.source, plan.rank = "a table", 0
@@ -169,16 +218,54 @@ class _Planner:
         for statement in body:
             match statement:
                 case ast.Assign([ast.Name(id=name)], value) if stores.count(name) == 1:
-                    if isinstance(value, ast.Call) and ast.unparse(value.func) != "range":
-                        if domain := _random_domain(value):
-                            plan.givens[name], plan.source, plan.rank = domain, "random values", 1
-                            plan.removed.append(statement)
-                    elif (domain := _domain([value])) and _value(value):
+                    if self._varies_objects and (domain := _objects([value])):
                         plan.givens[name] = domain
                         plan.removed.append(statement)
                         self._rows = [row | {name: value} for row in self._rows]
-        if not plan.givens:
+                    elif isinstance(value, ast.Call) and ast.unparse(value.func) != "range":
+                        if domain := _random_domain(value):
+                            plan.givens[name], plan.source, plan.rank = domain, "random values", 1
+                            plan.removed.append(statement)
+                    elif (domain := _domain([value])) and value_of(value):
+                        plan.givens[name] = domain
+                        plan.removed.append(statement)
+                        self._rows = [row | {name: value} for row in self._rows]
+        if not plan.givens and not self._from_like_statements():
             self._from_arguments()
+
+    def _from_like_statements(self) -> bool:
+        """Assertions, or calls of a helper, that differ only in their constants are a table."""
+        plan, body = self._plan, self._node.body[ast.get_docstring(self._node) is not None :]
+        helpers = {n.name: n for n in self._module.body if isinstance(n, ast.FunctionDef)}
+        match body:
+            case [ast.Expr(ast.Call(ast.Name(id=name))), *_] if name in helpers:
+                free = [parameter.arg for parameter in helpers[name].args.args]
+            case [ast.Assert() | ast.Expr(), _, *_]:
+                free = [n for n in INPUT_NAMES if n not in names_in([self._node])]
+            case _:
+                return False
+        columns = list(zip(*map(_constants_in, body), strict=False))
+        sides = [side for pair in comparisons(body[0]) for side in pair]
+        inputs = [column for column in columns if column[0] not in sides]
+        # A constant that comes twice in each statement is one input.
+        keys = dict.fromkeys(tuple(map(ast.dump, column)) for column in inputs)
+        if len(set(map(_form, body))) > 1 or not inputs or len(keys) > len(free):
+            return False
+        names, self._rows = dict(zip(keys, free, strict=False)), [{} for _ in body]
+        for column in columns:
+            name = names.get(tuple(map(ast.dump, column)))
+            if name is None:
+                if len(set(map(ast.dump, column))) > 1 and isinstance(value_of(column[0]), bool):
+                    raise StaysError(NO_RELATION)
+                self._expected[column[0]] = list(map(value_of, column))
+                continue
+            if not (domain := _domain(list(column))):
+                raise StaysError(f"its input {name} is not built-in data")
+            plan.givens[name], plan.replaced[column[0]] = domain, name
+            for row, cell in zip(self._rows, column, strict=True):
+                row[name] = cell
+        plan.removed, plan.source, plan.rank = body[1:], "like statements", 1
+        return True
 
     def _from_arguments(self) -> None:
         """A lone assertion whose call has its constants inline."""
@@ -186,7 +273,7 @@ class _Planner:
         if len(pairs) != 1:
             return
         calls = [n for side in pairs[0] for n in ast.walk(side) if isinstance(n, ast.Call)]
-        free = [n for n in ("value", "other", "third") if n not in names_in([self._node])]
+        free = [n for n in INPUT_NAMES if n not in names_in([self._node])]
         names: dict[str, str] = {}
         for argument in (argument for call in calls for argument in call.args):
             key = ast.dump(argument)
@@ -223,10 +310,11 @@ class _Planner:
                 if not (first <= second or second <= first):
                     raise StaysError("it builds its expected value from constants of its own")
                 plan.claims_a_law = True
-            elif first and not isinstance(_value(right), bool):
+            elif first and not isinstance(value_of(right), bool):
                 inputs = [name for name in plan.givens if name not in expected]
-                rows = [{name: _value(cell) for name, cell in row.items()} for row in self._rows]
-                wanted = [row.get(getattr(right, "id", ""), _value(right)) for row in rows]
+                rows = [{name: value_of(cell) for name, cell in row.items()} for row in self._rows]
+                wanted = [row.get(getattr(right, "id", ""), value_of(right)) for row in rows]
+                wanted = self._expected.get(right, wanted)
                 relation = find_relation(inputs, rows, wanted, ast.unparse(left))
                 if relation is None:
                     plan.inversion = self._inversion(left, inputs, rows, wanted)

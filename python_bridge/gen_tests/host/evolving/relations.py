@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from gen_tests.host.properties.families.models import MODELS
 from gen_tests.host.upkeep.generated_file import imports_in
 
 MOST_CALLEES = 12
@@ -17,6 +18,16 @@ UNARY = (
     "A.strip()", "A.split()",
 )  # fmt: skip
 BINARY = ("A + B", "A - B", "A * B", "max(A, B)", "min(A, B)", "A[:B]", "A[B:]", "A.count(B)")
+# The plain models that `--hypothesis` knows. Those that need an import fail, and so drop out.
+KNOWN = [
+    text.replace("_0", "A").replace("_1", "B") for table in MODELS.values() for text in table.values()
+]
+WRAPPERS = ("{}", "list({})", "tuple({})")
+
+
+def _templates(arity: int) -> Iterator[str]:
+    texts = [*(BINARY if arity == 2 else UNARY), *(t for t in KNOWN if ("B" in t) == (arity == 2))]
+    return (wrapper.format(text) for wrapper in WRAPPERS for text in texts)
 
 
 def comparisons(test: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
@@ -36,17 +47,17 @@ def find_relation(
     inputs: list[str], rows: list[dict[str, Any]], expected: list[Any], call: str
 ) -> str | None:
     """It must differ from `call`, or the test would compare that with itself."""
-    for templates, arity in ((UNARY, 1), (BINARY, 2)):
-        for template, names in itertools.product(templates, itertools.permutations(inputs, arity)):
+    for arity in (1, 2):
+        for template, names in itertools.product(_templates(arity), itertools.permutations(inputs, arity)):
             relation = template.translate(dict(zip(map(ord, "AB"), names, strict=False)))
             with contextlib.suppress(Exception):
-                is_huge = "*" in template and any(
+                is_huge = " * " in template and any(
                     type(row[n]) not in (int, float) for row in rows for n in names
                 )
                 if (
                     not is_huge
                     and relation != call
-                    and [eval(relation, {}, row) for row in rows] == expected
+                    and [eval(relation, dict(row)) for row in rows] == expected
                 ):
                     return relation
     return None

@@ -11,6 +11,7 @@ from typing import Any
 
 from gen_tests.errors import UserError
 from gen_tests.host.evolving.candidates import NO_RELATION, Plan
+from gen_tests.host.evolving.companions import Companion, find_companions, with_companions
 from gen_tests.host.evolving.relations import unary_callees
 from gen_tests.host.evolving.rewriting import guard_of, plain_strategy, rewrite
 from gen_tests.host.settings import usable_cores
@@ -22,6 +23,12 @@ from gen_tests.model.domains import Domain, contains
 from gen_tests.syntax.trees import nodes_of
 
 TRIAL_SETTINGS = "max_examples=300, deadline=None, derandomize=True, report_multiple_bugs=False"
+# Shrinking a failure takes long, and changes no verdict on a mutant.
+NO_SHRINKING = """\
+import hypothesis
+hypothesis.settings.register_profile("gains", phases=["explicit", "generate"], derandomize=True)
+hypothesis.settings.load_profile("gains")
+"""
 SLOW_TRIAL_SECONDS = 8  # at this pace, a busy machine could pass Hypothesis's deadline
 SECONDS_FOR_MUTANTS = 60
 MOST_NARROWINGS = 4
@@ -105,40 +112,36 @@ class Trials:
             if outcome["status"] != "passed" and not plan.is_slow:
                 plan.reason = "it does not pass as it is"
 
-    def gains(self, plans: list[Plan], result: str) -> dict[str, tuple[int, int]]:
-        """For each evolved test, the change in lines covered and in mutants killed."""
-        if not plans:
+    def companions(self, plans: list[Plan]) -> dict[str, Companion]:
+        """Those that pass, for the tests that pass and cannot become properties themselves."""
+        plans = [plan for plan in plans if plan.reason and not (plan.counterexample or plan.is_property)]
+        outcomes = self._outcomes([plan.name for plan in plans], self._source)
+        plans = [p for p in plans if outcomes.get(p.name, {}).get("status") == "passed"]
+        found = find_companions(self._bench, self._path, self._source, plans) if plans else {}
+        text = with_companions(self._source, found)
+        text = text.replace("settings(deadline=None)", f"settings({TRIAL_SETTINGS})")
+        outcomes = self._outcomes([companion.name for companion in found.values()], text)
+        return {t: c for t, c in found.items() if outcomes.get(c.name, {}).get("status") == "passed"}
+
+    def gains(self, successors: dict[str, str], result: str) -> dict[str, tuple[int, int]]:
+        """For each test, the lines and the mutants that only its successor reaches and kills."""
+        if not successors:
             return {}
-        bench = replace(self._bench, only=[plan.name for plan in plans])
-        seconds = SECONDS_FOR_MUTANTS * bench.options.mutation
+        seconds = SECONDS_FOR_MUTANTS * self._bench.options.mutation
+        quick = re.sub("^(?=from hypothesis)", NO_SHRINKING, result, count=1, flags=re.MULTILINE)
         before, after = (
-            bench.reach(self._staged(text), seconds, usable_cores(), each=True)
-            for text in (self._source, result)
+            replace(self._bench, only=list(names)).reach(self._staged(text), seconds, usable_cores(), each=True)
+            for text, names in ((self._source, successors), (quick, successors.values()))
         )
-        tried = [
-            n
-            for n, pair in enumerate(zip(before.mutants, after.mutants, strict=True))
-            if all(m["fate"] != "not tried" for m in pair)
-        ]
+        tried = [n for n, mutant in enumerate(before.mutants) if mutant["fate"] != "not tried"]
 
-        def figures(reach: Reach, name: str) -> tuple[int, int]:
-            own = [
-                goals
-                for test, goals in reach.reached.items()
-                if test.partition("[")[0].endswith(f".py::{name}")
-            ]
-            lines = {reach.goal_lines[goal] for goals in own for goal in goals}
-            kills = [
-                n
-                for n in tried
-                if any(k.endswith(f".py::{name}") for k in reach.mutants[n]["killers"])
-            ]
-            return len(lines), len(kills)
+        def found(reach: Reach, name: str) -> tuple[set[int], set[int]]:
+            own = (g for test, g in reach.reached.items() if test.partition("[")[0].endswith(f".py::{name}"))
+            kills = {n for n in tried if any(k.endswith(f".py::{name}") for k in reach.mutants[n]["killers"])}
+            return {reach.goal_lines[goal] for goals in own for goal in goals}, kills
 
-        pairs = {
-            plan.name: (figures(before, plan.name), figures(after, plan.name)) for plan in plans
-        }
-        return {name: (new[0] - old[0], new[1] - old[1]) for name, (old, new) in pairs.items()}
+        pairs = {old: (found(before, old), found(after, new)) for old, new in successors.items()}
+        return {n: (len(new[0] - old[0]), len(new[1] - old[1])) for n, (old, new) in pairs.items()}
 
 
 def _is_settled(plan: Plan, outcome: Outcome) -> bool:

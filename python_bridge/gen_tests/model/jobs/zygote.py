@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from gen_tests.model.code import Code
 from gen_tests.model.jobs.program import Job, Program
-from gen_tests.model.laws import Law
+from gen_tests.model.laws import Survey
 from gen_tests.model.messages import sendable
 from gen_tests.model.module_catalog import Catalog
 from gen_tests.model.report import Edit
@@ -48,7 +48,7 @@ class ZygoteJob(ModuleJob):
     shell: dict[str, str]  # those of the user's variables that name a module of settings
     samples: Samples
     revision: OldRevision | None
-    laws: list[Law]  # if there are any, the search is only for inputs that break them
+    tries_laws: bool  # if so, the workers run programs in place of tests
 
 
 @sendable
@@ -119,6 +119,7 @@ class Analysed:
     uses_sets: bool
     prepared_packages: list[str]  # which can be imported only after the set-up
     local_packages: dict[str, str]  # the folder that holds each
+    survey: Survey | None = None
 
 
 Reply = ImportFailed | Preparation | Imported | BadOption | Analysed

@@ -33,7 +33,7 @@ from gen_tests.sandboxed.analysis.project import Project
 from gen_tests.sandboxed.doubles.patches import UnknownNameError
 from gen_tests.sandboxed.environment import process
 from gen_tests.sandboxed.environment.world import World
-from gen_tests.sandboxed.properties.attack import aim_at_laws
+from gen_tests.sandboxed.properties.survey import survey
 from gen_tests.sandboxed.startup import Replies, confine, connect
 from gen_tests.sandboxed.subject.instrumenting_loader import InstrumentingLoader
 from gen_tests.sandboxed.subject.revision import Revision
@@ -80,9 +80,7 @@ class Zygote:
             )
         except UnknownNameError as error:
             return BadOption(str(error))
-        if job["laws"]:
-            aim_at_laws(analysis.builder, job["laws"])
-            analysis.catalog.seeds = []
+        surveyed = survey(project, analysis.builder) if job["tries_laws"] else None
         gaps = _add_revision(analysis, loader.goals, job["revision"]) if job["revision"] else []
         world.end_import(project)
         self._project, self._runtime = project, Runtime(analysis, world)
@@ -101,6 +99,7 @@ class Zygote:
             prepared_packages=[name for p in providers.loaded() for name in p.prepared_packages()],
             uses_sets=project.uses_sets(),
             local_packages=project.local_packages(),
+            survey=surveyed,
         )
 
     def _preparation(self) -> Preparation | None:

@@ -12,6 +12,7 @@ from gen_tests import _native
 from gen_tests._native import Code, Fact, FactKind, Relation
 from gen_tests.model import code
 from gen_tests.model.catalog import Fit, Shape, ShapeKind
+from gen_tests.model.laws import ArrayKit
 from gen_tests.model.reader import template
 from gen_tests.sandboxed.analysis.builder import refit
 from gen_tests.sandboxed.analysis.project import definition_of
@@ -23,6 +24,24 @@ LARGEST_ARRAY = 36
 LARGE = 1e6  # the fraction of a timestamp is no rounding error
 # Beside the largest member, those between these shares are what is left when numbers cancel.
 RESIDUES = 1e-18, 1e-13
+ARRAY_MODELS = {
+    "is_the_norm": "numpy.linalg.norm(_0)",
+    "is_the_determinant": "numpy.linalg.det(_0)",
+    "is_the_trace": "numpy.trace(_0)",
+    "is_the_mean": "numpy.mean(_0)",
+    "is_the_sum": "numpy.sum(_0)",
+    "is_the_transpose": "_0.T",
+    "is_the_inverse": "numpy.linalg.inv(_0)",
+    "is_the_gram_matrix": "_0 @ _0.T",
+    "divides_by_the_norm": "_0 / numpy.linalg.norm(_0)",
+    "is_the_cumulative_sum": "numpy.cumsum(_0)",
+}
+ARRAY_CLAIMS = {
+    "has_unit_length": "numpy.isclose(numpy.linalg.norm(_0), 1)",
+    "sums_to_one": "numpy.isclose(numpy.sum(_0), 1)",
+    "is_symmetric": "_0.ndim == 2 and numpy.allclose(_0, _0.T)",
+    "keeps_the_shape": "_0.shape == _1.shape",
+}
 
 
 def rounded(array: Any) -> tuple[Any, dict[str, float]]:
@@ -94,6 +113,20 @@ class Numpy(Provider):
             NUMPY.dot("array").call(code.hole(0)), watched_list(number, masks, wanted)
         )
         return [*refit(wanted.usual, Fit.DECLARED, 1), vector]
+
+    def array_kit(self) -> ArrayKit:
+        def read(table: dict[str, str]) -> list[tuple[str, Code]]:
+            return [(words, template(text, numpy=NUMPY)) for words, text in table.items()]
+
+        arrays = code.imported("hypothesis.extra.numpy", "arrays")
+        return ArrayKit(
+            make=NUMPY.dot("array"),
+            strategy=template("arrays(float, _0, elements=_1)", arrays=arrays),
+            identity=template("numpy.eye(_0)", numpy=NUMPY),
+            close=template("numpy.allclose(_0, _1, atol=1e-5)", numpy=NUMPY),
+            models=read(ARRAY_MODELS),
+            claims=read(ARRAY_CLAIMS),
+        )
 
     def built_in_value(self, value: Any) -> Any:
         is_scalar = isinstance(value, numpy.number | numpy.bool_ | numpy.str_)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
+from gen_tests.model.laws import ArrayKit
 from gen_tests.model.jobs.zygote import Preparation
 from gen_tests.sandboxed.formats.decoders import Decoder
 from gen_tests.sandboxed.providers.web import Response, WebApp
@@ -84,6 +85,10 @@ class Provider:
 
     def shapes_of(self, kind: type, maker: Maker) -> list[Shape]:
         return []
+
+    def array_kit(self) -> ArrayKit | None:
+        """For properties of its arrays."""
+        return None
 
     def preparation(self, folders: list[str], shell: dict[str, str]) -> Preparation | None:
         """What must happen before the import, by the settings in these folders and variables."""

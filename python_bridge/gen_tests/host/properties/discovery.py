@@ -1,0 +1,142 @@
+"""Finds a module's laws: fits domains, proposes candidates, and has the workers try them."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from gen_tests import _native
+from gen_tests.host.output import Destination
+from gen_tests.host.properties.calls import Call, Law, Operation
+from gen_tests.host.properties.families.machines import Machines
+from gen_tests.host.properties.families.models import models
+from gen_tests.host.properties.families.movements import movements
+from gen_tests.host.properties.families.protocols import protocols
+from gen_tests.host.properties.families.results import refusals, results
+from gen_tests.host.properties.families.round_trips import round_trips
+from gen_tests.host.properties.families.subject import Subject
+from gen_tests.host.properties.fitting import Fitter
+from gen_tests.host.properties.lab import Lab
+from gen_tests.host.properties.selection import Selection
+from gen_tests.host.properties.spaces import Spaces
+from gen_tests.host.subject_process import Briefing, SubjectProcess
+from gen_tests.host.suites.measurement import Bench
+from gen_tests.model.catalog import Form, Passing
+from gen_tests.model.code import Code, Syntax
+from gen_tests.model.domains import is_open
+from gen_tests.model.laws import Survey
+from gen_tests.model.module_catalog import Catalog
+
+Example = tuple[str, dict[str, Code], bool]  # a callable, its arguments, and whether it is written
+SECONDS = 60
+SHARE_FOR_FITTING = 0.4
+# The search is that which attacks one law.
+OPTIONS = {"budget": 0, "max_executions": 1200, "plateau": 0, "mutation": "true", "algo": "dynamosa"}
+FAMILIES: Sequence[Callable[[Subject, Call], Iterator[Law]]] = round_trips, models, movements, results
+MOMENTS = {"date", "datetime", "time"}
+
+
+class Discovery:
+    def __init__(self, lab: Lab, catalog: Catalog, survey: Survey, examples: list[Example]) -> None:
+        self._started, self._catalog = time.monotonic(), catalog
+        self._spaces = Spaces(catalog, survey.arrays)
+        self._fitter = Fitter(lab, self._spaces)
+        indices = [*(facts.constructor for facts in survey.classes), *survey.callables]
+        operations = {index: self._operation(index, examples) for index in indices}
+        classes = {catalog.types[facts.type_id].variable: facts for facts in survey.classes}
+        self._subject = Subject(lab, survey, operations, classes=classes)
+
+    def _operation(self, index: int, examples: list[Example]) -> Operation:
+        record, receiver = self._catalog.callables[index], ""
+        if record.has_receiver:
+            shape = self._catalog.slots[record.parameters[0].slot].shapes[0]
+            receiver = self._catalog.types[shape.target].variable
+            receiver = "value" if record.name.startswith(f"{receiver}.") else receiver
+        parameters = Operation.variables_of(record, receiver)
+        accepts = {name: self._spaces.kinds_in(p.slot) for name, p in parameters.items()}
+        operation = Operation(index, record, parameters, accepts)
+        for function, arguments, is_written in examples:
+            if function == record.name:
+                row = {n: arguments[p.name] for n, p in parameters.items() if p.name in arguments}
+                if not any(r.kind == Syntax.FIXTURE for s in row.values() for r in s.references()):
+                    operation.examples.append(row)
+                    operation.written += is_written
+        return operation
+
+    def _has_time(self) -> bool:
+        return time.monotonic() - self._started < SHARE_FOR_FITTING * SECONDS
+
+    def _build_objects(self) -> None:
+        """Twice, since a constructor may need the objects of a later one."""
+        subject = self._subject
+        for kind, facts in 2 * list(subject.classes.items()):
+            constructor = subject.operations[facts.constructor]
+            is_spread = any(constructor.parameters[n].passing == Passing.STAR for n in constructor.required)
+            if kind in self._spaces.objects or is_spread or not self._has_time():
+                continue
+            for call in self._fitter.calls_of(constructor, constructor.required)[:1]:
+                self._fitter.add_options(call)
+                self._spaces.objects[kind] = self._fitter.objects_of(call, subject.survey.nullable)
+
+    def _signatures(self, operation: Operation) -> Iterator[Sequence[str]]:
+        """With nothing required, its first parameter is the input, or its first two of a kind."""
+        names = list(operation.parameters)
+        if operation.required:
+            yield operation.required
+        elif operation.index in self._subject.survey.callables:
+            yield names[:1]
+        elif names[1:] and operation.accepts[names[0]] == operation.accepts[names[1]]:
+            yield names[:2]
+
+    def _fit(self, operation: Operation) -> Iterator[Call]:
+        for names in filter(None, self._signatures(operation)):
+            for call in self._fitter.calls_of(operation, names):
+                # Only a result that holds no moment, of inputs that hold none, outlasts the clock.
+                reads_clock = operation.index in self._subject.survey.clock_readers
+                if reads_clock and MOMENTS & {call.result, *call.kinds.values()}:
+                    continue
+                if call.varies and any(is_open(ladder[0]) for ladder in call.ladders.values()):
+                    self._fitter.add_options(call)
+                    yield call
+
+    def _candidates(self) -> Iterator[Law]:
+        subject, modelled = self._subject, set[int]()
+        self._build_objects()
+        for kind, facts in subject.classes.items():
+            if subject.operations[facts.constructor].record.line or facts.methods:
+                machines = Machines(subject, self._fitter, kind)
+                for law in machines.beside_a_model():
+                    modelled.update(facts.methods)
+                    yield law
+                yield from machines.with_invariants()
+                if objects := self._spaces.objects.get(kind):
+                    yield from protocols(subject, kind, objects)
+        for index, operation in subject.operations.items():
+            is_expression = operation.record.form != Form.STATEMENT
+            if operation.record.line and is_expression and index not in modelled and self._has_time():
+                subject.calls += self._fit(operation)
+                yield from refusals(subject, operation)
+        for call in subject.calls:
+            for family in FAMILIES:
+                yield from family(subject, call)
+
+    def run(self, is_wanted: Callable[[Law], bool] = bool) -> Selection:
+        selection = Selection(self._subject.lab, self._started + SECONDS)
+        selection.sift(filter(is_wanted, self._candidates()))
+        return selection
+
+
+@contextlib.contextmanager
+def laboratory(
+    bench: Bench, destination: Destination, briefing: Briefing
+) -> Iterator[tuple[SubjectProcess, Callable[[list[Example]], Discovery]]]:
+    """Imports the module again, with workers that run programs."""
+    options: _native.Options = bench.options.copy()
+    for name, value in OPTIONS.items():
+        options.set(name, [str(value)])
+    briefing.tries_laws = True
+    arguments = bench.confinement, bench.target, destination, options, 1, briefing
+    with contextlib.closing(SubjectProcess(*arguments)) as subject:
+        survey = subject.reply.survey
+        assert survey is not None
+        lab = Lab(subject.new_laboratory(survey.trial))
+        yield subject, lambda examples: Discovery(lab, subject.catalog, survey, examples)

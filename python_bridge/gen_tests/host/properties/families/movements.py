@@ -1,0 +1,121 @@
+"""How a result moves when its input is changed, repeated, joined or swapped."""
+
+from collections.abc import Iterator
+
+from gen_tests.host.properties.calls import Call, Law, claim
+from gen_tests.host.properties.families.models import COMPARISONS, NUMBERS
+from gen_tests.host.properties.families.subject import Subject, expression
+from gen_tests.host.properties.fitting import ORDERING
+from gen_tests.model import code
+from gen_tests.model.code import Code, named
+from gen_tests.model.domains import is_open
+
+MOVEMENT = "movement"
+# Words, a change to the input, and what that makes of the result.
+SIGN = [("ignores_the_sign_of_{}", "-_0", "_0"), ("changes_sign_with_{}", "-_0", "-_0")]
+SCALE = [
+    ("ignores_the_scale_of_{}", "2 * _0", "_0"),
+    ("doubles_with_{}", "2 * _0", "2 * _0"),
+    ("grows_with_the_square_of_{}", "2 * _0", "4 * _0"),
+]
+MOVES = {
+    "int": SIGN + SCALE,
+    "float": SIGN + SCALE,
+    "timedelta": SIGN + SCALE,
+    "array": [
+        *SCALE,
+        ("ignores_a_shift_of_{}", "_0 + 1", "_0"),
+        ("shifts_with_{}", "_0 + 1", "_0 + 1"),
+        ("ignores_the_order_of_{}", "_0[::-1]", "_0"),
+    ],
+    "list": [
+        ("ignores_the_order_of_{}", "_0[::-1]", "_0"),
+        ("ignores_repeats_in_{}", "_0 + _0", "_0"),
+        ("shifts_with_{}", "[x + 1 for x in _0]", "_0 + 1"),
+    ],
+    "str": [
+        ("ignores_the_case_of_{}", "_0.swapcase()", "_0"),
+        ("ignores_spaces_around_{}", '" " + _0 + " "', "_0"),
+    ],
+}
+ARITHMETIC = ("int", "float", "array", "timedelta")
+# Another spelling of the same input: its usual kind, the other kind, words, and the conversion.
+SPELLINGS = [
+    ("str", "bytes", "treats_bytes_like_text", "_0.encode()"),
+    ("int", "timedelta", "reads_a_number_as_seconds", "datetime.timedelta(seconds=_0)"),
+    ("timedelta", "float", "reads_a_number_as_seconds", "_0.total_seconds()"),
+]
+
+
+def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
+    kind, source, value = call.kinds[name], call.code(), named(name)
+    for words, change, effect in MOVES.get(kind, ()):
+        if effect == "_0" or call.result in ARITHMETIC:
+            moved = call.code(**{name: expression(change, value)})
+            line = subject.same(call.result, moved, expression(effect, source))
+            yield call.law(MOVEMENT, words.format(name), line)
+    for usual, other, words, change in SPELLINGS:
+        if kind == usual and other in call.operation.accepts[name]:
+            line = subject.same(call.result, call.code(**{name: expression(change, value)}), source)
+            yield call.law(MOVEMENT, words, line)
+    if kind in ("list", "str") and call.result in (kind, "int"):
+        more = call.free_name("more", "rest")
+        joined, alone = (call.code(**{name: s}) for s in (expression("_0 + _1", value, named(more)), named(more)))
+        line = claim("_0 == _1 + _2", joined, source, alone)
+        doubt = claim("_0 == _1", source, value)
+        ladders = {more: call.ladders[name]}
+        yield call.law("joining", f"works_on_{name}_piece_by_piece", line, doubts=[doubt], more=ladders)
+    if kind in NUMBERS and call.result in NUMBERS and not call.preamble:
+        larger = f"larger_{name}"
+        for sign, words in (("<=", "never_falls"), (">=", "never_rises")):
+            line = code.asserting(code.binary(source, sign, call.code(**{name: named(larger)})))
+            lines = ORDERING.fill(value, named(larger)), line
+            yield call.law("monotonic", f"{words}_as_{name}_grows", *lines, more={larger: call.ladders[name]})
+
+
+def _repetitions(subject: Subject, call: Call, name: str) -> Iterator[Law]:
+    source, value, kind = call.code(), named(name), call.result
+    twice, doubts = call.code(**{name: source}), [subject.same(kind, source, value)]
+    yield call.law("involution", "undoes_itself", subject.same(kind, twice, value), doubts=doubts)
+    yield call.law("idempotent", "is_idempotent", subject.same(kind, twice, source), doubts=doubts)
+
+
+def _algebra(subject: Subject, call: Call) -> Iterator[Law]:
+    first, second = call.names
+    kind, third = call.kinds[first], call.free_name("third")
+    a, b, c = map(named, (first, second, third))
+
+    def f(left: Code, right: Code) -> Code:
+        return call.code(**{first: left, second: right})
+
+    words = "is_commutative" if call.result == kind else "is_symmetric"
+    yield call.law("commutative", words, subject.same(call.result, f(a, b), f(b, a)))
+    if call.result == "int" and kind != "int":
+        line = claim("_0 == -_1", f(a, b), f(b, a))
+        yield call.law("commutative", "changes_sign_when_the_sides_swap", line)
+    if call.result == kind:
+        line = subject.same(kind, f(f(a, b), c), f(a, f(b, c)))
+        yield call.law("associative", "is_associative", line, more={third: call.ladders[first]})
+    if call.result == "bool":
+        yield call.law("identity", "is_reflexive", claim("_0", f(a, a)))
+
+
+def _scaling(call: Call, name: str, factor: str) -> Iterator[Law]:
+    value = named(name)
+    for words, number, expected in (("by_two_is_addition", 2, "_0 + _0"), ("by_one_changes_nothing", 1, "_0")):
+        line = claim("_0 == _1", call.code(**{factor: code.literal(number)}), expression(expected, value))
+        yield call.law("identity", words, line)
+
+
+def movements(subject: Subject, call: Call) -> Iterator[Law]:
+    if call.operation.action in COMPARISONS:
+        return
+    kinds = list(call.kinds.values())
+    for name in (name for name, ladder in call.ladders.items() if is_open(ladder[0])):
+        if call.kinds[name] == call.result and (kinds.count(call.result) == 1 or name == call.names[0]):
+            yield from _repetitions(subject, call, name)
+        yield from _moves(subject, call, name)
+    if len(kinds) == 2 and kinds[0] == kinds[1] and not call.preamble:
+        yield from _algebra(subject, call)
+    elif len(kinds) == 2 and kinds[0] == call.result in subject.classes and kinds[1] in NUMBERS:
+        yield from _scaling(call, *call.names)
