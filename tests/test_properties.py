@@ -2,10 +2,10 @@ import math
 import sys
 
 import pytest
+from gen_tests.sandboxed.properties.sampler import Sampler
 
 from gen_tests import _native, cli
 from gen_tests.model.domains import contains
-from gen_tests.sandboxed.properties.sampler import Sampler
 
 CODE = """
     import itertools

@@ -42,7 +42,7 @@ std::string behaviour_in_words(const Catalog& catalog, const Evaluated& call, co
   Case shown{call.test, call.trace};
   shown.trace.facts = {*fact};
   const FileContext nowhere;
-  const Draft draft = draft_of(catalog, shown, Imports(nowhere, catalog.helpers));
+  const Draft draft = draft_of(catalog, shown, Imports(nowhere, catalog));
   const Code check = (draft.checks.empty() ? draft.contexts : draft.checks).at(0).code;
   return print(draft.filled(check.kind() == Syntax::Assert ? check[0] : check));
 }

@@ -18,8 +18,8 @@ struct Harvest {
   std::map<int, Candidate> near_misses;  // by open goal at the edge of coverage; may be null
   std::multimap<int, Test> attempts;     // new calls of functions that have no test, by entry goal
   std::map<Path, PathTests> paths;
-  std::vector<Value> accepted;  // a sample of the calls that returned
-  std::vector<Test> seeds;      // the calls that people wrote
+  std::vector<Value> accepted;    // a sample of the calls that returned
+  std::vector<Test> seeds;        // the calls that people wrote
   RevisionComparison comparison;  // with an earlier revision
   std::int64_t executions = 0;
 

@@ -49,7 +49,7 @@ void list_places(const Catalog& catalog, Value& parent, const std::string& meani
                                 ? ""
                                 : words_of(callable.action_words).back()});
       }
-    } else if (catalog.is_answers(parent)) {
+    } else if (i % 2 == 1 && catalog.is_answers(parent)) {
       own = member_at(parent.items[i - 1].text).value_or(meaning);
     } else if (parent.kind == Kind::Dict) {
       own = i % 2 == 0 ? "key" : parent.items[i - 1].text;
@@ -220,7 +220,8 @@ class Naturalizer {
       // A key that now repeats another would shift the places.
       Test tidied = version;
       std::ranges::for_each(tidied, tidy);
-      if (digest(tidied) == digest(version)) versions.push_back(std::move(version));
+      if (digest(tidied) == digest(version) && at < places_of(catalog_, version).size())
+        versions.push_back(std::move(version));
     }
     return take_first(std::move(versions));
   }

@@ -145,7 +145,11 @@ def _entry(plan: Plan, gain: tuple[int, int] | None) -> dict[str, Any]:
     if gain is None:
         return entry
     has_new_set_up = plan.removed or plan.unwrapped or plan.prepended or plan.is_property
-    changes = {"set_up_changed": bool(has_new_set_up), "assertions_changed": bool(plan.replaced), "added": None}
+    changes = {
+        "set_up_changed": bool(has_new_set_up),
+        "assertions_changed": bool(plan.replaced),
+        "added": None,
+    }
     return entry | changes | {"lines_gained": gain[0], "kills_gained": gain[1]}
 
 

@@ -140,7 +140,7 @@ class SubjectProcess:
 
     def new_laboratory(self, trial: int) -> _native.Laboratory:
         catalog = self.catalog.for_engine()
-        return _native.Laboratory(catalog, self._options, self._channels, self._zygote.pid, trial)
+        return _native.Laboratory(catalog, self._options, self._channels, self._zygote.ending, trial)
 
     def _await_reply(self, zygote: Conversation[Reply]) -> Analysed | ImportFailed | Preparation:
         name, seconds = self.target.name, self._options.import_timeout

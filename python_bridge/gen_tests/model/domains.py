@@ -66,7 +66,9 @@ def strategy(domain: Domain) -> Code:
                 **{k: strategy(v) for k, v in keywords.items()},
             )
         case ["array", kit, shape, element, diagonal]:
-            arrays: Code = kit.strategy.fill(tuple(shape) if shape[1:] else shape[0], strategy(element))
+            arrays: Code = kit.strategy.fill(
+                tuple(shape) if shape[1:] else shape[0], strategy(element)
+            )
             shifted = template("lambda a: a + _0 * _1").fill(diagonal, kit.identity.fill(shape[0]))
             return arrays.dot("map").call(shifted) if diagonal else arrays
         case ["json"]:

@@ -99,7 +99,9 @@ def slot_of(domain: Domain, index_of: Callable[[Domain], int]) -> Slot:
         case ["json", *depth]:
             return slot_of(_json_level(*depth), index_of)
         case ["steps", rules]:
-            return Slot([Shape(ShapeKind.ROW, children=[index_of(["step", rules])] * STEPS_OF_A_MACHINE)])
+            return Slot(
+                [Shape(ShapeKind.ROW, children=[index_of(["step", rules])] * STEPS_OF_A_MACHINE)]
+            )
         case ["step", rules]:
             pairs = [[index_of(["number of rule", n]), index_of(r)] for n, r in enumerate(rules)]
             return Slot([Shape(ShapeKind.ROW, children=pair) for pair in pairs])

@@ -41,9 +41,10 @@ SIGNS: dict[type, str] = {
 }
 DISPLAYS: dict[type, Syntax] = {ast.List: Syntax.LIST, ast.Tuple: Syntax.TUPLE, ast.Set: Syntax.SET}
 HOLE = re.compile(r"_(\d+)")
-_MODULES = "collections contextlib copy datetime decimal importlib io itertools json math operator os pickle"
-_MODULES += (
-    f" asyncio queue socket pytest random re subprocess sys urllib.error uuid {SUPPORT_MODULE}"
+_MODULES = (
+    "asyncio collections contextlib copy datetime decimal importlib io itertools json math "
+    "operator os pickle pytest queue random re socket subprocess sys urllib.error uuid "
+    + SUPPORT_MODULE
 )
 _SUPPORT = "copy_of first_items fixed_now frozen write_file"
 # The parts of the support file that are loaded only if a test uses them, with their names.
@@ -196,7 +197,9 @@ class _TemplateReader(_Reader):
             case ast.ListComp(item, [ast.comprehension(ast.Name() as target, items, tests, 0)]):
                 return self._node(Syntax.GENERATOR, item, target, items, *tests, text="[]")
             case ast.Slice(low, high, step):
-                return Code(Syntax.SLICE, "", [self._node(Syntax.SLICE, low, high), self.read(step)])
+                return Code(
+                    Syntax.SLICE, "", [self._node(Syntax.SLICE, low, high), self.read(step)]
+                )
         return super()._operation(node)
 
 

@@ -133,7 +133,8 @@ class Session {
     return all;
   }
 
-  // Calls that returned in the search: the callable, its arguments, and whether a written test has them.
+  // Calls that returned in the search: the callable, its arguments, and whether a written test has
+  // them.
   py::list examples() const {
     py::list all;
     const auto add = [&](const Test& test, bool is_written) {
@@ -172,17 +173,15 @@ class Session {
       tests += test.is_dropped ? 0 : 1;
       odd += !test.is_dropped && test.is_odd ? 1 : 0;
     }
-    }
-    return py::dict("executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
-                    "search_time"_a = search_time(), "stop_reason"_a = harvest_.reason,
-                    "clock_fired"_a = budget_.clock_fired(), "tests"_a = tests, "odd_tests"_a = odd,
-                    "tests_with_doubles"_a = doubled.tests,
-                    "goals_through_doubles"_a = doubled.goals,
-                    "goals_covered"_a = budget_.covered(), "findings"_a = describe(suite_.findings),
-                    "possible_findings"_a = describe(suite_.possible_findings),
-                    "fates"_a = fates(), "misses"_a = misses(),
-                    "timeline"_a = timeline, "blocked_executions"_a = budget_.blocked(),
-                    "left_out"_a = suite_.left_out, "finishing_cut_short"_a = suite_.was_cut_short);
+    return py::dict(
+        "executions"_a = budget_.executions(), "search_seconds"_a = search_seconds_,
+        "search_time"_a = search_time(), "stop_reason"_a = harvest_.reason,
+        "clock_fired"_a = budget_.clock_fired(), "tests"_a = tests, "odd_tests"_a = odd,
+        "tests_with_doubles"_a = doubled.tests, "goals_through_doubles"_a = doubled.goals,
+        "goals_covered"_a = budget_.covered(), "findings"_a = describe(suite_.findings),
+        "possible_findings"_a = describe(suite_.possible_findings), "fates"_a = fates(),
+        "misses"_a = misses(), "timeline"_a = timeline, "blocked_executions"_a = budget_.blocked(),
+        "left_out"_a = suite_.left_out, "finishing_cut_short"_a = suite_.was_cut_short);
   }
 
  private:

@@ -83,7 +83,12 @@ def _objects(nodes: list[ast.expr]) -> Domain | None:
     if not parts or None in keywords or not str(callee).rpartition(".")[2][:1].isupper():
         return None
     size = len(parts) - len(keywords)
-    return ["builds", named(str(callee)), parts[:size], dict(zip(keywords, parts[size:], strict=True))]
+    return [
+        "builds",
+        named(str(callee)),
+        parts[:size],
+        dict(zip(keywords, parts[size:], strict=True)),
+    ]
 
 
 def _constants_in(node: ast.AST) -> Iterator[ast.expr]:
@@ -129,7 +134,9 @@ def find_plans(module: ast.Module) -> Iterator[Plan]:
         owner = top if isinstance(top, ast.ClassDef) else None
         for node in owner.body if owner else [top]:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
-                yield _plan(f"{owner.name}::{node.name}" if owner else node.name, node, module, owner)
+                yield _plan(
+                    f"{owner.name}::{node.name}" if owner else node.name, node, module, owner
+                )
 
 
 def _plan(name: str, node: ast.FunctionDef, module: ast.Module, owner: ast.ClassDef | None) -> Plan:
@@ -147,7 +154,9 @@ def _plan(name: str, node: ast.FunctionDef, module: ast.Module, owner: ast.Class
 
 
 class _Planner:
-    def __init__(self, plan: Plan, module: ast.Module, owner: ast.ClassDef | None, varies_objects: bool) -> None:
+    def __init__(
+        self, plan: Plan, module: ast.Module, owner: ast.ClassDef | None, varies_objects: bool
+    ) -> None:
         self._plan, self._node, self._module, self._owner = plan, plan.node, module, owner
         self._rows: list[dict[str, ast.expr]] = [{}]
         self._varies_objects = varies_objects
@@ -253,8 +262,8 @@ class _Planner:
             return False
         names, self._rows = dict(zip(keys, free, strict=False)), [{} for _ in body]
         for column in columns:
-            name = names.get(tuple(map(ast.dump, column)))
-            if name is None:
+            name = names.get(tuple(map(ast.dump, column)), "")
+            if not name:
                 if len(set(map(ast.dump, column))) > 1 and isinstance(value_of(column[0]), bool):
                     raise StaysError(NO_RELATION)
                 self._expected[column[0]] = list(map(value_of, column))

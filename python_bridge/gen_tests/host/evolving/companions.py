@@ -95,7 +95,10 @@ def _arguments(call: ast.Call, operation: Operation) -> dict[str, Code] | None:
 def _examples(law: Law, scope: ast.AST) -> Iterator[dict[str, Code]]:
     """The calls of the law's function whose arguments lie in its domains."""
     for node in ast.walk(scope) if not law.operation.record.has_receiver else ():
-        if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == law.operation.action:
+        if (
+            isinstance(node, ast.Call)
+            and ast.unparse(node.func).split(".")[-1] == law.operation.action
+        ):
             given = _arguments(node, law.operation)
             if given and given.keys() <= law.givens.keys() and (row := row_for(law, given)):
                 yield sources_of(law.program(), row)
@@ -104,12 +107,16 @@ def _examples(law: Law, scope: ast.AST) -> Iterator[dict[str, Code]]:
 def _says_it_all(law: Law, test: ast.FunctionDef) -> bool:
     """Whether the test only compares results with constants, on inputs that become examples."""
     is_plain = not (test.args.args or test.decorator_list) and len(test.body) <= MOST_EXAMPLES
-    return is_plain and law.kind == "model" and all(
-        isinstance(statement, ast.Assert)
-        and any(value_of(right) is not UNKNOWN for _, right in comparisons(statement))
-        and len(list(_examples(law, statement))) == 1
-        and names_in([statement]) <= {law.operation.action, "list", "tuple"}
-        for statement in test.body
+    return (
+        is_plain
+        and law.kind == "model"
+        and all(
+            isinstance(statement, ast.Assert)
+            and any(value_of(right) is not UNKNOWN for _, right in comparisons(statement))
+            and len(list(_examples(law, statement))) == 1
+            and names_in([statement]) <= {law.operation.action, "list", "tuple"}
+            for statement in test.body
+        )
     )
 
 
@@ -124,7 +131,9 @@ def _spelled(law: Law, module: ast.Module) -> tuple[str, list[str]] | None:
         if reference.kind not in (Syntax.IMPORT, Syntax.MODULE):
             return None
         is_import = reference.kind == Syntax.IMPORT
-        home, name = (reference.parts[0].text, reference.text) if is_import else (reference.text, "")
+        home, name = (
+            (reference.parts[0].text, reference.text) if is_import else (reference.text, "")
+        )
         spelling = present.get((home, name)) or packages.get((home.partition(".")[0], name))
         if not spelling:
             spelling = ALIASES.get((home, name), name or home)
@@ -148,7 +157,9 @@ def _companion(law: Law, plan: Plan, module: ast.Module, source: str) -> Compani
     return Companion(law.name, *spelled, replaces) if spelled else None
 
 
-def find_companions(bench: Bench, path: Path, source: str, plans: list[Plan]) -> dict[str, Companion]:
+def find_companions(
+    bench: Bench, path: Path, source: str, plans: list[Plan]
+) -> dict[str, Companion]:
     """By test. Each law goes to one test, if possible to one that is named after its callable."""
     module, found = ast.parse(source), dict[str, Companion]()
     words = {plan.name: _words_in(plan.node, module) for plan in plans}
@@ -158,7 +169,9 @@ def find_companions(bench: Bench, path: Path, source: str, plans: list[Plan]) ->
     for law in (law for law in laws if law.kind not in (*WEAK, RAISES_ONLY)):
         title = law.operation.record.action_words.replace("_", "") if law.call else ""
         free = [p for p in plans if p.name not in found and _is_about(law, words[p.name])]
-        free = [p for p in free if title in p.node.name.lower().replace("_", "") or _asserts_on(p, law)]
+        free = [
+            p for p in free if title in p.node.name.lower().replace("_", "") or _asserts_on(p, law)
+        ]
         free.sort(key=lambda plan: title not in plan.node.name.lower().replace("_", ""))
         if free and (companion := _companion(law, free[0], module, source)):
             found[free[0].name] = companion
@@ -190,7 +203,10 @@ def with_companions(source: str, companions: dict[str, Companion]) -> str:
     heading = (ast.Import, ast.ImportFrom, ast.Expr)
     body = (node for node in module.body if not isinstance(node, heading))
     first = next(body).lineno
-    end = max((n.end_lineno or 0 for n in module.body if isinstance(n, heading) and n.lineno < first), default=0)
+    end = max(
+        (n.end_lineno or 0 for n in module.body if isinstance(n, heading) and n.lineno < first),
+        default=0,
+    )
     lines[end:end] = [line + newline for line in _grouped(wanted)]
     return "".join(lines)
 

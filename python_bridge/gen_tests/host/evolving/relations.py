@@ -20,7 +20,9 @@ UNARY = (
 BINARY = ("A + B", "A - B", "A * B", "max(A, B)", "min(A, B)", "A[:B]", "A[B:]", "A.count(B)")
 # The plain models that `--hypothesis` knows. Those that need an import fail, and so drop out.
 KNOWN = [
-    text.replace("_0", "A").replace("_1", "B") for table in MODELS.values() for text in table.values()
+    text.replace("_0", "A").replace("_1", "B")
+    for table in MODELS.values()
+    for text in table.values()
 ]
 WRAPPERS = ("{}", "list({})", "tuple({})")
 
@@ -48,7 +50,9 @@ def find_relation(
 ) -> str | None:
     """It must differ from `call`, or the test would compare that with itself."""
     for arity in (1, 2):
-        for template, names in itertools.product(_templates(arity), itertools.permutations(inputs, arity)):
+        for template, names in itertools.product(
+            _templates(arity), itertools.permutations(inputs, arity)
+        ):
             relation = template.translate(dict(zip(map(ord, "AB"), names, strict=False)))
             with contextlib.suppress(Exception):
                 is_huge = " * " in template and any(

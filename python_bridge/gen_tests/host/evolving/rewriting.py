@@ -172,7 +172,10 @@ class _Rewriter(cst.CSTTransformer):
             )
         for row in plan.examples:
             cells = {
-                name: "" if plan.has_computed_rows else ast.get_source_segment(self._source, cell) or "" for name, cell in row.items()
+                name: ""
+                if plan.has_computed_rows
+                else ast.get_source_segment(self._source, cell) or ""
+                for name, cell in row.items()
             }
             flat = [
                 f"{n}={ast.unparse(row[n]) if chr(10) in text or not text else text}"

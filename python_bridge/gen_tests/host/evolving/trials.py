@@ -114,14 +114,18 @@ class Trials:
 
     def companions(self, plans: list[Plan]) -> dict[str, Companion]:
         """Those that pass, for the tests that pass and cannot become properties themselves."""
-        plans = [plan for plan in plans if plan.reason and not (plan.counterexample or plan.is_property)]
+        plans = [
+            plan for plan in plans if plan.reason and not (plan.counterexample or plan.is_property)
+        ]
         outcomes = self._outcomes([plan.name for plan in plans], self._source)
         plans = [p for p in plans if outcomes.get(p.name, {}).get("status") == "passed"]
         found = find_companions(self._bench, self._path, self._source, plans) if plans else {}
         text = with_companions(self._source, found)
         text = text.replace("settings(deadline=None)", f"settings({TRIAL_SETTINGS})")
         outcomes = self._outcomes([companion.name for companion in found.values()], text)
-        return {t: c for t, c in found.items() if outcomes.get(c.name, {}).get("status") == "passed"}
+        return {
+            t: c for t, c in found.items() if outcomes.get(c.name, {}).get("status") == "passed"
+        }
 
     def gains(self, successors: dict[str, str], result: str) -> dict[str, tuple[int, int]]:
         """For each test, the lines and the mutants that only its successor reaches and kills."""
@@ -130,14 +134,24 @@ class Trials:
         seconds = SECONDS_FOR_MUTANTS * self._bench.options.mutation
         quick = re.sub("^(?=from hypothesis)", NO_SHRINKING, result, count=1, flags=re.MULTILINE)
         before, after = (
-            replace(self._bench, only=list(names)).reach(self._staged(text), seconds, usable_cores(), each=True)
+            replace(self._bench, only=list(names)).reach(
+                self._staged(text), seconds, usable_cores(), each=True
+            )
             for text, names in ((self._source, successors), (quick, successors.values()))
         )
         tried = [n for n, mutant in enumerate(before.mutants) if mutant["fate"] != "not tried"]
 
         def found(reach: Reach, name: str) -> tuple[set[int], set[int]]:
-            own = (g for test, g in reach.reached.items() if test.partition("[")[0].endswith(f".py::{name}"))
-            kills = {n for n in tried if any(k.endswith(f".py::{name}") for k in reach.mutants[n]["killers"])}
+            own = (
+                g
+                for test, g in reach.reached.items()
+                if test.partition("[")[0].endswith(f".py::{name}")
+            )
+            kills = {
+                n
+                for n in tried
+                if any(k.endswith(f".py::{name}") for k in reach.mutants[n]["killers"])
+            }
             return {reach.goal_lines[goal] for goals in own for goal in goals}, kills
 
         pairs = {old: (found(before, old), found(after, new)) for old, new in successors.items()}

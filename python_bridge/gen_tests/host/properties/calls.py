@@ -74,7 +74,9 @@ class Operation:
                 is_named = parameter.optional or parameter.passing == Passing.KEYWORD
                 is_named = is_named and parameter.passing != Passing.POSITIONAL
                 given.append(code.keyword(parameter.name * is_named, arguments[name]))
-        callee = given.pop(0).dot(record.source.text) if record.form == Form.METHOD else record.source
+        callee = (
+            given.pop(0).dot(record.source.text) if record.form == Form.METHOD else record.source
+        )
         return callee.call(*given)
 
     def on(self, *arguments: Code) -> Code:
@@ -170,6 +172,8 @@ class Call:
         """`more` has further variables. One that no line uses is left out."""
         body = [*self.preamble, *lines]
         whole = code.block(body)
-        ladders = {n: rungs for n, rungs in {**self.ladders, **(more or {})}.items() if named(n) in whole}
+        ladders = {
+            n: rungs for n, rungs in {**self.ladders, **(more or {})}.items() if named(n) in whole
+        }
         name = f"test_{self.operation.words}_{words}"
         return Law(kind, self.operation, name, ladders, body, list(doubts), self)

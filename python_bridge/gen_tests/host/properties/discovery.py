@@ -30,8 +30,19 @@ Example = tuple[str, dict[str, Code], bool]  # a callable, its arguments, and wh
 SECONDS = 60
 SHARE_FOR_FITTING = 0.4
 # The search is that which attacks one law.
-OPTIONS = {"budget": 0, "max_executions": 1200, "plateau": 0, "mutation": "true", "algo": "dynamosa"}
-FAMILIES: Sequence[Callable[[Subject, Call], Iterator[Law]]] = round_trips, models, movements, results
+OPTIONS = {
+    "budget": 0,
+    "max_executions": 1200,
+    "plateau": 0,
+    "mutation": "true",
+    "algo": "dynamosa",
+}
+FAMILIES: Sequence[Callable[[Subject, Call], Iterator[Law]]] = (
+    round_trips,
+    models,
+    movements,
+    results,
+)
 MOMENTS = {"date", "datetime", "time"}
 
 
@@ -70,7 +81,9 @@ class Discovery:
         subject = self._subject
         for kind, facts in 2 * list(subject.classes.items()):
             constructor = subject.operations[facts.constructor]
-            is_spread = any(constructor.parameters[n].passing == Passing.STAR for n in constructor.required)
+            is_spread = any(
+                constructor.parameters[n].passing == Passing.STAR for n in constructor.required
+            )
             if kind in self._spaces.objects or is_spread or not self._has_time():
                 continue
             for call in self._fitter.calls_of(constructor, constructor.required)[:1]:
@@ -112,7 +125,12 @@ class Discovery:
                     yield from protocols(subject, kind, objects)
         for index, operation in subject.operations.items():
             is_expression = operation.record.form != Form.STATEMENT
-            if operation.record.line and is_expression and index not in modelled and self._has_time():
+            if (
+                operation.record.line
+                and is_expression
+                and index not in modelled
+                and self._has_time()
+            ):
                 subject.calls += self._fit(operation)
                 yield from refusals(subject, operation)
         for call in subject.calls:

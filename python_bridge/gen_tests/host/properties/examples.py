@@ -53,7 +53,9 @@ def choose_examples(lab: Lab, law: Law, dead: set[int]) -> list[dict[str, Code]]
     chosen: list[dict[str, Code]] = []
     while rows and len(chosen) < MOST_EXAMPLES:
         prices = [1 if row in written else KILLS_FOR_AN_UNWRITTEN_ONE for row in rows]
-        worth, best = max((len(k) / price, -n) for n, (k, price) in enumerate(zip(kills, prices, strict=True)))
+        worth, best = max(
+            (len(k) / price, -n) for n, (k, price) in enumerate(zip(kills, prices, strict=True))
+        )
         if worth < 1:
             break
         chosen.append(sources_of(program, rows[-best]))

@@ -49,7 +49,9 @@ class Fitter:
         """The first is for the likeliest kinds that work."""
         choices = [self.spaces_of(operation, name) for name in names]
         calls: list[Call] = []
-        for places in _by_depth(list(map(len, choices)))[:MOST_COMBINATIONS] if all(choices) else ():
+        for places in (
+            _by_depth(list(map(len, choices)))[:MOST_COMBINATIONS] if all(choices) else ()
+        ):
             spaces = [column[place] for column, place in zip(choices, places, strict=True)]
             kinds = {name: space.kind for name, space in zip(names, spaces, strict=True)}
             is_unlikely = any(space.share < SMALLEST_SHARE for space in spaces)
@@ -96,7 +98,9 @@ class Fitter:
             rungs: Ladder = []
             for rung in ladder:
                 changed = [*domains[:place], rung, *domains[place + 1 :]]
-                if rung == domains[place] or self._returns(call, changed, QUICK_LOOK if rungs else FEW):
+                if rung == domains[place] or self._returns(
+                    call, changed, QUICK_LOOK if rungs else FEW
+                ):
                     rungs.append(rung)
             domains, ladders[name] = [*domains[:place], rungs[0], *domains[place + 1 :]], rungs
         call = replace(call, ladders=ladders)
@@ -155,7 +159,9 @@ class Fitter:
         parts, keywords = [], {}
         for name, domain in domains.items():
             parameter = operation.parameters[name]
-            if parameter.passing == Passing.POSITIONAL or len(domains) == 1 == len(operation.required):
+            if parameter.passing == Passing.POSITIONAL or len(domains) == 1 == len(
+                operation.required
+            ):
                 parts.append(domain)
             else:
                 keywords[parameter.name] = domain

@@ -50,9 +50,13 @@ def _docstring(law: Law) -> list[Code]:
     if not law.limit or '"""' in law.limit:
         return []
     sentence = f"The inputs are limited, because {law.limit}."
-    lines = textwrap.wrap(sentence, DOCSTRING_WIDTH - len('r""""""'), break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(
+        sentence, DOCSTRING_WIDTH - len('r""""""'), break_long_words=False, break_on_hyphens=False
+    )
     opening = 'r"""' if "\\" in sentence else '"""'
-    lines = [f'{opening}{lines[0]}"""'] if not lines[1:] else [opening + lines[0], *lines[1:], '"""']
+    lines = (
+        [f'{opening}{lines[0]}"""'] if not lines[1:] else [opening + lines[0], *lines[1:], '"""']
+    )
     return list(map(named, lines))
 
 
@@ -151,10 +155,14 @@ def _shared(laws: Sequence[Law], taken: set[str]) -> dict[Code, str]:
     for variable, domain in uses:
         source = _strategy(domain)
         length = len(str(source.replace({old: named(name) for old, name in names.items()})))
-        if source not in names and length > (LONGEST_REPEATED if counts[source] > 1 else LONGEST_INLINE):
+        if source not in names and length > (
+            LONGEST_REPEATED if counts[source] > 1 else LONGEST_INLINE
+        ):
             title = _title(variable, domain)
             titles = (title, *(f"{word}_{title}" for word in ("OTHER", "MORE", "FURTHER")))
-            if free := next((t for t in titles if t not in taken and t not in names.values()), None):
+            if free := next(
+                (t for t in titles if t not in taken and t not in names.values()), None
+            ):
                 names[source] = free
     return names
 
@@ -180,7 +188,10 @@ def write_laws(
     are_broken = laws[0].counterexample is not None
     title, note = "Properties", "They held on every input tried, which does not make them intended."
     if are_broken:
-        title, note = "Possible faults", "Each test makes a call that fails although its input looks valid."
+        title, note = (
+            "Possible faults",
+            "Each test makes a call that fails although its input looks valid.",
+        )
     else:
         context.earlier_imports = {("hypothesis", "strategies"): "st"} | context.earlier_imports
 

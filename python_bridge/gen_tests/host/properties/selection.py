@@ -66,13 +66,15 @@ class Selection:
 
     def _refutation(self, law: Law) -> Row | None:
         count = ROWS_FOR_A_MACHINE if law.rules else MANY
-        return self._check(law, count).simplest or self._lab.attack(law.program(), law.operation.index)
+        return self._check(law, count).simplest or self._lab.attack(
+            law.program(), law.operation.index
+        )
 
     def _narrower(self, law: Law) -> Iterator[Law]:
         """One variable at a time, and then all together."""
         depth = max(map(len, law.ladders.values()), default=1)
         groups = [[name] for name in law.ladders if law.ladders[name][1:]]
-        for names in groups[: len(groups) * (len(groups) > 1)] + [list(law.ladders)]:
+        for names in [*(groups if groups[1:] else []), list(law.ladders)]:
             for level in range(1, min(depth, max((len(law.ladders[n]) for n in names), default=1))):
                 lower = law.lowered(dict.fromkeys(names, level))
                 pairs = zip(law.givens.values(), lower.givens.values(), strict=True)
@@ -168,7 +170,11 @@ def _with_option(law: Law, name: str, ladder: Ladder) -> Law:
     def is_callee(callee: Code) -> bool:
         return any(
             callee == o.record.source
-            or (o.record.has_receiver and callee.kind == Syntax.ATTRIBUTE and callee.text == o.action)
+            or (
+                o.record.has_receiver
+                and callee.kind == Syntax.ATTRIBUTE
+                and callee.text == o.action
+            )
             for o in operations
         )
 

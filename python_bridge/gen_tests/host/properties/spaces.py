@@ -235,7 +235,7 @@ class Spaces:
         elements = self.of(shape.children[0], items, depth + 1)
         if name == "sets":
             elements = [space for space in elements if space.kind in ("int", "str")]
-        ladders = []
+        ladders: list[Ladder] = []
         for first, *rest in (space.ladder for space in elements[:2]):
             rungs = [(first, 0), (first, 1), *((rung, 0) for rung in rest)]
             ladders.append([[name, *rung] for rung in [*rungs, *((r, 1) for r in rest[-1:])]])

@@ -68,4 +68,9 @@ class PropertyStage:
 
 def _as_finding(law: Law) -> Finding:
     call = str(code.block(counterexample(law)))
-    return {"function": law.function, "kind": "contract", "line": law.operation.record.line, "call": call}
+    return {
+        "function": law.function,
+        "kind": "contract",
+        "line": law.operation.record.line,
+        "call": call,
+    }

@@ -85,13 +85,10 @@ class Trials:
         elif isinstance(result, float):
             kind = "float"
         is_number = kind in ("int", "float") and abs(result) < LARGEST_NOTED
-        names = dir(result) if self._project.owns(type(result)) else []
-        fields = [
-            name
-            for name in names
-            if self._readable(type(result), name) and _is_number(result, name)
-        ]
-        shown = vars(result) if type(result).__repr__ is object.__repr__ and names else result
+        its_class: Any = type(result)
+        names = dir(result) if self._project.owns(its_class) else []
+        fields = [n for n in names if self._readable(its_class, n) and _is_number(result, n)]
+        shown = vars(result) if its_class.__repr__ is object.__repr__ and names else result
         digest = zlib.crc32(ADDRESS.sub("", ascii(shown)).encode())
         return Note(kind, digest, float(result) if is_number else None, fields[:MOST_FIELDS])
 

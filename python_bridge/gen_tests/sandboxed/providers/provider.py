@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gen_tests._native import Code, Fact
 from gen_tests.model.catalog import Shape
-from gen_tests.model.laws import ArrayKit
 from gen_tests.model.jobs.zygote import Preparation
+from gen_tests.model.laws import ArrayKit
 from gen_tests.sandboxed.formats.decoders import Decoder
 from gen_tests.sandboxed.providers.web import Response, WebApp
 

@@ -18,10 +18,11 @@ from gen_tests.model.reader import template
 
 MODEL = named("self").dot("model")
 SMALL: Domain = ["integers", 0, 9]  # so that items meet again
+POSITION: Domain = ["integers", -9, 9]
 AMOUNT: Domain = ["integers", -5, 20]
 DOMAINS: dict[str, Domain] = {
     **dict.fromkeys(("item", "key", "low", "high"), SMALL),
-    **dict.fromkeys(("index", "start", "stop"), ["integers", -9, 9]),
+    **dict.fromkeys(("index", "start", "stop"), POSITION),
     "value": ["integers", None, None],
     "items": ["lists", SMALL, 0],
     "times": ["integers", 0, 3],
@@ -125,7 +126,9 @@ def _rule(operation: Operation, receiver: Code, step: Step) -> Rule | None:
     lines = [template(text, M=MODEL, CALL=source, **LIBRARY) for text in texts]
     targets = [line.parts[0] for line in lines if line.kind == Syntax.ASSIGN]
     assigned = {p.text for t in targets for p in (t.parts if t.kind == Syntax.TUPLE else [t])}
-    givens = {n: d for n, d in DOMAINS.items() if named(n) in code.block(lines) and n not in assigned}
+    givens = {
+        n: d for n, d in DOMAINS.items() if named(n) in code.block(lines) and n not in assigned
+    }
     name = operation.record.action_words + "_of_slice" * step.arguments.startswith("slice")
     return Rule(name, givens, lines, MODEL if step.needs_items else None)
 
@@ -136,7 +139,9 @@ class Machines:
         self._facts = subject.classes[kind]
         self._constructor = subject.operations[self._facts.constructor]
         self._object = named("self").dot(kind)
-        self._methods = [subject.operations[i] for i in self._facts.methods if i in subject.operations]
+        self._methods = [
+            subject.operations[i] for i in self._facts.methods if i in subject.operations
+        ]
 
     def _law(self, kind: str, words: str, made: Code, ladders: dict[str, Ladder]) -> Law:
         start = expression("_0 = _1", self._object, made)
@@ -152,7 +157,9 @@ class Machines:
     def _beside(self, words: str, empty: str, view: str, steps: Sequence[Step]) -> Law | None:
         names = self._constructor.required
         arguments = {name: code.literal(ROOMY) for name in names}
-        law = self._law("model machine", f"behaves_like_{words}", self._constructor.code(arguments), {})
+        law = self._law(
+            "model machine", f"behaves_like_{words}", self._constructor.code(arguments), {}
+        )
         law.lines.append(expression("_0 = _1", MODEL, expression(empty)))
         law.invariants = [claim("len(_0) == len(_1)", self._object, MODEL)]
         if "iter" in self._facts.specials:
@@ -173,7 +180,9 @@ class Machines:
     def _agreeing(self, law: Law, method: Operation, steps: Sequence[Step]) -> list[Rule]:
         found: dict[str, Rule] = {}
         for rule in filter(None, (_rule(method, self._object, step) for step in steps)):
-            if rule.name not in found and self._subject.holds(replace(law, rules=[*law.rules, rule])):
+            if rule.name not in found and self._subject.holds(
+                replace(law, rules=[*law.rules, rule])
+            ):
                 found[rule.name] = rule
         return list(found.values())
 
@@ -183,17 +192,33 @@ class Machines:
         if not calls or calls[0].preamble or not calls[0].notes:
             return
         call = calls[0]
-        ladders = {name: rungs[-1:] if rungs[0][0] == "integers" else rungs[:1] for name, rungs in call.ladders.items()}
+        ladders = {
+            name: rungs[-1:] if rungs[0][0] == "integers" else rungs[:1]
+            for name, rungs in call.ladders.items()
+        }
         law = self._law("invariant", "", call.code(), ladders)
-        law.rules = list(filter(None, (self._mutation(law, m) for m in self._methods)))[:MOST_METHODS]
+        law.rules = list(filter(None, (self._mutation(law, m) for m in self._methods)))[
+            :MOST_METHODS
+        ]
         fields = call.notes[0].fields
-        bounds = [(f"{n}_never_exceeds_{m}", n, "<", m) for n, m in itertools.permutations(fields, 2)]
-        for words, name, sign, limit in [*bounds, *((f"{n}_is_never_negative", n, ">", "") for n in fields)]:
+        bounds = [
+            (f"{n}_never_exceeds_{m}", n, "<", m) for n, m in itertools.permutations(fields, 2)
+        ]
+        for words, name, sign, limit in [
+            *bounds,
+            *((f"{n}_is_never_negative", n, ">", "") for n in fields),
+        ]:
             sides = self._object.dot(name), self._object.dot(limit) if limit else 0
-            bounded = replace(law, name=law.name + words, invariants=[claim(f"_0 {sign}= _1", *sides)])
+            bounded = replace(
+                law, name=law.name + words, invariants=[claim(f"_0 {sign}= _1", *sides)]
+            )
             strict = replace(law, invariants=[claim(f"_0 {sign} _1", *sides)])
             remembered = expression("self.first = _0", sides[0])
-            fixed = replace(law, lines=[*law.lines, remembered], invariants=[claim("_0 == self.first", sides[0])])
+            fixed = replace(
+                law,
+                lines=[*law.lines, remembered],
+                invariants=[claim("_0 == self.first", sides[0])],
+            )
             falls = replace(fixed, invariants=[claim(f"_0 {sign}= self.first", sides[0])])
             holds = self._subject.holds
             if law.rules and holds(bounded) and not any(map(holds, (strict, fixed, falls))):
@@ -205,7 +230,10 @@ class Machines:
         spaces = [self._fitter.spaces_of(method, name)[:1] for name in names]
         if not all(spaces) or method.record.form == Form.EXPRESSION:
             return None
-        givens = {n: AMOUNT if s.kind == "int" else s.ladder[0] for n, (s,) in zip(names, spaces, strict=True)}
+        givens = {
+            n: AMOUNT if s.kind == "int" else s.ladder[0]
+            for n, (s,) in zip(names, spaces, strict=True)
+        }
         source = method.code({receiver: self._object} | {name: named(name) for name in names})
         rule = Rule(method.record.action_words, givens, [source])
         program = Program(law.givens, law.lines, [rule], [Code(Syntax.PASS)])

@@ -130,7 +130,9 @@ def _standard(subject: Subject, call: Call) -> Iterator[Law]:
             keys = claim("set(result) == set(map(_1, _0))", *variables)
             lines = assign("result", source), keys, expression(GROUPING, *variables)
             yield call.law(MODEL, f"groups_the_items_by_{names[1]}", *lines)
-        for words, model in subject.survey.arrays.models if kinds == "array" and subject.survey.arrays else ():
+        for words, model in (
+            subject.survey.arrays.models if kinds == "array" and subject.survey.arrays else ()
+        ):
             yield call.law(MODEL, words, subject.same("array", source, model.fill(*variables)))
 
 
@@ -194,7 +196,9 @@ def _with_predicate(call: Call, test: Call) -> Iterator[Law]:
 
     if call.kinds[second] == call.result == "list":
         items: Ladder = [["lists", rung, 0] for rung in test.ladders[item]]
-        kept = expression("[_0 for _0 in _1 if _2]", named(variable), named(second), passes(named(first)))
+        kept = expression(
+            "[_0 for _0 in _1 if _2]", named(variable), named(second), passes(named(first))
+        )
         line = claim("_0 == _1", call.code(), kept)
         yield call.law("agreement", f"keeps_what_{words}_accepts", line, more={second: items})
     if call.kinds[first] == call.kinds[second] == call.result:
@@ -203,7 +207,9 @@ def _with_predicate(call: Call, test: Call) -> Iterator[Law]:
         for junction, which in (("and", "both"), ("or", "either")):
             line = claim(f"_0 == (_1 {junction} _2)", *sides)
             more_ladders = {variable: test.ladders[item]}
-            yield call.law("agreement", f"accepts_what_{which}_accept", line, doubts=doubts, more=more_ladders)
+            yield call.law(
+                "agreement", f"accepts_what_{which}_accept", line, doubts=doubts, more=more_ladders
+            )
 
 
 def models(subject: Subject, call: Call) -> Iterator[Law]:

@@ -60,17 +60,23 @@ def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
             yield call.law(MOVEMENT, words, line)
     if kind in ("list", "str") and call.result in (kind, "int"):
         more = call.free_name("more", "rest")
-        joined, alone = (call.code(**{name: s}) for s in (expression("_0 + _1", value, named(more)), named(more)))
+        joined, alone = (
+            call.code(**{name: s}) for s in (expression("_0 + _1", value, named(more)), named(more))
+        )
         line = claim("_0 == _1 + _2", joined, source, alone)
         doubt = claim("_0 == _1", source, value)
         ladders = {more: call.ladders[name]}
-        yield call.law("joining", f"works_on_{name}_piece_by_piece", line, doubts=[doubt], more=ladders)
+        yield call.law(
+            "joining", f"works_on_{name}_piece_by_piece", line, doubts=[doubt], more=ladders
+        )
     if kind in NUMBERS and call.result in NUMBERS and not call.preamble:
         larger = f"larger_{name}"
         for sign, words in (("<=", "never_falls"), (">=", "never_rises")):
             line = code.asserting(code.binary(source, sign, call.code(**{name: named(larger)})))
             lines = ORDERING.fill(value, named(larger)), line
-            yield call.law("monotonic", f"{words}_as_{name}_grows", *lines, more={larger: call.ladders[name]})
+            yield call.law(
+                "monotonic", f"{words}_as_{name}_grows", *lines, more={larger: call.ladders[name]}
+            )
 
 
 def _repetitions(subject: Subject, call: Call, name: str) -> Iterator[Law]:
@@ -102,8 +108,13 @@ def _algebra(subject: Subject, call: Call) -> Iterator[Law]:
 
 def _scaling(call: Call, name: str, factor: str) -> Iterator[Law]:
     value = named(name)
-    for words, number, expected in (("by_two_is_addition", 2, "_0 + _0"), ("by_one_changes_nothing", 1, "_0")):
-        line = claim("_0 == _1", call.code(**{factor: code.literal(number)}), expression(expected, value))
+    for words, number, expected in (
+        ("by_two_is_addition", 2, "_0 + _0"),
+        ("by_one_changes_nothing", 1, "_0"),
+    ):
+        line = claim(
+            "_0 == _1", call.code(**{factor: code.literal(number)}), expression(expected, value)
+        )
         yield call.law("identity", words, line)
 
 
@@ -112,7 +123,9 @@ def movements(subject: Subject, call: Call) -> Iterator[Law]:
         return
     kinds = list(call.kinds.values())
     for name in (name for name, ladder in call.ladders.items() if is_open(ladder[0])):
-        if call.kinds[name] == call.result and (kinds.count(call.result) == 1 or name == call.names[0]):
+        if call.kinds[name] == call.result and (
+            kinds.count(call.result) == 1 or name == call.names[0]
+        ):
             yield from _repetitions(subject, call, name)
         yield from _moves(subject, call, name)
     if len(kinds) == 2 and kinds[0] == kinds[1] and not call.preamble:

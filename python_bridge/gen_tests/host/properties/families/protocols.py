@@ -31,20 +31,34 @@ def protocols(subject: Subject, kind: str, objects: Ladder) -> Iterator[Law]:
         return
     if "repr" in specials:
         names = {facts.name: constructor.record.source}
-        yield law("round trip", "is_rebuilt_by_its_repr", 1, claim("eval(repr(_0), _1) == _0", one, names))
+        yield law(
+            "round trip", "is_rebuilt_by_its_repr", 1, claim("eval(repr(_0), _1) == _0", one, names)
+        )
     if specials & PICKLING:
-        yield law("round trip", "survives_pickling", 1, claim("pickle.loads(pickle.dumps(_0)) == _0", one))
+        yield law(
+            "round trip", "survives_pickling", 1, claim("pickle.loads(pickle.dumps(_0)) == _0", one)
+        )
     if "hash" in specials:
         twin = assign("twin", expression("copy.deepcopy(_0)", one))
         lines = twin, claim("twin == _0", one), claim("hash(twin) == hash(_0)", one)
         yield law("equality", "and_its_copy_are_equal_and_hash_alike", 1, *lines)
     if "ne" in specials and "lt" not in specials:
-        lines = claim("(_0 == _1) == (_1 == _0)", one, other), claim("(_0 != _1) is not (_0 == _1)", one, other)
-        yield law("equality", "equality_is_symmetric_and_opposes_inequality", 2, *lines)
+        both = (
+            claim("(_0 == _1) == (_1 == _0)", one, other),
+            claim("(_0 != _1) is not (_0 == _1)", one, other),
+        )
+        yield law("equality", "equality_is_symmetric_and_opposes_inequality", 2, *both)
     if "lt" in specials and "iter" in specials:
         texts = (f"(_0 {sign} _1) == (list(_0) {sign} list(_1))" for sign in SIGNS)
         yield law("ordering", "compares_like_a_list", 2, *(claim(t, one, other) for t in texts))
     if "lt" in specials:
         yield law("ordering", "comparisons_agree", 2, *(claim(t, one, other) for t in TOTAL_ORDER))
         ranked = expression("low, middle, high = sorted([_0, _1, _2])", one, other, third)
-        yield law("ordering", "order_is_transitive", 3, ranked, claim("low <= middle <= high"), claim("low <= high"))
+        yield law(
+            "ordering",
+            "order_is_transitive",
+            3,
+            ranked,
+            claim("low <= middle <= high"),
+            claim("low <= high"),
+        )

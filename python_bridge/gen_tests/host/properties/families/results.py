@@ -21,7 +21,11 @@ CONTENTS = {
         ("kept length", "keeps_the_length_of_{}", "len(_0) == len(_1)"),
         ("subset", "takes_its_items_from_{}", "set(_0) <= set(_1)"),
         ("kept elements", "has_every_item_of_{}_at_even_places", "_0[::2] == _1"),
-        ("kept elements", "keeps_the_items_of_all_{}", "sorted(_0) == sorted(itertools.chain(*_1))"),
+        (
+            "kept elements",
+            "keeps_the_items_of_all_{}",
+            "sorted(_0) == sorted(itertools.chain(*_1))",
+        ),
     ],
     ("str", "str"): [
         ("contents", "is_a_prefix_of_{}", "_1.startswith(_0)"),
@@ -49,7 +53,10 @@ OUTPUTS = {
     ],
     "bytes": [("alphabet", "gives_only_ascii", "_0.isascii()")],
     "list": [("sorted", "is_sorted", "_0 == sorted(_0)")],
-    "float": [("range", "stays_between_0_and_1", "0 <= _0 <= 1"), ("bound", "is_never_negative", "_0 >= 0")],
+    "float": [
+        ("range", "stays_between_0_and_1", "0 <= _0 <= 1"),
+        ("bound", "is_never_negative", "_0 >= 0"),
+    ],
 }
 # How a field of the result follows from that of the receiver, and of a second object.
 FIELD_CHANGES = {
@@ -82,9 +89,13 @@ def _contents(subject: Subject, call: Call) -> Iterator[Law]:
         for words, test in arrays.claims if arrays and kind == call.result == "array" else ():
             result = call.free_name("result")
             line = code.asserting(test.fill(named(result), named(name)))
-            yield call.law("shape" if "shape" in words else "contents", words, assign(result, source), line)
+            yield call.law(
+                "shape" if "shape" in words else "contents", words, assign(result, source), line
+            )
     for words, pattern in ALPHABETS.items() if call.result == "str" else ():
-        yield _about_result(call, "alphabet", words, "re.fullmatch(_1, _0)", Code(Syntax.PATTERN, pattern))
+        yield _about_result(
+            call, "alphabet", words, "re.fullmatch(_1, _0)", Code(Syntax.PATTERN, pattern)
+        )
     for law_kind, words, text in OUTPUTS.get(call.result, ()):
         if law_kind != "alphabet" or "str" in call.kinds.values():
             law = _about_result(call, law_kind, words, text)
@@ -96,7 +107,9 @@ def _bounds(call: Call) -> Iterator[Law]:
     if call.ordered and call.result in NUMBERS:
         words = "stays_between_{}_and_{}".format(*call.ordered)
         yield _about_result(call, "range", words, "_1 <= _0 <= _2", *map(named, call.ordered))
-    for name, ladder in (call.ladders | call.options).items() if call.result in ("str", "list") else ():
+    for name, ladder in (
+        (call.ladders | call.options).items() if call.result in ("str", "list") else ()
+    ):
         if ladder[0][0] == "integers" and not call.preamble:
             source, limit = call.code(**{name: named(name)}), named(name)
             line, doubt = (claim(f"len(_0) {sign} _1", source, limit) for sign in ("<=", "<"))
@@ -150,7 +163,9 @@ def refusals(subject: Subject, operation: Operation) -> Iterator[Law]:
     verdict = subject.lab.check(Program(givens, [source]), operation.index, tolerated=FEW)
     errors = sorted(verdict.refusals, key=str)
     is_chosen = all(error.kind != Syntax.NAME or error.text == "ValueError" for error in errors)
-    accepts_text = any(row[names[0]].kind == Syntax.STR for row in operation.examples if names[0] in row)
+    accepts_text = any(
+        row[names[0]].kind == Syntax.STR for row in operation.examples if names[0] in row
+    )
     if len(errors) == 1 and is_chosen and accepts_text and not verdict.has_accident:
         line = code.within(expression("contextlib.suppress(_0)", *errors), [source])
         name = f"test_{operation.words}_raises_only_{snake_case(errors[0].text)}"

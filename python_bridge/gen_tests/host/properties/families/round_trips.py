@@ -11,7 +11,7 @@ from gen_tests.model.domains import is_open
 
 ROUND_TRIP = "round trip"
 # By the kind of a result: words, how the standard library reads it, and the kind that it gives.
-STANDARD_INVERSES = {
+STANDARD_INVERSES: dict[str, list[tuple[str, str, tuple[str, ...]]]] = {
     "str": [
         ("json_loads", "json.loads(_0)", ("dict", "list")),
         ("shlex_split", "shlex.split(_0)", ("list",)),
@@ -83,7 +83,9 @@ def _with_the_other_argument(subject: Subject, call: Call, name: str) -> Iterato
             if call.result in other.accepts[parameter]:
                 arguments = [named(key)]
                 arguments.insert(place, expression("_0"))
-                yield replace(_undone(subject, call, name, words, other.on(*arguments)), partner=other)
+                yield replace(
+                    _undone(subject, call, name, words, other.on(*arguments)), partner=other
+                )
 
 
 def _stable(subject: Subject, call: Call) -> Iterator[Law]:
