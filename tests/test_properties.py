@@ -2,10 +2,10 @@ import math
 import sys
 
 import pytest
-from gen_tests.sandboxed.properties.sampler import Sampler
 
 from gen_tests import _native, cli
 from gen_tests.model.domains import contains
+from gen_tests.model.raw_values import OutsideError, SourceMaker, realise
 
 CODE = """
     import itertools
@@ -101,21 +101,46 @@ def test_missing_extra_says_how_to_install_it(project, sign, monkeypatch, capsys
 
 
 @pytest.mark.parametrize(
-    "domain",
+    ("domain", "raw"),
     [
-        ["integers", 1, None],
-        ["floats", 0.001, 1e3],
-        ["text", "ab", 1],
-        ["regex", r"[a-c]+-\d{2}"],
-        ["sets", ["one_of", [["none"], ["booleans"], ["binary"]]], 1],
-        ["record", {"a": ["dictionaries", [["text", "", 0], ["variable_tuples", ["none"], 0]]]}],
+        (["integers", 1, None], -4),
+        (["integers", 1, 12], 2**61),
+        (["floats", 0.001, 1e3], -7.5),
+        (["floats", 0.001, 1e3], math.nan),
+        (["text", "ab", 1], "xyz"),
+        (["text", "ab", 1], ""),
+        (["sets", ["one_of", [["none"], ["booleans"], ["binary"]]], 1], [None, b"a"]),
+        (["record", {"a": ["dictionaries", [["text", "", 0], ["integers", 0, 3]]]}], ({"k": 9},)),
     ],
 )
-def test_samples_lie_in_their_domain(domain):
-    sampler = Sampler()
-    for _ in range(200):
-        assert contains(domain, eval(str(sampler.draw(domain))))
+def test_any_raw_value_is_folded_into_its_domain(domain, raw):
+    assert contains(domain, realise(domain, raw, SourceMaker()))
     assert not contains(domain, math.nan)
+
+
+def test_a_raw_value_of_another_type_stands_for_nothing():
+    with pytest.raises(OutsideError):
+        realise(["integers", 0, 9], "7", SourceMaker())
+
+
+def test_a_container_is_compared_with_a_model_by_a_state_machine(project):
+    source = """
+        class Stack:
+            def __init__(self):
+                self._items = []
+
+            def push(self, item: int) -> None:
+                self._items.append(item)
+
+            def pop(self) -> int:
+                return self._items.pop()
+
+            def __len__(self):
+                return len(self._items)
+    """
+    project.generate_for(source, "--hypothesis", executions=2000)
+    assert "class StackBehavesLikeAList(RuleBasedStateMachine):" in project.tests()
+    assert "assert self.stack.pop() == self.model.pop()" in project.tests()
 
 
 def test_linear_fit():

@@ -105,3 +105,15 @@ def test_work_for_pools_is_tested(project):
     """
     assert project.generate_for(source, executions=1000)["missing_lines"] == []
     assert '"impossible"' not in project.tests()
+
+
+def test_no_expectation_depends_on_how_long_the_machine_has_been_up(project):
+    source = """
+        import time
+
+        def is_alive(expiry: int) -> bool:
+            return time.monotonic() < expiry < 10**8
+    """
+    project.generate_for(source)
+    assert "is False" in project.tests()
+    assert "True" not in project.tests()

@@ -84,3 +84,14 @@ def test_an_interrupt_ends_an_import_that_would_never_end(project):
     _, errors = process.communicate(timeout=60)
     assert process.returncode == 130
     assert "error" not in errors
+
+
+def test_a_second_run_skips_the_search_only_while_the_tests_are_complete(project, sign):
+    project.generate_for(sign)
+    written = project.tests()
+    assert "0 new tests" in project.run("subject.py").stdout
+    assert project.tests() == written
+    # Coverage stays at 100%, but the module is now newer than its tests.
+    project.edit("subject.py", "return 1", "return 1 if n != 7777 else 2")
+    project.run("subject.py", "--seed", "1", "--max-executions", "2000")
+    assert "7777" in project.tests()

@@ -88,7 +88,8 @@ class Hearing {
     const std::vector<Shape>& shapes = catalog_.slots[spot.slot].shapes;
     std::map<bool, double> weights;
     for (const Shape& shape : shapes) {
-      const bool is_other = shape.kind == ShapeKind::Int || shape.kind == ShapeKind::List;
+      const bool is_other = shape.kind == ShapeKind::Int || shape.kind == ShapeKind::List ||
+                            shape.kind == ShapeKind::Tuple || shape.kind == ShapeKind::Row;
       if (shape.fit <= Fit::Likely && shape.kind != ShapeKind::None)
         weights[is_other] += shape.weight;
     }
@@ -195,7 +196,7 @@ class Hearing {
   Verdict of_none() const {
     const Neighbour* given = cured_by({Cause::Absence});
     if (given == nullptr) return of_text().value_or(possible("some set-up may be lacking"));
-    if (is_in_last_call(given) && fit_ == Fit::Declared)
+    if (is_in_last_call(given) && given->spot->path.size() == 1 && fit_ == Fit::Declared)
       return likely("the signature allows the argument to be absent", given);
     return possible("the caller left a value out");
   }
@@ -217,7 +218,11 @@ class Hearing {
     if (const Neighbour* once = cured_by({Cause::Repetition}); once && repeats_with_same_types())
       return likely("the same call works the first time", once);
     if (auto leak = of_leak()) return *leak;
-    if (const Neighbour* alike = cured_by({Cause::Text}))
+    // Beside a text, an unhinted number may be what the code cannot take once it gets that far.
+    const bool has_loose_number = any_part(
+        test_, [](const Value& part) { return part.is_number() && part.fit != Fit::Declared; });
+    const Neighbour* alike = cured_by({Cause::Text});
+    if (alike != nullptr && !alike->spot->is_key && !has_loose_number)
       return likely("another value of the same type works", alike);
     if (fit_ == Fit::Declared && !catalog_.callable_of(test_.back()).has_receiver)
       return likely("the arguments fit their hints");

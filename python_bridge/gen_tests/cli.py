@@ -16,13 +16,15 @@ COMMANDS = ("score", *WATCHING, "evolve", "campaign")
 
 def _run(name: str, words: list[str]) -> int:
     command = f"gen_tests.commands.{name}"
-    if name not in WATCHING:
-        return int(importlib.import_module(command).run(words))
-    # These add to a suite's own time, and make no garbage that is worth looking for.
+    # Loading makes no garbage that is worth looking for, and nor does watching a suite.
     gc.disable()
     try:
-        with WatchProcess() as process:
-            return int(importlib.import_module(command).run(words, process))
+        if name in WATCHING:
+            with WatchProcess() as process:
+                return int(importlib.import_module(command).run(words, process))
+        module = importlib.import_module(command)
+        gc.enable()
+        return int(module.run(words))
     finally:
         gc.freeze()  # so that Python ends quickly
         gc.enable()

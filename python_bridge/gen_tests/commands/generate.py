@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from importlib.metadata import version
 from pathlib import Path
 
 from gen_tests import _native
@@ -35,6 +34,8 @@ from gen_tests.reports.terminal import Terminal
 def run(words: list[str]) -> ExitStatus:
     arguments = parse_arguments(words)
     if arguments.version:
+        from importlib.metadata import version  # slow to load
+
         print(f"gen-tests {version('gen-tests')}")
         return ExitStatus.SUCCESS
     options = load_options(arguments)

@@ -6,7 +6,6 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
-from importlib.metadata import distribution
 from pathlib import Path
 
 from gen_tests.errors import CannotImportError
@@ -120,6 +119,8 @@ def failed_import(target: Target, error: ImportFailed, made_up: list[str]) -> Ca
 
 def _own_source() -> str:
     """What pip installed this copy from."""
+    from importlib.metadata import distribution  # slow to load
+
     origin = json.loads(distribution("gen-tests").read_text("direct_url.json") or "{}")
     scheme = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
     return shlex.quote(scheme + origin.get("url", "gen-tests"))

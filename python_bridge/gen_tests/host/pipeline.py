@@ -12,9 +12,8 @@ from gen_tests.errors import UserError
 from gen_tests.host.causes import find_causes
 from gen_tests.host.confinement import Confinement
 from gen_tests.host.output import OutputFolder
-from gen_tests.host.properties.stage import PropertyStage
 from gen_tests.host.schedule import Schedule
-from gen_tests.host.subject_process import Briefing, SubjectProcess
+from gen_tests.host.subject_process import Briefing, SubjectProcess, load_zygote
 from gen_tests.host.suites.measurement import Bench
 from gen_tests.host.targets import Target, check_name, parse
 from gen_tests.host.upkeep.comparing import report_comparison
@@ -148,16 +147,23 @@ class ModuleRun:
             if lines := [line for span in impact.compared for line in span]:
                 briefing.revision = {"modules": impact.modules, "compared_lines": lines}
         earlier = Earlier(self._bench, self.destination, setting.output)
-        # These load beside the import, and so take no time from the search.
+        # These load side by side, and so take no time from the search.
+        load_zygote(setting.confinement)
         if earlier.files:
             self._bench.warm_up()
         else:
             warm_up(setting.confinement, uses_sets=False)
+        study = Study(self._bench, self._options, self._islands, known, entry)
+        own, existing = Coverage(), Coverage()
+        if study.may_be_complete(earlier):
+            self._enter("running the earlier tests")
+            if coverage := study.complete_coverage(earlier):
+                self.coverage = coverage
+                return
+            self._enter("importing")
         if self._options.seeds:
             theirs = setting.output.existing_tests(self.target)
             briefing.test_files = [*map(str, earlier.files), *theirs]
-        study = Study(self._bench, self._options, self._islands, known, entry)
-        own, existing = Coverage(), Coverage()
         if self._options.extend:
             self._enter("running the existing tests")
             existing = study.existing_tests(setting.existing, setting.output.path)
@@ -238,6 +244,8 @@ class ModuleRun:
         if verified.tests or not is_rerun or self._known.changed:
             earlier.add_findings(verified.findings)
         if options.hypothesis and not self.is_interrupted:
+            from gen_tests.host.properties.stage import PropertyStage  # slow to load
+
             self._enter("finding properties")
             stage = PropertyStage(self._bench, self.destination, subject, earlier)
             entry["properties"], broken = stage.run(session.examples())

@@ -52,6 +52,11 @@ class Briefing:
     tries_laws: bool = False
 
 
+def load_zygote(confinement: Confinement) -> None:
+    """In the background, ahead of the first import."""
+    confinement.launcher(ZYGOTE, PINNED_VARIABLES)
+
+
 class SubjectProcess:
     def __init__(
         self,
@@ -140,7 +145,9 @@ class SubjectProcess:
 
     def new_laboratory(self, trial: int) -> _native.Laboratory:
         catalog = self.catalog.for_engine()
-        return _native.Laboratory(catalog, self._options, self._channels, self._zygote.ending, trial)
+        return _native.Laboratory(
+            catalog, self._options, self._channels, self._zygote.ending, trial
+        )
 
     def _await_reply(self, zygote: Conversation[Reply]) -> Analysed | ImportFailed | Preparation:
         name, seconds = self.target.name, self._options.import_timeout

@@ -45,7 +45,7 @@ def strategy(domain: Domain) -> Code:
         case ["text", alphabet, shortest]:
             return _call("text", *[alphabet] * bool(alphabet), min_size=shortest or None)
         case ["regex", pattern]:
-            return _call("from_regex", pattern, fullmatch=True)
+            return _call("from_regex", Code(code.Syntax.PATTERN, pattern), fullmatch=True)
         case ["variable_tuples", element, shortest]:
             return strategy(["lists", element, shortest]).dot("map").call(named("tuple"))
         case ["lists" | "sets" as kind, element, shortest]:

@@ -1,7 +1,6 @@
 """The reports of a run that writes tests. `docs/formats.md` lists the JSON's keys."""
 
 import platform
-from importlib.metadata import version
 from typing import Any
 
 from gen_tests import _native
@@ -20,6 +19,10 @@ ADVICE = "Make the call that the message shows. Mend the code, or refuse such in
 
 
 def write_reports(runs: list[ModuleRun], options: _native.Options, jobs: int, layer: Layer) -> None:
+    if not (options.report or options.sarif or options.html or options.markdown):
+        return
+    from importlib.metadata import version  # slow to load
+
     packages = {name: version(name) for name in ("gen-tests", "pytest", "coverage")}
     entries = [run.entry for run in runs if run.entry]
     errors = [

@@ -49,6 +49,20 @@ const char* ending_of(const Trace& trace) {
   }
 }
 
+// While it lasts, each island keeps to one core with its worker.
+class SharedCores {
+ public:
+  explicit SharedCores(std::deque<ProcessExecutor>& executors) : executors_(executors) {
+    for (ProcessExecutor& executor : executors_) executor.share_core();
+  }
+  ~SharedCores() {
+    for (ProcessExecutor& executor : executors_) executor.stop_sharing_core();
+  }
+
+ private:
+  std::deque<ProcessExecutor>& executors_;
+};
+
 class Session {
  public:
   Session(const Catalog& catalog, const Options& options, const Channels& channels,
@@ -65,6 +79,7 @@ class Session {
   }
 
   void search() {
+    const SharedCores cores(owned_);
     harvest_ = search_islands(catalog_, options_, executors_, budget_);
     search_seconds_ = budget_.seconds();
     for (const ProcessExecutor& executor : owned_) {
@@ -75,6 +90,7 @@ class Session {
     }
   }
   void finish(double seconds) {
+    const SharedCores cores(owned_);
     suite_ = gen_tests::finish(catalog_, harvest_, *executors_[0], seconds, options_.keep_all);
     Runner runner(*executors_[0], seconds_for_misses);
     misses_ = explain_misses(catalog_, harvest_, runner);

@@ -26,6 +26,7 @@ struct Channel {
   std::atomic<Ending> ending;
   std::atomic<std::uint32_t> heartbeat;     // changes with each test
   std::atomic<std::uint32_t> allowance_ms;  // of CPU time, for the present test
+  std::atomic<int> core;                    // where the island runs, and so the worker should
   std::atomic<std::uint32_t> request_size;
   std::atomic<std::uint32_t> reply_size;
   std::array<char, 2048> late_imports;  // modules that tests imported, to load before a fork

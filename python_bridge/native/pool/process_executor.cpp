@@ -34,6 +34,7 @@ void ProcessExecutor::send(std::span<const Job> jobs) {
     if (writer.room() < channel_.request.size() / 2) break;
   }
   channel_.request_size = static_cast<std::uint32_t>(writer.size());
+  channel_.core = pin_ ? pin_->settle() : any_core;
   channel_.reply_size = 0;
   channel_.ending = Ending::Alive;
   sem_post(&channel_.request_ready);

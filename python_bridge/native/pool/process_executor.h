@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/model/catalog.h"
 #include "engine/model/executor.h"
+#include "python_bridge/native/platform/cores.h"
 #include "python_bridge/native/pool/channel.h"
 
 namespace gen_tests {
@@ -24,6 +27,9 @@ class ProcessExecutor : public Executor {
   void want(std::span<const std::uint8_t> goals) override {
     wanted_.assign(goals.begin(), goals.end());
   }
+  // End this before the thread starts a process, which would inherit its one core.
+  void share_core() { pin_.emplace(); }
+  void stop_sharing_core() { pin_.reset(); }
   const Spent& spent() const { return spent_; }
 
  private:
@@ -35,6 +41,7 @@ class ProcessExecutor : public Executor {
   int zygote_ending_;  // a descriptor that turns readable then
   std::string wanted_;
   Spent spent_;
+  std::optional<CorePin> pin_;
 };
 
 }  // namespace gen_tests

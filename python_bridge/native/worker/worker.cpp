@@ -7,6 +7,7 @@
 
 #include "engine/model/wire.h"
 #include "engine/search/budget.h"
+#include "python_bridge/native/platform/cores.h"
 #include "python_bridge/native/probes/recorder.h"
 #include "python_bridge/native/worker/interpreter.h"
 #include "python_bridge/native/worker/state_guard.h"
@@ -65,6 +66,7 @@ class Worker {
         return;
       }
       if (!has_timer_) set_timer(has_timer_ = true);
+      pin_.move_to(channel_.core);
       channel_.busy = true;
       answer();
       channel_.busy = false;
@@ -160,6 +162,7 @@ class Worker {
   StateGuard& state_;
   py::list resets_;
   std::vector<SeededGenerator> generators_;
+  CorePin pin_;
   Test test_;
   int mutant_ = no_index;
   std::int64_t tests_ = 0;

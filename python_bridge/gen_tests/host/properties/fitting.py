@@ -121,6 +121,7 @@ class Fitter:
             for space in (space for space in spaces if space.kind in OPTION_KINDS):
                 wider = replace(call, ladders=call.ladders | {name: space.ladder})
                 rungs = [r for r in space.ladder if self._returns(wider, [*domains, r], QUICK_LOOK)]
+                rungs = [r for r in rungs if space.kind != "str" or r[0] != "sampled"]
                 # A flag may matter only together with another option.
                 if rungs and (space.kind == "bool" or self._matters(call, name, rungs[-1])):
                     call.options[name] = rungs

@@ -1,5 +1,6 @@
 """Tries candidates, the most telling first, and keeps those that hold and kill a new mutant."""
 
+import string
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -25,10 +26,7 @@ STRONG = [
 # These say less, and are written only for a callable that has no other.
 WEAK = ["joining", "member", "subset", "kept length", "no longer", "shape", "bound"]
 # A claim of these kinds is worth making of fewer inputs than the call accepts.
-MAY_NARROW = {
-    *(ROUND_TRIP, "stable round trip", "model", "ordering", "equality", "movement", "order"),
-    *("idempotent", "involution", "commutative", "identity", "agreement", "contents"),
-}
+MAY_NARROW = {ROUND_TRIP, "stable round trip", "model", "equality", "movement", "idempotent"}
 ALL_OR_NOTHING = {"builds", "array", "dates", "datetimes"}  # most members may break a true law
 MOST_LAWS = 3  # for one callable
 MOST_FOR_A_CLASS = 6
@@ -78,7 +76,7 @@ class Selection:
             for level in range(1, min(depth, max((len(law.ladders[n]) for n in names), default=1))):
                 lower = law.lowered(dict.fromkeys(names, level))
                 pairs = zip(law.givens.values(), lower.givens.values(), strict=True)
-                if all(is_open(new) or not is_open(old) for old, new in pairs):
+                if all(_may_stand_for(new, old) for old, new in pairs):
                     yield lower
 
     def _settled(self, law: Law) -> Law | None:
@@ -150,11 +148,20 @@ class Selection:
         domains = law.givens.values()
         is_plain = all(is_decidable(d) and "regex" not in kinds_in(d) for d in domains)
         is_new = all(other.function != law.function for other in self.broken)
-        if law.partner and is_false and is_plain and is_new and share <= NEARLY:
+        # Reading a text may lose its spelling, but writing one should lose nothing.
+        is_writer = bool(law.partner and law.call and law.call.result in ("str", "bytes"))
+        if is_writer and is_false and is_plain and is_new and share <= NEARLY:
             self.broken.append(replace(law, counterexample=sources))
         inputs = ", ".join(f"{name}={source}" for name, source in sources.items())
         effect = "breaks it" if is_false else f"raises {error.text}" if error.text else ""
         return f"{inputs} {effect}" if effect and len(inputs) <= LONGEST_LIMIT else ""
+
+
+def _may_stand_for(narrow: Domain, wide: Domain) -> bool:
+    """Patterns and single words are for code that refuses other texts. Most laws hold of them."""
+    adds_pattern = "regex" in kinds_in(narrow) - kinds_in(wide)
+    is_one_word = narrow != wide and narrow[:2] == ["text", string.ascii_lowercase]
+    return (is_open(narrow) or not is_open(wide)) and not adds_pattern and not is_one_word
 
 
 def _is_option(domain: Domain) -> bool:

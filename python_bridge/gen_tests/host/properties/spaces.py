@@ -102,6 +102,7 @@ def _texts(seen: Sequence[Code]) -> Ladder:
     return [
         ["text", "", 0],
         ["text", "", 1],
+        ["text", "", 2],
         ["text", string.printable, 0],
         *(["regex", pattern] for pattern in patterns_of(texts)),
         ["text", string.ascii_lowercase, 1],

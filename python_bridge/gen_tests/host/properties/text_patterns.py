@@ -8,7 +8,7 @@ TOKEN = re.compile(r"[0-9]+|[A-Za-z]+|[^0-9A-Za-z]+")
 NUMBER = "[1-9]?[0-9]"
 MOST_FORMS = 3
 MOST_CHOICES = 8
-LONGEST_PATTERN = 110
+LONGEST_PATTERN = 64
 SHORTEST_FIXED_WIDTH = 4  # such a number is a year or a code
 
 

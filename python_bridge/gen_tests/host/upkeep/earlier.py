@@ -29,6 +29,7 @@ class Earlier:
         self.changes: list[Change] = []
         self._stranded: set[tuple[Path, str]] = set()  # tests that use a name which is gone
         self.has_lost_tests = False
+        self._last_run: tuple[object, Results] | None = None
 
     def texts(self, *paths: Path) -> dict[Path, str]:
         source = self._destination.source
@@ -38,9 +39,33 @@ class Earlier:
         for file in self.files.values():
             add_guard(file, guard, packages, self._destination.depth)
 
+    def is_up_to_date(self) -> bool:
+        """As `make` would judge it. Files of format 1 have yet to get their guard."""
+        tests, module = self._destination.tests, self._bench.target.path
+        is_current = tests in self.files and all(file.format > 1 for file in self.files.values())
+        return is_current and tests.stat().st_mtime_ns > module.stat().st_mtime_ns
+
     def run(self) -> Results:
-        imports = [entry for file in self.files.values() for entry in imports_in(file.preamble)]
-        return self._bench.results(self.texts(), imports, self._destination.properties.name)
+        """Files that are as they were in the last run are not run again."""
+        given = self.texts(), dict(self._bench.variables)
+        if self._last_run is None or self._last_run[0] != given:
+            imports = [entry for file in self.files.values() for entry in imports_in(file.preamble)]
+            results = self._bench.results(given[0], imports, self._destination.properties.name)
+            self._last_run = given, results
+        return self._last_run[1]
+
+    def run_if_sound(self) -> Results | None:
+        """A failure leaves no trace: the tests may need variables that only the import can name."""
+        set_up = self._bench.set_up
+        with contextlib.suppress(UserError):
+            results = self.run()
+            if (
+                not (results.errors_and_failed_ids() or results.gone)
+                and self._bench.set_up == set_up
+            ):
+                return results
+        self._bench.set_up, self._last_run = set_up, None
+        return None
 
     def review(self, accepts: bool) -> Results:
         """Run the tests and note what has changed. With `accepts`, bring ours up to date."""

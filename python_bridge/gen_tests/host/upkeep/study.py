@@ -11,7 +11,7 @@ from gen_tests.host.upkeep.existing import ExistingSuite
 from gen_tests.host.upkeep.settling import Known
 from gen_tests.model.coverage import Coverage
 from gen_tests.model.jobs.measuring import name_in
-from gen_tests.model.report import BEHAVIOUR_CHANGED, ModuleReport
+from gen_tests.model.report import BEHAVIOUR_CHANGED, NOTHING_TO_ADD, ModuleReport, fill_in
 
 SECONDS_FOR_KNOWN_MUTANTS = 300
 
@@ -52,6 +52,23 @@ class Study:
         }
         return coverage
 
+    def may_be_complete(self, earlier: Earlier) -> bool:
+        """True if the run asks only for coverage, of a module that is older than its tests."""
+        options = self.options
+        wants_more = options.extend or options.changed or options.hypothesis or wants_paths(options)
+        return not (wants_more or self._is_shown()) and earlier.is_up_to_date()
+
+    def complete_coverage(self, earlier: Earlier) -> Coverage | None:
+        """Nothing unless the earlier tests all pass, and leave no line or branch to search for."""
+        results = earlier.run_if_sound()
+        if not results or not 0 < results.coverage.covered == results.coverage.total:
+            return None
+        coverage = results.coverage
+        self.entry["stop_reason"], self.entry["kept_tests"] = NOTHING_TO_ADD, results.passes()
+        self.entry["findings"] = earlier.findings()
+        fill_in(self.entry, coverage.figures())
+        return coverage
+
     def earlier_tests(self, earlier: Earlier, tests: Path) -> Coverage:
         """Ours, from another run."""
         known, options, entry = self.known, self.options, self.entry
@@ -67,9 +84,15 @@ class Study:
             known.is_scored = seconds > 0
         return results.coverage
 
+    def _is_shown(self) -> bool:
+        """Whether anything shows the mutation score of earlier tests."""
+        options = self.options
+        return bool(
+            options.report or options.markdown or options.html or options.fail_under_mutation
+        )
+
     def _mutant_seconds(self, is_needed: bool) -> float:
         options = self.options
-        is_shown = options.report or options.markdown or options.html or options.fail_under_mutation
-        if not options.mutation or not (is_needed or is_shown):
+        if not options.mutation or not (is_needed or self._is_shown()):
             return 0
         return max(options.budget, 2) if options.total_budget else SECONDS_FOR_KNOWN_MUTANTS

@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import inspect
 import os
+import re
 import sys
 from functools import cached_property
 from types import CodeType, ModuleType
@@ -44,8 +45,6 @@ def _words_in(module: ModuleType) -> set[str]:
                 words.add(word)
             case ast.alias(name=word) | ast.ImportFrom(module=str(word)):
                 words.update(word.split("."))
-            case ast.Set() | ast.SetComp():
-                words.add("set")
     return words
 
 
@@ -155,7 +154,15 @@ class Project:
         return tuple(text for text in self.close_texts if text.startswith("/") and len(text) > 3)
 
     def uses_sets(self) -> bool:
-        return not self.close_words.isdisjoint(("set", "frozenset", "hash"))
+        """True if the order of a set could show. One that is only asked for members has none."""
+        nodes = [node for module in self.close_modules() for node in nodes_of(module.__file__)]
+        asked = {
+            right
+            for node in nodes
+            if isinstance(node, ast.Compare)
+            for right in (node.left, *node.comparators)
+        }
+        return any(_makes_set(node) and node not in asked for node in nodes)
 
     @cached_property
     def providers(self) -> list[Provider]:
@@ -165,6 +172,19 @@ class Project:
     @cached_property
     def array_classes(self) -> list[type]:
         return [provider.array_class for provider in self.providers if provider.array_class]
+
+
+def _makes_set(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):  # as in `set(names)` and `defaultdict(set)`
+        is_check = getattr(node.func, "id", "") in ("isinstance", "issubclass")
+        parts = [node.func, *node.args, *(keyword.value for keyword in node.keywords)]
+        return not is_check and any(getattr(p, "id", "") in ("set", "frozenset") for p in parts)
+    if isinstance(node, ast.BinOp):  # as in `old.keys() - new.keys()`
+        views = (getattr(side, "func", None) for side in (node.left, node.right))
+        return any(getattr(view, "attr", "") in ("keys", "items") for view in views)
+    if isinstance(node, ast.arg) and node.annotation:  # a test may pass one
+        return bool(re.search(r"[sS]et\b", ast.unparse(node.annotation)))
+    return isinstance(node, ast.Set | ast.SetComp)
 
 
 def run_quietly(statement: ast.stmt, namespace: dict[str, Any]) -> None:

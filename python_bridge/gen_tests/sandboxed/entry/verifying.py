@@ -37,7 +37,6 @@ from gen_tests.sandboxed.startup import confine, connect
 from gen_tests.sandboxed.suites import elsewhere
 from gen_tests.sandboxed.suites.frameworks import Outcome, Suite
 from gen_tests.sandboxed.suites.meter import Meter
-from gen_tests.sandboxed.suites.native_calls import NativeCalls
 from gen_tests.sandboxed.suites.pytest_settings import FreshSubject, ProjectSettings
 from gen_tests.sandboxed.suites.pytest_suite import PytestSuite, flags_for
 from gen_tests.support.ownership import is_project
@@ -56,7 +55,11 @@ class Reporter:
     def __init__(self, job: VerifyingJob, send: Callable[[Event], None], is_watched: bool) -> None:
         self._job, self._send = job, send
         self._attempts, self._threads = (0, 0), 0
-        self._native_calls = None if is_watched else NativeCalls()
+        self._native_calls = None
+        if not is_watched:
+            from gen_tests.sandboxed.suites.native_calls import NativeCalls  # slow to load
+
+            self._native_calls = NativeCalls()
         self._place = ""
         self.driver = PytestSuite(self._run_all)
         send(Watching(is_watched))

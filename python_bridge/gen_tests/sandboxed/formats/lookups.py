@@ -6,8 +6,10 @@ a text, which has a part for each format that it is decoded as.
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from gen_tests.sandboxed.analysis.project import Project, definition_of
@@ -174,6 +176,15 @@ class Lookups(Usage):
                 self._use(total, scope, evidence)
         super()._use(node, scope, evidence)
 
+    @cached_property
+    def _calls_by_name(self) -> dict[str, list[tuple[ast.Call, Scope]]]:
+        calls = defaultdict(list)
+        for scope in self.scopes_in(self._project.module):
+            for call in ast.walk(scope.node):
+                if isinstance(call, ast.Call):
+                    calls[callee_name(call)].append((call, scope))
+        return calls
+
     def _return(self, scope: Scope, evidence: Evidence) -> None:
         """To the call that led here, or else to every call of this function."""
         name = scope.node.name
@@ -182,9 +193,7 @@ class Lookups(Usage):
             return
         sites = [site for site in self._entered[-1:] if callee_name(site[0]) == name] or [
             (call, other)
-            for other in self.scopes_in(self._project.module)
-            for call in ast.walk(other.node)
-            if isinstance(call, ast.Call) and callee_name(call) == name
+            for call, other in self._calls_by_name.get(name, ())
             if definition_of(self._look_up(call.func, other)) is scope.node
         ]
         self._following.append(key)

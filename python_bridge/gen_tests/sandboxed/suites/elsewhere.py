@@ -4,10 +4,12 @@ import os
 import platform
 import pwd
 import socket
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 HOST, USER, NUMBER, CORES = "elsewhere", "somebody", 4321, 97
+LONGER_UPTIME = 10**8  # seconds
 
 
 class _Entries(Iterator[os.DirEntry[Any]]):
@@ -57,3 +59,16 @@ def change_identity() -> None:
     vars(socket).update(gethostname=lambda: HOST)
     vars(platform).update(_uname_cache=None)
     os.umask(0o077)
+    for name in ("monotonic", "perf_counter"):
+        vars(time)[name] = _Ahead(vars(time)[name], LONGER_UPTIME)
+        vars(time)[f"{name}_ns"] = _Ahead(vars(time)[f"{name}_ns"], LONGER_UPTIME * 10**9)
+
+
+class _Ahead:
+    """Like a built-in clock and unlike a function, it is no method of a class that holds it."""
+
+    def __init__(self, clock: Callable[[], float], lead: int) -> None:
+        self._clock, self._lead, self.__name__ = clock, lead, clock.__name__
+
+    def __call__(self) -> float:
+        return self._clock() + self._lead

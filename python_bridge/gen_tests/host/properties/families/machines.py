@@ -31,6 +31,8 @@ DOMAINS: dict[str, Domain] = {
 ROOMY = 1000  # a capacity or a lifetime that no run uses up
 MOST_RULES = 24
 MOST_METHODS = 6
+SLICE_SYNTAX = {template("slice(start, stop)"): template("items[start:stop]").parts[1]}
+ARITHMETIC = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("add", "sub", "mul")}
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,8 @@ def _rule(operation: Operation, receiver: Code, step: Step) -> Rule | None:
     if is_statement and "CALL;" not in step.lines:
         return None
     source = operation.code(dict(zip(names, arguments, strict=False)))
+    if source.kind == Syntax.SUBSCRIPT or is_statement:
+        source = source.replace(SLICE_SYNTAX)
     texts = step.lines.split("; ")
     lines = [template(text, M=MODEL, CALL=source, **LIBRARY) for text in texts]
     targets = [line.parts[0] for line in lines if line.kind == Syntax.ASSIGN]
@@ -130,6 +134,7 @@ def _rule(operation: Operation, receiver: Code, step: Step) -> Rule | None:
         n: d for n, d in DOMAINS.items() if named(n) in code.block(lines) and n not in assigned
     }
     name = operation.record.action_words + "_of_slice" * step.arguments.startswith("slice")
+    name += "_by_operator" * (operation.action in ARITHMETIC)
     return Rule(name, givens, lines, MODEL if step.needs_items else None)
 
 

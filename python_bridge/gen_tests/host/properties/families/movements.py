@@ -53,7 +53,8 @@ def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
         if effect == "_0" or call.result in ARITHMETIC:
             moved = call.code(**{name: expression(change, value)})
             line = subject.same(call.result, moved, expression(effect, source))
-            yield call.law(MOVEMENT, words.format(name), line)
+            doubts = [claim("_0 == _1", expression(change, value), value)] * (kind != "array")
+            yield call.law(MOVEMENT, words.format(name), line, doubts=doubts)
     for usual, other, words, change in SPELLINGS:
         if kind == usual and other in call.operation.accepts[name]:
             line = subject.same(call.result, call.code(**{name: expression(change, value)}), source)

@@ -92,12 +92,13 @@ def _contents(subject: Subject, call: Call) -> Iterator[Law]:
             yield call.law(
                 "shape" if "shape" in words else "contents", words, assign(result, source), line
             )
-    for words, pattern in ALPHABETS.items() if call.result == "str" else ():
+    takes_any_text = all(rungs[0][:2] == ["text", ""] for rungs in call.ladders.values())
+    for words, pattern in ALPHABETS.items() if call.result == "str" and takes_any_text else ():
         yield _about_result(
             call, "alphabet", words, "re.fullmatch(_1, _0)", Code(Syntax.PATTERN, pattern)
         )
     for law_kind, words, text in OUTPUTS.get(call.result, ()):
-        if law_kind != "alphabet" or "str" in call.kinds.values():
+        if law_kind != "alphabet" or takes_any_text:
             law = _about_result(call, law_kind, words, text)
             law.doubts = [claim("len(_0) < 2", source)]
             yield law

@@ -53,7 +53,9 @@ def _undone(subject: Subject, call: Call, name: str, words: str, back: Code) -> 
     kind, value = call.kinds[name], named(name)
     doubts = [subject.same(kind, source, value) for source in (call.code(), back.fill(value))]
     line = subject.same(kind, back.fill(call.code()), value)
-    return call.law(ROUND_TRIP, words, line, doubts=doubts * (kind == call.result))
+    if kind != call.result:  # an object may be equal to its own text
+        doubts = [claim("type(_0) is not type(_1)", back.fill(call.code()), value)]
+    return call.law(ROUND_TRIP, words, line, doubts=doubts)
 
 
 def _inverses(subject: Subject, call: Call, name: str) -> Iterator[Law]:
@@ -97,6 +99,11 @@ def _stable(subject: Subject, call: Call) -> Iterator[Law]:
     variable = call.free_name("parsed" if is_parser else "result")
     value = named(variable)
     for other in _readers(subject, call):
+        # Many functions make a text of a list, and some do so in a way that happens to be read.
+        if result in PLAIN and set(other.words.split("_")).isdisjoint(
+            call.operation.words.split("_")
+        ):
+            continue
         words = f"reads_back_what_{other.words}_gives"
         again = call.code(**{name: other.on(value)})
         lines = assign(variable, call.code()), subject.same(result, again, value)

@@ -15,7 +15,8 @@ LIBRARY = {name: code.module(name) for name in [*_LIBRARY.split(), "urllib.parse
 
 def expression(text: str, *holes: object) -> Code:
     """A template that may use more of the standard library."""
-    return template(text, **LIBRARY).fill(*holes)
+    source = template(text, **LIBRARY)
+    return source.fill(*holes) if holes else source
 
 
 @dataclass
