@@ -1,12 +1,13 @@
 """The measurements in docs/benchmarks.md. Run nothing else on the machine meanwhile.
 
 pip install -r experiments/requirements.txt
-python experiments/measure.py techniques|obstacles|scaling|memory|size|watching [--budget SECONDS]
+python experiments/measure.py NAME [--budget SECONDS]     # --help lists the names
 """
 
 import argparse
 import json
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -131,6 +132,23 @@ def size(budget: float) -> None:
         show(modules, lines, f"{seconds:.0f} s", f"{peak.megabytes:.0f} MB", f"{coverage:.1f}")
 
 
+def waiting(budget: float) -> None:
+    """The README's example, first and second run, over a plain pytest run. Medians."""
+    example = Path(__file__).resolve().parents[1] / "examples" / "shipping.py"
+    deadline, trials = time.monotonic() + budget, list[list[float]]()
+    while time.monotonic() < deadline:
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copy(example, folder)
+            trials.append([])
+            for words in (["gen_tests", example.name], ["pytest"]) * 2:
+                started = time.monotonic()
+                command = [sys.executable, "-m", *words]
+                subprocess.run(command, cwd=folder, capture_output=True, check=True)
+                trials[-1].append(time.monotonic() - started)
+    first, _, second, plain = map(statistics.median, zip(*trials, strict=True))
+    show(*(f"{seconds:.2f} s, {seconds / plain:.1f} times" for seconds in (first, second, plain)))
+
+
 def watch_once(module: str) -> tuple[list[float], set[str]]:
     """Seconds for the tests, plain and watched, then for each whole command; tests that differ."""
     with tempfile.TemporaryDirectory() as folder:
@@ -165,7 +183,8 @@ def watching(budget: float) -> None:
 
 
 def main() -> None:
-    measurements = {f.__name__: f for f in (techniques, obstacles, scaling, memory, size, watching)}
+    functions = techniques, obstacles, scaling, memory, size, waiting, watching
+    measurements = {function.__name__: function for function in functions}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measurement", choices=measurements)
     parser.add_argument("--budget", type=float, default=20)

@@ -126,5 +126,5 @@ def test_wrong_results_are_findings(project):
     found = by_function(project.generate_for(source, "--no-mutation", executions=4000)["findings"])
     assert set(found) == {"escape", "dozens", "guests", "floors", "Grade.__gt__"}
     assert {finding["kind"] for finding in found.values()} == {"contract"}
-    assert "assert dozens(30) == 3" in project.tests()
+    assert "result = dozens(30)\n    assert result == 3" in project.tests()
     assert "assert unescape(escape(" in project.tests()

@@ -165,8 +165,9 @@ def test_factory_builds_what_the_search_cannot(project):
                 return "in"
             return "out"
     """
-    assert project.generate_for(source, executions=1000)["coverage"] < 100
+    assert project.generate_for(source, "--no-doubles", executions=1000)["coverage"] < 100
     assert project.generate_for(source, "--factory", "keys.master")["coverage"] == 100
+    assert "mock" not in project.tests()
 
 
 def test_explain_names_the_condition_and_the_closest_values(project):

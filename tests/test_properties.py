@@ -60,11 +60,11 @@ def test_properties_are_found_by_experiment(project):
         "low, high = sorted((low, high))\n    assert low <= limit(n, low, high) <= high",
         "assert neat(neat(line)) == neat(line)",
         "math.isclose(kelvin(degrees), 0.5 * degrees + 229.835",
-        "        assert jar.beans >= 0",
+        "        assert self.jar.beans >= 0",
         "@example(",
     ):
         assert line in written
-    assert "test_double_is_linear" not in written  # only the search finds the exception
+    assert "test_double" not in written  # only the search finds the exception
     assert "log(" not in written
     calls = [finding["call"] for finding in entry["findings"]]
     assert 'parts = ["|"]; assert cut(glue(parts)) == parts' in calls

@@ -148,7 +148,8 @@ def test_named_class_is_mocked(project):
             return False
     """
     assert project.generate_for(source, "--mock", "store.Db")["coverage"] == 100
-    assert '.count.assert_called_once_with("jobs")' in project.tests()
+    assert "db.count.return_value = count" in project.tests()
+    assert 'replace(subject, "Db", return_value=db)' in project.tests()
 
 
 def test_secrets_and_machine_details_are_never_asserted(project):

@@ -1,6 +1,7 @@
 #include "engine/findings/hunt.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <unordered_set>
 
@@ -95,13 +96,26 @@ class Hunter {
       const auto [distance, test] = nearest_[goal];
       if (distance == 0) return;
       for (const Spot& spot : spots_of(catalog_, test)) {
-        for (Value& step : steps_from(catalog_, value_at(test, spot), distance)) {
+        const double slope = slope_at(test, spot, goal, distance);
+        for (Value& step : steps_from(catalog_, value_at(test, spot), distance / slope)) {
           if (!trials_.is_past(climbing_deadline)) visit(with_value(test, spot, std::move(step)));
         }
       }
       if (nearest_[goal].distance == distance) visit_edges(test, climbing_deadline);
       if (nearest_[goal].distance == distance) return;
     }
+  }
+
+  // How much the distance changes when the number grows by one; 1 if that cannot be told.
+  double slope_at(const Test& test, const Spot& spot, std::uint32_t goal, double distance) {
+    Value next = value_at(test, spot);
+    if (!next.is_number() || has_extreme_number(test) || trials_.is_past(climbing_deadline)) return 1;
+    next.assign_contents(next.kind == Kind::Int ? Value::of_int(next.integer + 1)
+                                                : Value::of_float(next.real + 1));
+    const Trace trace = trials_.run(with_value(test, spot, std::move(next))).trace;
+    const auto reach = std::ranges::find(trace.reached, goal, &Reach::goal);
+    const bool has_moved = reach != trace.reached.end() && reach->distance != distance;
+    return has_moved ? std::abs(reach->distance - distance) : 1;
   }
 
   void recall(const Evaluated& failure) {

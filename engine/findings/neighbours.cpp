@@ -20,6 +20,10 @@ int failing_statement(const Catalog& catalog, const Trace& trace) {
   return found;
 }
 
+bool is_result_of(const Value& value, std::size_t statement) {
+  return value.kind == Kind::Ref && value.statement() == statement;
+}
+
 class Neighbourhood {
  public:
   Neighbourhood(const Catalog& catalog, const Suspect& suspect, const Quarry& quarry,
@@ -35,6 +39,9 @@ class Neighbourhood {
     for (std::size_t i = test.size() - 1; i-- > 0;) {
       if (test[i].callable() != test.back().callable()) continue;
       Test shorter = test;
+      // In a chain, the last call moves up to the receiver of the one that goes.
+      if (catalog_.callable_of(test[i]).has_receiver && is_result_of(test.back().items[0], i))
+        shorter.back().items[0] = test[i].items[0];
       remove_statement(shorter, i);
       if (shorter.size() + 1 != test.size()) continue;
       if (auto found = attempt(std::move(shorter), std::nullopt)) return found;

@@ -9,6 +9,12 @@ namespace {
 
 constexpr int most_main_facts = 2;
 
+// Beside `str(result)` or `list(cache)`, a field of the same object is clutter.
+bool is_view_of_owner(const Code& view, const Code& field) {
+  return field.kind() == Syntax::Attribute && view.kind() == Syntax::Call &&
+         view.parts().size() == 2 && view[1] == field[0];
+}
+
 }  // namespace
 
 void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on_mutants) {
@@ -48,7 +54,10 @@ void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on
     if (best < facts.size()) choose(best);
   }
   for (std::size_t i = 0; i < facts.size(); ++i) {
-    if (facts[i].kind == FactKind::Main && asserted < most_main_facts) choose(i);
+    bool is_shown = false;
+    for (std::size_t k = 0; k < facts.size(); ++k)
+      is_shown |= is_chosen[k] && is_view_of_owner(facts[k].subject, facts[i].subject);
+    if (facts[i].kind == FactKind::Main && asserted < most_main_facts && !is_shown) choose(i);
   }
   if (asserted == 0 && !facts.empty())
     choose(std::ranges::min_element(facts, {}, &Fact::kind) - facts.begin());

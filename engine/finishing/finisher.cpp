@@ -99,6 +99,9 @@ class Finisher {
     for (KeptTest& kept : suite_) make_natural(kept);
     for (std::size_t i = 0, count = suite_.size(); i < count; ++i) add_plainer_main_test(i);
     align_with_main_tests();
+    // Natural values, and the kills that were given up for them, leave some steps idle.
+    for (KeptTest& kept : suite_)
+      trim(catalog_, kept.observed->test, judge_for(kept, naturalizing_deadline));
     left_out += keeps_all_ ? 0 : drop_noise();
     std::erase_if(suite_, [](const KeptTest& kept) {
       return !kept.is_main && !kept.path && kept.goals.empty() && kept.mutants.empty();

@@ -24,7 +24,26 @@ bool is_made_up(const Catalog& catalog, const Value& value) {
           std::ranges::none_of(catalog.slots[value.slot].examples, is_it));
 }
 
+// As in `hWsh`. Camel case has longer runs.
+bool has_stray_capital(const std::string& text) {
+  const auto is_lower = [&](std::size_t i) {
+    return std::islower(static_cast<unsigned char>(text[i])) != 0;
+  };
+  const auto is_letter = [&](std::size_t i) {
+    return std::isalpha(static_cast<unsigned char>(text[i])) != 0;
+  };
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const bool follows_one_letter = is_lower(i - 1) && (i < 2 || !is_letter(i - 2));
+    if (is_letter(i) && !is_lower(i) && follows_one_letter) return true;
+  }
+  return false;
+}
+
 bool is_jumbled(const std::string& text) {
+  const auto is_control = [](char c) {
+    return c >= 0 && c < ' ' && c != '\n' && c != '\t' && c != '\r';
+  };
+  if (has_stray_capital(text) || std::ranges::any_of(text, is_control)) return true;
   std::set<char> signs;
   std::size_t word = 0;
   for (const char c : text) {
@@ -47,7 +66,8 @@ bool has_noise(const Catalog& catalog, const Test& test) {
   bool is_found = false;
   for (const Value& statement : test) {
     walk(statement, [&](const Value& part) {
-      is_found = is_found || (is_jumbled(part.text) && is_made_up(catalog, part));
+      is_found = is_found ||
+                 (part.kind == Kind::Str && is_jumbled(part.text) && is_made_up(catalog, part));
     });
   }
   return is_found;

@@ -212,6 +212,20 @@ bool simplify_node(const Catalog& catalog, Test& test, std::size_t index, const 
 
 }  // namespace
 
+Test trim(const Catalog& catalog, Test test, const Judge& judge) {
+  while (drop_a_statement(catalog, test, judge)) {
+  }
+  for (std::size_t index = 0; index < nodes_of(catalog, test).size(); ++index) {
+    Test version = test;
+    const Node node = nodes_of(catalog, version)[index];
+    if (!node.is_optional) continue;
+    node.value->assign_contents({});
+    for (Value& statement : version) tidy(statement);
+    take_first(test, {version}, judge);
+  }
+  return test;
+}
+
 Test shrink(const Catalog& catalog, Test test, const Judge& judge) {
   for (int pass = 0; pass < most_passes; ++pass) {
     const std::uint32_t before = complexity(test);

@@ -42,8 +42,13 @@ std::string error_words(const Code& raises) {
 }
 
 // An error that is matched by the bare name of a parameter is about that argument.
-std::string refusal_phrase(const Callable& callable, const Code& raises) {
+std::string refusal_phrase(const Callable& callable, const Value& call, const Code& raises) {
   const std::string match = raises.parts().size() > 2 ? raises[2][0].text() : "";
+  for (std::size_t i = 0; i < call.items.size(); ++i) {
+    if (!match.empty() && call.items[i].is_text() && call.items[i].text == match &&
+        raises[1].is_name("ValueError"))
+      return "rejects_unknown_" + bare(callable.parameters[i].name);
+  }
   const bool is_parameter = std::ranges::count(callable.parameters, match, &Parameter::name) > 0;
   return is_parameter ? "rejects_invalid_" + bare(match) : "raises_" + error_words(raises);
 }
@@ -51,6 +56,7 @@ std::string refusal_phrase(const Callable& callable, const Code& raises) {
 std::string result_phrase(const Callable& callable, const Value& call, const Code& result) {
   if (result.kind() == Syntax::Bool) return result.integer() != 0 ? "is_true" : "is_false";
   if (result.kind() == Syntax::None) return "returns_none";
+  if (result.kind() == Syntax::Int && result.integer() == 0) return "returns_zero";
   if (result.kind() == Syntax::Attribute && lower_case(result.text()) != result.text())
     return "returns_" + bare(result.text());  // a member of an enumeration, or a constant
   const bool is_container = result.kind() >= Syntax::Str && result.kind() <= Syntax::Dict;
@@ -85,7 +91,7 @@ std::string outcome_phrase(const Catalog& catalog, const Case& test) {
   std::string phrase;
   for (const Fact& fact : test.trace.facts) {
     if (fact.subject.is_name("raises"))
-      return refusal_phrase(catalog.callable_of(test.test.back()), fact.expected);
+      return refusal_phrase(catalog.callable_of(test.test.back()), test.test.back(), fact.expected);
     if (fact.subject.is_name("warns")) return "warns";
     if (fact.subject == Code::of(Syntax::Result).dot("status_code") &&
         fact.relation == Relation::Satisfies &&
@@ -103,7 +109,10 @@ std::string outcome_phrase(const Catalog& catalog, const Case& test) {
 std::vector<std::string> effect_phrases(const Case& test) {
   std::vector<std::string> phrases;
   for (const Fact& fact : test.trace.facts) {
-    if (fact.subject.kind() != Syntax::Attribute || fact.relation != Relation::Equals) continue;
+    if (fact.relation != Relation::Equals) continue;
+    if (fact.subject.kind() == Syntax::Result && fact.expected.kind() == Syntax::Call)
+      phrases.push_back("returns_" + joined(words_of(fact.expected[0].text())));
+    if (fact.subject.kind() != Syntax::Attribute) continue;
     const bool is_off = fact.expected.kind() == Syntax::Bool && fact.expected.integer() == 0;
     const std::string name = bare(fact.subject.text());
     phrases.push_back(is_off                      ? "leaves_" + name + "_false"

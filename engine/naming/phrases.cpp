@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "engine/model/answers.h"
 #include "engine/naming/words.h"
@@ -159,11 +160,27 @@ class Observer {
       if (is_constant(value.items[i]))
         ordinary("with_" + joined(words_of(value.items[i].text)) + "_in_" + name);
     }
+    of_items(name, value);
     for (const Value& item : value.items) {
       if (item.kind == Kind::None) return special("with_none_in_" + name);
       if (value.kind != Kind::Dict && item.is_collection()) return ordinary("with_nested_" + name);
     }
     ordinary(value.length() == 1 ? "with_one_item_in_" + name : "with_several_items_in_" + name);
+  }
+
+  void of_items(const std::string& name, const Value& collection) {
+    if (collection.kind == Kind::Dict) return;
+    std::set<std::string> traits;
+    for (const Value& item : collection.items) {
+      const auto is_equal = [&](const Value& other) { return same_contents(item, other); };
+      if (item.kind != Kind::Call && std::ranges::count_if(collection.items, is_equal) > 1)
+        traits.insert("duplicates");
+      if (item.is_number() && item.number() <= 0)
+        traits.insert(item.number() == 0 ? "zero" : "negative_number");
+      if ((item.is_text() || item.is_collection()) && item.length() == 0)
+        traits.insert("empty_item");
+    }
+    for (const std::string& trait : traits) ordinary("with_" + trait + "_in_" + name);
   }
 
   void of_number(const std::string& name, const Value& value) {
@@ -188,7 +205,7 @@ class Observer {
     if (text.front() == ' ' || text.back() == ' ') special("with_padded_" + name);
     if (std::ranges::any_of(text, [](char c) { return c < 0; })) special("with_non_ascii_" + name);
     if (std::ranges::all_of(text, is_digit)) special("with_numeric_" + name);
-    for (const std::string& word : words_of(text)) {
+    for (const std::string& word : words_of(lower_case(text))) {
       if (is_keyword(word)) ordinary("with_" + word + "_in_" + name);
     }
     for (const std::string& sign : signs_in(text)) ordinary("with_" + sign + "_in_" + name);
@@ -233,6 +250,9 @@ class Observer {
     if (maker.form == Form::Double) return;
     if (call.type != no_index && catalog_.types[call.type].is_shared) return;
     if (maker.name.empty() && maker.form == Form::Function) return of_arguments(call);  // a helper
+    // What a parser or a factory was given says more than its name.
+    const bool is_factory = maker.form == Form::Function && !catalog_.is_constructor(maker);
+    if (is_factory) return of_ingredients(call);
     const bool is_constant = maker.form == Form::Expression && maker.parameters.empty();
     const Code& head = maker.source.kind() == Syntax::Call ? maker.source[0] : maker.source;
     const std::string words =
@@ -244,6 +264,16 @@ class Observer {
     if (words.empty() || is_function || words == name) return;
     if (is_constant && head == maker.source) return special("with_" + name + "_" + words);
     ordinary("with_" + words + "_as_" + name);
+    if (maker.form == Form::Function) of_ingredients(call);
+  }
+
+  // The arguments of a call that makes an argument, or the receiver.
+  void of_ingredients(const Value& made) {
+    const std::size_t before = found_.size();
+    const bool was_outside = std::exchange(is_outside_call_, true);
+    of_arguments(made);
+    is_outside_call_ = was_outside;
+    for (std::size_t i = before; i < found_.size(); ++i) found_[i].is_special = false;
   }
 
   // A word that the code knows, such as a mode, and not one that merely fills the place.
@@ -332,10 +362,7 @@ class Observer {
   void of_receiver() {
     const Value& made = origin(test_.back().items[0]);
     if (made.kind != Kind::Call) return;
-    const std::size_t before = found_.size();
-    is_outside_call_ = true;
-    of_arguments(made);
-    for (std::size_t i = before; i < found_.size(); ++i) found_[i].is_special = false;
+    of_ingredients(made);
     const auto is_omitted = [](const Value& argument) { return argument.kind == Kind::Omitted; };
     if (test_.size() <= 2 && std::ranges::all_of(made.items, is_omitted))
       ordinary("on_new_instance");

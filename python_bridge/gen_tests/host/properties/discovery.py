@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from gen_tests import _native
 from gen_tests.host.output import Destination
-from gen_tests.host.properties.calls import Call, Law, Operation
+from gen_tests.host.properties.calls import Call, Law, Operation, claim
 from gen_tests.host.properties.families.machines import Machines
 from gen_tests.host.properties.families.models import models
 from gen_tests.host.properties.families.movements import movements
@@ -107,7 +107,9 @@ class Discovery:
                 reads_clock = operation.index in self._subject.survey.clock_readers
                 if reads_clock and MOMENTS & {call.result, *call.kinds.values()}:
                     continue
-                if call.varies and any(is_open(ladder[0]) for ladder in call.ladders.values()):
+                # Empty collections are equal, however they differ in what they show.
+                is_empty = self._subject.holds(call.law("", "", claim("not _0", call.code())))
+                if call.varies and not is_empty and any(is_open(ladder[0]) for ladder in call.ladders.values()):
                     self._fitter.add_options(call)
                     yield call
 

@@ -158,10 +158,11 @@ class Selection:
 
 
 def _may_stand_for(narrow: Domain, wide: Domain) -> bool:
-    """Patterns and single words are for code that refuses other texts. Most laws hold of them."""
+    """Patterns, single words and small numbers are for code that refuses the rest."""
     adds_pattern = "regex" in kinds_in(narrow) - kinds_in(wide)
     is_one_word = narrow != wide and narrow[:2] == ["text", string.ascii_lowercase]
-    return (is_open(narrow) or not is_open(wide)) and not adds_pattern and not is_one_word
+    is_small = narrow != wide and narrow[0] == "integers" and None not in narrow
+    return (is_open(narrow) or not is_open(wide)) and not (adds_pattern or is_one_word or is_small)
 
 
 def _is_option(domain: Domain) -> bool:
