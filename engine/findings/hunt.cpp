@@ -109,7 +109,8 @@ class Hunter {
   // How much the distance changes when the number grows by one; 1 if that cannot be told.
   double slope_at(const Test& test, const Spot& spot, std::uint32_t goal, double distance) {
     Value next = value_at(test, spot);
-    if (!next.is_number() || has_extreme_number(test) || trials_.is_past(climbing_deadline)) return 1;
+    if (!next.is_number() || has_extreme_number(test) || trials_.is_past(climbing_deadline))
+      return 1;
     next.assign_contents(next.kind == Kind::Int ? Value::of_int(next.integer + 1)
                                                 : Value::of_float(next.real + 1));
     const Trace trace = trials_.run(with_value(test, spot, std::move(next))).trace;

@@ -109,7 +109,11 @@ class Discovery:
                     continue
                 # Empty collections are equal, however they differ in what they show.
                 is_empty = self._subject.holds(call.law("", "", claim("not _0", call.code())))
-                if call.varies and not is_empty and any(is_open(ladder[0]) for ladder in call.ladders.values()):
+                if (
+                    call.varies
+                    and not is_empty
+                    and any(is_open(ladder[0]) for ladder in call.ladders.values())
+                ):
                     self._fitter.add_options(call)
                     yield call
 

@@ -160,7 +160,9 @@ class Guesses:
             children = [self.slot_of(evidence.keys[key], depth) for key in keys]
             names = to_values(keys)
             shapes.append(Shape(ShapeKind.RECORD, weight=6, children=children, values=names))
-        if evidence.positions:
+        if evidence.positions and not any(
+            hasattr(str, name) and not hasattr(list, name) for name in evidence.attributes
+        ):
             size = max(evidence.positions) + 1
             children = [self.slot_of(evidence.positions.get(n), depth) for n in range(size)]
             shapes.append(Shape(ShapeKind.ROW, weight=2, children=children))

@@ -1,8 +1,8 @@
 """What can be read from the instances of a class without changing them."""
 
+import ast
 import dis
 import inspect
-import itertools
 import operator
 from collections.abc import Collection, Iterator, Mapping
 from types import MemberDescriptorType
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from gen_tests.model.reader import template
 from gen_tests.sandboxed import providers
-from gen_tests.sandboxed.analysis.project import code_of
+from gen_tests.sandboxed.analysis.project import code_of, definition_of
 from gen_tests.sandboxed.providers.provider import View
 
 STATE_QUERIES = ("done", "is_set", "locked", "qsize")
@@ -67,13 +67,14 @@ def _views(kind: type, is_own: bool) -> Iterator[View]:
 
 def _has_effects(method: Any) -> bool:
     """True if it stores or deletes something, or makes a call and ignores the result."""
-    code = code_of(method)
-    names = [instruction.opname for instruction in dis.get_instructions(code)] if code else []
-    return any(
-        name.startswith(("STORE_ATTR", "STORE_SUBSCR", "DELETE_"))
-        or (name.startswith("CALL") and following == "POP_TOP")
-        for name, following in itertools.pairwise(names)
-    )
+    definition = definition_of(method)  # its bytecode may hold our probes
+    for node in ast.walk(definition) if definition else []:
+        match node:
+            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Expr(value=ast.Call()):
+                return True
+            case ast.Subscript(ctx=ast.Store() | ast.Del()):
+                return True
+    return False
 
 
 def is_public(name: object) -> bool:
