@@ -1,7 +1,9 @@
 #include "engine/finishing/assertions.h"
 
 #include <algorithm>
+#include <set>
 
+#include "engine/naming/words.h"
 #include "engine/search/kills.h"
 
 namespace gen_tests {
@@ -15,9 +17,49 @@ bool is_view_of_owner(const Code& view, const Code& field) {
          view.parts().size() == 2 && view[1] == field[0];
 }
 
+// The words of the texts that the last call is given, as arguments or through a set-up.
+std::set<std::string> given_words(const Catalog& catalog, const Test& test) {
+  std::set<std::string> words;
+  const auto add = [&](const Value& part) {
+    if (part.kind != Kind::Str || part.pinned) return;
+    for (std::string& word : words_of(part.text)) words.insert(std::move(word));
+  };
+  const std::vector<Value>& arguments = test.back().items;
+  for (std::size_t i = catalog.callable_of(test.back()).has_receiver ? 1 : 0; i < arguments.size();
+       ++i)
+    walk(arguments[i], add);
+  for (const Value& statement : test) {
+    if (catalog.callable_of(statement).role == Role::Setup) walk(statement, add);
+  }
+  return words;
+}
+
+// The payload: a part of the result in which the input reappears. That a constructor keeps an
+// argument as it is shows no work.
+std::size_t find_payload(const Catalog& catalog, const Test& test, const std::vector<Fact>& facts,
+                         const std::vector<bool>& is_chosen) {
+  const std::set<std::string> words = given_words(catalog, test);
+  const auto is_given = [&](const Code& part) {
+    const auto is_it = [&](const Value& argument) { return argument.text == part.text(); };
+    if (part.kind() != Syntax::Str || (catalog.is_constructor(catalog.callable_of(test.back())) &&
+                                       std::ranges::any_of(test.back().items, is_it)))
+      return false;
+    return std::ranges::any_of(words_of(part.text()),
+                               [&](auto& word) { return words.contains(word); });
+  };
+  std::size_t first = facts.size();
+  for (std::size_t i = 0; i < facts.size(); ++i) {
+    if (facts[i].kind != FactKind::Main || !facts[i].expected.contains(is_given)) continue;
+    if (is_chosen[i]) return i;
+    first = std::min(first, i);
+  }
+  return first;
+}
+
 }  // namespace
 
-void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on_mutants) {
+void choose_assertions(const Catalog& catalog, Case& test, const Trace& again,
+                       std::span<const Trace> on_mutants) {
   std::vector<Fact> facts = std::exchange(test.trace.facts, {});
   for (Fact& fact : facts) {
     if (contradicts(again, fact)) fact = fact.without_order().value_or(fact);
@@ -42,6 +84,11 @@ void choose_assertions(Case& test, const Trace& again, std::span<const Trace> on
   if (const auto result = std::ranges::find_if(facts, is_result);
       result != facts.end() && std::ranges::any_of(facts, is_sent)) {
     choose(result - facts.begin());
+  }
+  // A view of the whole, such as `str(result)`, comes first and holds the payload already.
+  if (const std::size_t payload = find_payload(catalog, test.test, facts, is_chosen);
+      payload < facts.size() && test.trace.outcome == Outcome::Returned) {
+    choose(payload);
   }
   for (const Trace& mutated : on_mutants) {
     if (ends_differently(test.trace, mutated)) continue;

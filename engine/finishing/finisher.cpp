@@ -11,6 +11,7 @@
 #include "engine/finishing/main_tests.h"
 #include "engine/finishing/naturalizer.h"
 #include "engine/finishing/plausibility.h"
+#include "engine/finishing/redundancy.h"
 #include "engine/finishing/selection.h"
 #include "engine/finishing/shrinker.h"
 #include "engine/finishing/write_up.h"
@@ -21,7 +22,6 @@
 namespace gen_tests {
 namespace {
 
-constexpr std::size_t substitutes_to_try = 10;
 constexpr double share_for_findings = 0.15;  // of the time; as much again if the tests leave it
 constexpr double share_for_inert_mutants = 0.03;
 
@@ -31,10 +31,17 @@ constexpr double shrinking_deadline = 0.58;
 constexpr double splitting_deadline = 0.63;
 constexpr double main_tests_deadline = 0.72;
 constexpr double last_reduction_deadline = 0.76;
-constexpr double naturalizing_deadline = 1;
+constexpr double naturalizing_deadline = 0.92;
+constexpr double tidying_deadline = 1;
+// So that a slow test cannot starve the others, it gets only this many times an even share.
+constexpr double longest_turn = 4;
+
+constexpr std::size_t most_authored_tests = 150;
+constexpr std::size_t most_hosts_for_an_option = 8;
 
 // A test that there was no time to shrink is written only if it is simple as it is.
 constexpr std::uint32_t most_unshrunk_complexity = 90;
+constexpr std::uint32_t most_authored_complexity = 200;
 
 // With more, a test says more about its doubles than about the code.
 constexpr int most_doubles = 6;
@@ -65,48 +72,40 @@ std::uint32_t tangle_of(const Catalog& catalog, const Evaluated& test) {
   return test.cost() - documents + documents / document_discount;
 }
 
-// A test, with its requirements: the goals and the mutants that the suite relies on it for.
-struct KeptTest {
-  Candidate observed;
-  std::vector<int> goals;
-  std::vector<int> mutants;
-  std::optional<Path> path;
-  bool is_main = false;  // it shows the ordinary use of its last callable
-  bool is_shrunk = false;
-};
-
 class Finisher {
  public:
   Finisher(const Catalog& catalog, Runner& runner, bool keeps_all)
-      : catalog_(catalog), runner_(runner), keeps_all_(keeps_all) {}
+      : catalog_(catalog),
+        runner_(runner),
+        keeps_all_(keeps_all),
+        referee_(catalog, runner, suite_),
+        redundancy_(catalog, runner, referee_, suite_) {}
 
   Suite run(const Harvest& harvest) {
     assign_requirements(harvest);
-    drop_redundant(first_reduction_deadline);
-    // The most tangled tests gain the most, so they go first in case time runs out.
-    for (auto kept = suite_.rbegin(); kept != suite_.rend(); ++kept) simplify(*kept);
-    bool was_cut_short = runner_.is_past(shrinking_deadline);
+    add_authored_tests(harvest);
+    redundancy_.drop_redundant(first_reduction_deadline);
+    bool was_cut_short = !in_turns(shrinking_deadline, &Finisher::simplify);
     for (std::size_t i = 0; i < suite_.size(); ++i) {
       while (split(i)) {
       }
     }
     choose_main_tests(harvest);
-    drop_redundant(last_reduction_deadline);
+    redundancy_.drop_redundant(last_reduction_deadline);
     int left_out = keeps_all_ ? 0 : drop_what_is_not_worth_reading();
     for (KeptTest& kept : suite_) show_hidden_effect(kept);
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
-    is_naturalizing_ = true;
-    for (KeptTest& kept : suite_) make_natural(kept);
+    referee_.insist_on_results();
+    was_cut_short |= !in_turns(naturalizing_deadline, &Finisher::make_natural);
     for (std::size_t i = 0, count = suite_.size(); i < count; ++i) add_plainer_main_test(i);
     align_with_main_tests();
-    // Natural values, and the kills that were given up for them, leave some steps idle.
-    for (KeptTest& kept : suite_)
-      trim(catalog_, kept.observed->test, judge_for(kept, naturalizing_deadline));
+    for (KeptTest& kept : suite_) remove_what_is_idle(kept);
+    for (KeptTest& kept : suite_) make_options_matter(kept);
     left_out += keeps_all_ ? 0 : drop_noise();
     std::erase_if(suite_, [](const KeptTest& kept) {
       return !kept.is_main && !kept.path && kept.goals.empty() && kept.mutants.empty();
     });
-    was_cut_short |= runner_.is_past(naturalizing_deadline);
+    redundancy_.rehome(referee_.take_given_up(), tidying_deadline);
     std::vector<Case> cases;
     for (const KeptTest& kept : suite_) {
       Case& test = cases.emplace_back(Case{kept.observed->test, kept.observed->trace});
@@ -147,6 +146,39 @@ class Finisher {
     std::erase_if(suite_, [](const KeptTest& k) { return k.observed->grade() == Grade::Junk; });
   }
 
+  // They start with no requirement, and stay only if they can take over some.
+  void add_authored_tests(const Harvest& harvest) {
+    std::size_t added = 0;
+    for (const Test& seed : harvest.seeds) {
+      for (std::size_t end = 1; end <= seed.size() && added < most_authored_tests; ++end) {
+        if (runner_.is_past(first_reduction_deadline / 2)) return;
+        const Test test(seed.begin(), seed.begin() + static_cast<std::ptrdiff_t>(end));
+        if (catalog_.callable_of(test.back()).role != Role::Target) continue;
+        KeptTest kept{.observed = runner_.observe(test), .is_shrunk = true, .is_authored = true};
+        if (kept.observed->test.size() < end || kept.observed->grade() > Grade::Raises) break;
+        trim_statements(catalog_, test, referee_.of_idleness(kept, first_reduction_deadline));
+        if (tangle_of(catalog_, *kept.observed) > most_authored_complexity) continue;
+        suite_.push_back(std::move(kept));
+        ++added;
+      }
+    }
+  }
+
+  // Gives each test a turn, and then the time that is left to those that needed more. The most
+  // tangled tests gain the most, so they go first. False if time ran out.
+  bool in_turns(double deadline, void (Finisher::*step)(KeptTest&, double)) {
+    std::vector<KeptTest*> unfinished;
+    for (std::size_t left = suite_.size(); left > 0; --left) {
+      const double now = runner_.share_spent();
+      const double turn = (deadline - now) * longest_turn / static_cast<double>(left);
+      const double own_deadline = std::min(deadline, now + turn);
+      (this->*step)(suite_[left - 1], own_deadline);
+      if (runner_.is_past(own_deadline)) unfinished.push_back(&suite_[left - 1]);
+    }
+    for (KeptTest* kept : unfinished) (this->*step)(*kept, deadline);
+    return !runner_.is_past(deadline);
+  }
+
   // A private name or an odd type is a last resort: for a goal, but not for one more mutant. So is
   // a double, where the callable can be tested with no double.
   int drop_what_is_not_worth_reading() {
@@ -179,11 +211,11 @@ class Finisher {
         const Evaluated& test = *kept.observed;
         const bool is_own = test.test.back().callable() == index && test.grade() == Grade::Returns;
         return std::tuple(is_own, is_own && shows_something(test), -count_doubles(test.test),
-                          kept.mutants.size());
+                          kept.is_authored, kept.mutants.size());
       };
       const auto best = std::ranges::max_element(suite_, {}, merit);
       if (best == suite_.end()) return;
-      const auto [is_own, is_telling, doubles, kills] = merit(*best);
+      const auto [is_own, is_telling, doubles, is_authored, kills] = merit(*best);
       if (is_telling || !add_main_test(candidates, entry, !is_own)) best->is_main |= is_own;
     }
   }
@@ -203,119 +235,10 @@ class Finisher {
     return true;
   }
 
-  // An earlier revision is sought from each statement, but any call that shows it will do.
-  int goal_of(int mutant) const {
-    const Mutant& described = catalog_.mutants[mutant];
-    return described.is_revision ? catalog_.goals[described.goal].entry : described.goal;
-  }
-
-  bool is_killed_by(const Evaluated& test, int mutant) {
-    return test.trace.hits(goal_of(mutant)) &&
-           kills(test.trace, runner_.run({&test.test, mutant, true}));
-  }
-
-  template <class Predicate>
-  KeptTest* find_substitute(const KeptTest& leaving, int goal, const Predicate& meets) {
-    std::size_t tried = 0;
-    // Tests of the same callable come first: they are the likeliest to see the same fault.
-    for (const bool wants_same : {true, false}) {
-      for (KeptTest* other : closing_[goal]) {
-        if (other == &leaving || other->observed == nullptr) continue;
-        const Evaluated& test = *other->observed;
-        const bool is_same =
-            test.test.back().callable() == leaving.observed->test.back().callable();
-        if (is_same != wants_same || test.grade() > leaving.observed->grade() ||
-            count_doubles(test.test) > count_doubles(leaving.observed->test)) {
-          continue;
-        }
-        if (meets(test)) return other;
-        if (++tried == substitutes_to_try) return nullptr;
-      }
-    }
-    return nullptr;
-  }
-
-  // Hands requirements to other tests that meet them. True if none is left.
-  bool hand_over(KeptTest& leaving, double deadline) {
-    const Callable& subject = catalog_.callable_of(leaving.observed->test.back());
-    std::vector<std::pair<std::vector<int>*, int>> moves;
-    for (const int goal : leaving.goals) {
-      // Each callable keeps a test of its own, even if others pass through it. A constructor is
-      // shown by the use of what it builds.
-      KeptTest* substitute = find_substitute(leaving, goal, [&](const Evaluated& test) {
-        return goal != subject.entry_goal || catalog_.is_constructor(subject) ||
-               &catalog_.callable_of(test.test.back()) == &subject;
-      });
-      if (substitute == nullptr) return false;
-      moves.emplace_back(&substitute->goals, goal);
-    }
-    for (const int mutant : leaving.mutants) {
-      if (runner_.is_past(deadline)) return false;
-      KeptTest* substitute = find_substitute(leaving, goal_of(mutant), [&](const Evaluated& test) {
-        return is_killed_by(test, mutant);
-      });
-      if (substitute == nullptr) return false;
-      moves.emplace_back(&substitute->mutants, mutant);
-    }
-    for (const auto& [requirements, requirement] : moves) requirements->push_back(requirement);
-    return true;
-  }
-
-  void drop_redundant(double deadline) {
-    std::ranges::stable_sort(suite_, [](const KeptTest& a, const KeptTest& b) {
-      return is_better(*a.observed, *b.observed);
-    });
-    closing_.assign(catalog_.goals.size(), {});
-    for (KeptTest& kept : suite_) {
-      for (const Reach& reach : kept.observed->trace.reached) {
-        if (kept.observed->closes(reach)) closing_[reach.goal].push_back(&kept);
-      }
-    }
-    for (auto kept = suite_.rbegin(); kept != suite_.rend(); ++kept) {
-      if (!kept->is_main && hand_over(*kept, deadline)) kept->observed = nullptr;
-    }
-    std::erase_if(suite_, [](const KeptTest& kept) { return kept.observed == nullptr; });
-  }
-
-  bool meets_requirements(KeptTest& kept, const Test& test, Trace trace) {
-    const Evaluated quick(test, std::move(trace));
-    const auto closes = [&](int goal) { return quick.closes(goal); };
-    const auto reaches = [&](int mutant) { return closes(goal_of(mutant)); };
-    if (quick.test.size() < test.size() || quick.grade() > kept.observed->grade() ||
-        !std::ranges::all_of(kept.goals, closes) || !std::ranges::all_of(kept.mutants, reaches)) {
-      return false;
-    }
-    if (kept.is_main && test.back().callable() != kept.observed->test.back().callable())
-      return false;
-    if (kept.path && (!takes(catalog_, quick, *kept.path) || is_kept(test))) return false;
-    const Candidate observed = runner_.observe(test);
-    if (observed->grade() != quick.grade()) return false;
-    if (shows_something(*kept.observed) && !shows_something(*observed) &&
-        (kept.is_main || is_naturalizing_))
-      return false;
-    for (int& mutant : kept.mutants) {
-      if (is_killed_by(*observed, mutant)) continue;
-      std::swap(mutant, kept.mutants.front());  // it will likely reject the next version too
-      return false;
-    }
-    kept.observed = observed;
-    return true;
-  }
-
-  Judge judge_for(KeptTest& kept, double deadline) {
-    return [this, &kept, deadline](const std::vector<Test>& versions) {
-      if (runner_.is_past(deadline)) return versions.size();
-      std::vector<Trace> traces = runner_.run_all(versions);
-      for (std::size_t i = 0; i < versions.size() && !runner_.is_past(deadline); ++i) {
-        if (meets_requirements(kept, versions[i], std::move(traces[i]))) return i;
-      }
-      return versions.size();
-    };
-  }
-
-  void simplify(KeptTest& kept, double deadline = shrinking_deadline) {
-    if (runner_.is_past(deadline)) return;
-    shrink(catalog_, kept.observed->test, judge_for(kept, deadline));
+  void simplify(KeptTest& kept, double deadline) {
+    if (kept.is_authored || runner_.is_past(deadline)) return;
+    referee_.edit_quickly(
+        kept, [&] { shrink(catalog_, kept.observed->test, referee_.strict(kept, deadline)); });
     // One that was interrupted may be as tangled as before, which only a goal is worth.
     kept.is_shrunk = !runner_.is_past(deadline) || !kept.goals.empty();
   }
@@ -331,35 +254,73 @@ class Finisher {
       const Candidate observed = runner_.observe(test);
       const bool has_answer =
           std::ranges::count(observed->trace.facts, FactKind::Main, &Fact::kind) > 0;
-      if (has_answer && meets_requirements(kept, test, observed->trace)) return;
+      if (has_answer && referee_.replace(kept, test, observed->trace)) return;
     }
   }
 
-  void make_natural(KeptTest& kept) {
-    if (runner_.is_past(naturalizing_deadline)) return;
-    const Judge judge = judge_for(kept, naturalizing_deadline);
-    if (kept.is_main) fill_lists(catalog_, kept.observed->test, judge);
-    // A plausible value is worth more than a mutant that only an implausible one kills.
-    const Judge lenient = [&](const std::vector<Test>& versions) {
-      std::vector<int> mutants = std::exchange(kept.mutants, {});
-      const std::size_t accepted = judge(versions);
-      if (accepted < versions.size())
-        std::erase_if(mutants, [&](int mutant) { return !is_killed_by(*kept.observed, mutant); });
-      kept.mutants = std::move(mutants);
-      return accepted;
-    };
-    naturalize(catalog_, kept.observed->test, judge, keeps_all_ ? judge : lenient);
+  // A test that reads well is worth more than a mutant that only an odd one kills.
+  Judge lenient_judge(KeptTest& kept, double deadline) {
+    return keeps_all_ ? referee_.strict(kept, deadline) : referee_.lenient(kept, deadline);
+  }
+
+  void make_natural(KeptTest& kept, double deadline) {
+    if (kept.is_authored || runner_.is_past(deadline)) return;
+    referee_.edit_quickly(kept, [&] {
+      const Judge judge = referee_.strict(kept, deadline);
+      if (kept.is_main) fill_lists(catalog_, kept.observed->test, judge);
+      naturalize(catalog_, kept.observed->test, judge, lenient_judge(kept, deadline));
+    });
+  }
+
+  // Natural values leave some steps idle, and others are there only to run into a mutant.
+  void remove_what_is_idle(KeptTest& kept) {
+    if (!kept.is_authored)
+      trim(catalog_, kept.observed->test, referee_.strict(kept, tidying_deadline));
+    if (!keeps_all_ && !kept.is_authored)
+      trim(catalog_, kept.observed->test, referee_.of_idleness(kept, tidying_deadline));
+  }
+
+  // An option that takes a branch may still change nothing for this input. It is then shown on the
+  // input of a sibling, for which it does.
+  void make_options_matter(KeptTest& kept) {
+    const Candidate own = kept.observed;
+    const int callable = own->test.back().callable();
+    if (kept.is_main || kept.is_authored || own->grade() != Grade::Returns) return;
+    for (std::size_t i = 0; i < own->test.back().items.size(); ++i) {
+      const Value& option = own->test.back().items[i];
+      if (!catalog_.callables[callable].parameters[i].optional || option.kind == Kind::Omitted ||
+          has_references(option) || runner_.is_past(tidying_deadline))
+        continue;
+      Test without = own->test;
+      without.back().items[i].assign_contents({});
+      if (!shows_the_same(own->trace, runner_.observe(without)->trace)) continue;
+      std::vector<Test> versions;
+      std::size_t tried = 0;
+      for (const KeptTest& host : suite_) {
+        const Value& call = host.observed->test.back();
+        if (call.callable() != callable || call.items[i].kind != Kind::Omitted ||
+            host.observed->grade() != Grade::Returns || tried++ >= most_hosts_for_an_option)
+          continue;
+        Test version = host.observed->test;
+        version.back().items[i] = option;
+        if (!shows_the_same(host.observed->trace, runner_.observe(version)->trace))
+          versions.push_back(std::move(version));
+      }
+      if (lenient_judge(kept, tidying_deadline)(versions) < versions.size()) return;
+    }
   }
 
   // A main test may owe an odd text to the mutants that it kills. It then stays as an edge case.
   void add_plainer_main_test(std::size_t index) {
     const Candidate odd = suite_[index].observed;
-    if (!suite_[index].is_main || !shows_something(*odd) || !has_made_up_text(catalog_, odd->test))
+    if (!suite_[index].is_main || suite_[index].is_authored || !shows_something(*odd) ||
+        !has_made_up_text(catalog_, odd->test))
       return;
     const int entry = catalog_.callable_of(odd->test.back()).entry_goal;
     KeptTest plain{.observed = odd, .goals = {entry}, .is_main = true};
-    make_natural(plain);
-    if (has_made_up_text(catalog_, plain.observed->test) || is_kept(plain.observed->test)) return;
+    make_natural(plain, tidying_deadline);
+    if (has_made_up_text(catalog_, plain.observed->test) || referee_.is_kept(plain.observed->test))
+      return;
     suite_[index].is_main = false;
     std::erase(suite_[index].goals, entry);
     suite_.push_back(std::move(plain));
@@ -368,7 +329,7 @@ class Finisher {
   // Noise is worth reading for a goal, but not for one more mutant.
   int drop_noise() {
     return static_cast<int>(std::erase_if(suite_, [&](const KeptTest& kept) {
-      return !kept.is_main && !kept.path && kept.goals.empty() &&
+      return !kept.is_main && !kept.is_authored && !kept.path && kept.goals.empty() &&
              has_noise(catalog_, kept.observed->test);
     }));
   }
@@ -383,8 +344,8 @@ class Finisher {
     }
     for (KeptTest& kept : suite_) {
       const KeptTest* model = models[kept.observed->test.back().callable()];
-      if (model != nullptr && model != &kept)
-        align(kept.observed->test, model->observed->test, judge_for(kept, naturalizing_deadline));
+      if (model != nullptr && model != &kept && !kept.is_authored)
+        align(kept.observed->test, model->observed->test, referee_.strict(kept, tidying_deadline));
     }
   }
 
@@ -414,8 +375,8 @@ class Finisher {
       part->goals.push_back(goal);
     }
     for (const int mutant : whole.mutants) {
-      const auto part =
-          first_part_that([&](const Evaluated& test) { return is_killed_by(test, mutant); });
+      const auto part = first_part_that(
+          [&](const Evaluated& test) { return referee_.is_killed_by(test, mutant); });
       if (part == parts.end()) return false;
       part->mutants.push_back(mutant);
     }
@@ -427,6 +388,7 @@ class Finisher {
   bool split(std::size_t index) {
     const KeptTest whole = suite_[index];
     const Test& test = whole.observed->test;
+    if (whole.is_authored) return false;
     for (std::size_t at = test.size() - 1; at-- > 0 && !runner_.is_past(splitting_deadline);) {
       std::optional<Parts> parts = parts_at(test, at);
       if (!parts || !divide_requirements(whole, *parts)) continue;
@@ -440,17 +402,11 @@ class Finisher {
     return false;
   }
 
-  bool is_kept(const Test& test) const {
-    const std::uint64_t wanted = digest(test);
-    return std::ranges::any_of(
-        suite_, [&](const KeptTest& k) { return digest(k.observed->test) == wanted; });
-  }
-
   void fill_path(const Path& path, const PathTests& found) {
     auto count = std::ranges::count_if(
         suite_, [&](const KeptTest& kept) { return takes(catalog_, *kept.observed, path); });
     for (const Candidate& test : found.tests) {
-      if (count >= found.quota || runner_.is_past(1) || is_kept(test->test)) continue;
+      if (count >= found.quota || runner_.is_past(1) || referee_.is_kept(test->test)) continue;
       KeptTest kept{.observed = runner_.observe(test->test), .path = path};
       if (!takes(catalog_, *kept.observed, path)) continue;
       simplify(kept, naturalizing_deadline);
@@ -462,9 +418,9 @@ class Finisher {
   const Catalog& catalog_;
   Runner& runner_;
   bool keeps_all_;
-  bool is_naturalizing_ = false;
-  std::vector<KeptTest> suite_;                  // best first
-  std::vector<std::vector<KeptTest*>> closing_;  // by goal, while redundant tests are dropped
+  std::vector<KeptTest> suite_;  // best first
+  Referee referee_;
+  Redundancy redundancy_;
 };
 
 std::vector<int> find_never_infected(const Catalog& catalog, const Harvest& harvest,

@@ -123,6 +123,17 @@ void offer_usual_texts(Catalog& catalog) {
   }
 }
 
+std::string meaning_of(const std::string& name, const Slot& slot) {
+  const auto is_telling = [](const std::string& word) {
+    return !is_vague(word) &&
+           (!look_up(texts, word).empty() || means_number(word) || means_flag(word));
+  };
+  const auto alias = std::ranges::find_if(slot.aliases, is_telling);
+  return is_telling(name) || !look_up(numbers, name).empty() || alias == slot.aliases.end()
+             ? name
+             : *alias;
+}
+
 bool is_vague(const std::string& name) {
   static const std::vector<std::string> vague =
       words_of("value val s string text input data obj x");

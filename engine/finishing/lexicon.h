@@ -23,4 +23,7 @@ bool means_text(const std::string& name);
 bool means_number(const std::string& name);
 bool means_flag(const std::string& name);
 
+// `name`, unless it says nothing of the value and an alias does, as a `term` that becomes a `url`.
+std::string meaning_of(const std::string& name, const Slot& slot);
+
 }  // namespace gen_tests

@@ -1,7 +1,9 @@
 #include "engine/finishing/naturalizer.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -19,6 +21,7 @@ constexpr std::size_t longest_example = 80;
 constexpr std::size_t most_text_edits = 12;
 constexpr std::size_t ordinary_length = 3;
 constexpr std::size_t most_nodes_to_copy = 4;
+constexpr double largest_rounded = 1e15;
 constexpr std::int64_t recent_year = 2024;
 constexpr std::int64_t last_year = 9999;
 constexpr std::int64_t leap_cycle = 4;
@@ -54,6 +57,7 @@ void list_places(const Catalog& catalog, Value& parent, const std::string& meani
     } else if (parent.kind == Kind::Dict) {
       own = i % 2 == 0 ? "key" : parent.items[i - 1].text;
     }
+    if (item.slot != no_index) own = meaning_of(own, catalog.slots[item.slot]);
     const std::size_t first = places.size();
     places.push_back({&item, own});
     list_places(catalog, item, own, places);
@@ -84,6 +88,24 @@ std::string capitalized(std::string text) {
   return text;
 }
 
+// A value that was made for this slot brings its shape along.
+void assign(Value& place, const Value& other) {
+  if (other.slot == no_index || other.slot != place.slot) return place.assign_contents(other);
+  place = other;
+}
+
+// To one, two and three significant digits.
+std::vector<double> roundings_of(double number) {
+  std::vector<double> rounded;
+  if (number == 0 || !std::isfinite(number) || std::abs(number) > largest_rounded) return rounded;
+  for (int digits = 1; digits <= 3; ++digits) {
+    std::array<char, 32> text{};
+    std::to_chars(text.begin(), text.end(), number, std::chars_format::general, digits);
+    std::from_chars(text.begin(), text.end(), rounded.emplace_back());
+  }
+  return rounded;
+}
+
 class Naturalizer {
  public:
   Naturalizer(const Catalog& catalog, Test test, const Judge& judge)
@@ -95,7 +117,8 @@ class Naturalizer {
     for (std::size_t at = 0; at < places().size(); ++at) {
       unify_elements(at, lenient);
       improve(at);
-      if (const Place place = places()[at]; is_implausible(*place.value, place.meaning)) {
+      if (const Place place = places()[at];
+          is_implausible(*place.value, place.meaning) || is_out_of_place(catalog_, *place.value)) {
         const Judge* strict = std::exchange(judge_, &lenient);
         improve(at);
         judge_ = strict;
@@ -214,7 +237,7 @@ class Naturalizer {
       const std::vector<Place> all = places_of(catalog_, version);
       for (std::size_t i = 0; i < all.size(); ++i) {
         if (i == at || (with_equals && same_contents(*all[i].value, old)))
-          all[i].value->assign_contents(other);
+          assign(*all[i].value, other);
         if (i == at && !with_equals) break;  // the places inside it are gone
       }
       // A key that now repeats another would shift the places.
@@ -278,6 +301,10 @@ class Naturalizer {
                                       : Value::of_float(sign * number));
         }
       }
+      for (const double number :
+           is_ragged(value) ? roundings_of(value.number()) : std::vector<double>())
+        add(value.kind == Kind::Int ? Value::of_int(std::llround(number))
+                                    : Value::of_float(number));
       return found;
     }
     const std::size_t examples = found.size();

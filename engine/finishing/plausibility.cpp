@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/finishing/lexicon.h"
+#include "engine/finishing/substitutes.h"
 
 namespace gen_tests {
 namespace {
@@ -67,7 +68,8 @@ bool has_noise(const Catalog& catalog, const Test& test) {
   for (const Value& statement : test) {
     walk(statement, [&](const Value& part) {
       is_found = is_found ||
-                 (part.kind == Kind::Str && is_jumbled(part.text) && is_made_up(catalog, part));
+                 (part.kind == Kind::Str && is_jumbled(part.text) && is_made_up(catalog, part)) ||
+                 is_out_of_place(catalog, part);
     });
   }
   return is_found;

@@ -17,6 +17,7 @@ class Runner {
   bool is_past(double share) const {
     return executor_.is_hurried || watch_.seconds() > share * seconds_;
   }
+  double share_spent() const { return watch_.seconds() / seconds_; }
   double seconds_left() const { return is_past(1) ? 0 : seconds_ - watch_.seconds(); }
   void refresh() { executor_.refresh(); }
   void want(std::span<const std::uint8_t> goals) { executor_.want(goals); }

@@ -212,14 +212,25 @@ bool simplify_node(const Catalog& catalog, Test& test, std::size_t index, const 
 
 }  // namespace
 
-Test trim(const Catalog& catalog, Test test, const Judge& judge) {
+Test trim_statements(const Catalog& catalog, Test test, const Judge& judge) {
   while (drop_a_statement(catalog, test, judge)) {
   }
+  return test;
+}
+
+Test trim(const Catalog& catalog, Test test, const Judge& judge) {
+  test = trim_statements(catalog, std::move(test), judge);
   for (std::size_t index = 0; index < nodes_of(catalog, test).size(); ++index) {
     Test version = test;
     const Node node = nodes_of(catalog, version)[index];
-    if (!node.is_optional) continue;
-    node.value->assign_contents({});
+    // Shrinking leaves the last answer, since it takes an empty collection for a complex one.
+    if (catalog.is_answers(*node.value) && node.value->length() == 1) {
+      node.value->items.clear();
+    } else if (node.is_optional) {
+      node.value->assign_contents({});
+    } else {
+      continue;
+    }
     for (Value& statement : version) tidy(statement);
     take_first(test, {version}, judge);
   }

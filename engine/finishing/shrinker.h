@@ -14,7 +14,9 @@ using Judge = std::function<std::size_t(const std::vector<Test>&)>;
 // step lowers the test's complexity, so this ends.
 Test shrink(const Catalog& catalog, Test test, const Judge& judge);
 
-// Only removes the statements and optional arguments that are idle. The values stay as they are.
+Test trim_statements(const Catalog& catalog, Test test, const Judge& judge);
+// Only removes what is idle: statements, optional arguments and the answers of doubles. The values
+// stay as they are.
 Test trim(const Catalog& catalog, Test test, const Judge& judge);
 
 }  // namespace gen_tests

@@ -1,6 +1,7 @@
 #include "engine/finishing/substitutes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "engine/finishing/lexicon.h"
@@ -10,6 +11,9 @@ namespace {
 
 constexpr int earliest_year = 1900;
 constexpr int latest_year = 2100;
+constexpr std::int64_t smallest_ragged = 100'000;
+constexpr int deepest_typical = 2;
+constexpr std::size_t typical_length = 2;
 
 bool is_constant(const Callable& recipe, Syntax kind) {
   return recipe.form == Form::Expression && recipe.parameters.empty() &&
@@ -29,13 +33,50 @@ std::vector<Value> lambdas_of(const Catalog& catalog, const Slot& slot) {
   return lambdas;
 }
 
+const Shape* likeliest_shape(const Slot& slot) {
+  const auto found = std::ranges::min_element(
+      slot.shapes, {}, [](const Shape& shape) { return std::pair(shape.fit, -shape.weight); });
+  return found == slot.shapes.end() ? nullptr : &*found;
+}
+
+// Plain data of the likeliest shape, with the `nth` of the usual values. Nothing for an object.
+std::optional<Value> typical(const Catalog& catalog, int slot, const std::string& name,
+                             std::size_t nth = 0, int depth = 0) {
+  const Shape* shape = likeliest_shape(catalog.slots[slot]);
+  if (shape == nullptr || depth > deepest_typical) return std::nullopt;
+  const std::string meaning = meaning_of(name, catalog.slots[slot]);
+  const bool is_open = shape->kind == ShapeKind::Int && shape->fit != Fit::Declared;
+  Value made;
+  if (shape->kind == ShapeKind::Str || (is_open && means_text(meaning) && !means_number(meaning))) {
+    made = Value::of_text(texts_for(meaning)[nth]);
+  } else if (shape->kind == ShapeKind::Int) {
+    made = Value::of_int(std::llround(numbers_for(meaning, true)[nth]));
+  } else if (shape->kind == ShapeKind::List || shape->kind == ShapeKind::Dict) {
+    const bool is_list = shape->kind == ShapeKind::List;
+    made = Value::of(is_list ? Kind::List : Kind::Dict);
+    for (std::size_t i = 0; i < (is_list ? typical_length : 1); ++i) {
+      for (std::size_t child = 0; child < shape->children.size(); ++child) {
+        const std::string own = !is_list && child == 0 ? "key" : meaning;
+        const auto item = typical(catalog, shape->children[child], own, i, depth + 1);
+        if (!item) return std::nullopt;
+        made.items.push_back(*item);
+      }
+    }
+  } else {
+    return std::nullopt;
+  }
+  made.slot = slot;
+  made.shape = static_cast<std::int16_t>(shape - catalog.slots[slot].shapes.data());
+  made.fit = shape->fit;
+  return made;
+}
+
 // A flag or `None` that the use of the parameter does not call for, or a number where it wants a
 // flag.
 std::vector<Value> of_likeliest_kind(const Slot& slot, const Value& value,
                                      const std::string& meaning) {
-  const auto likeliest = std::ranges::min_element(
-      slot.shapes, {}, [](const Shape& shape) { return std::pair(shape.fit, -shape.weight); });
-  if (likeliest == slot.shapes.end()) return {};
+  const Shape* likeliest = likeliest_shape(slot);
+  if (likeliest == nullptr) return {};
   if (likeliest->kind == ShapeKind::Bool) {
     return value.kind == Kind::Bool ? std::vector<Value>()
                                     : std::vector{Value::of_bool(true), Value::of_bool(false)};
@@ -99,9 +140,13 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
     return is_repeated && !has_references(origin) ? std::vector{origin} : std::vector<Value>();
   }
   const bool is_scalar = value.kind >= Kind::None && value.kind <= Kind::Bytes;
-  if (!is_scalar || value.fit == Fit::Declared) return {};
-  if (means_flag(meaning) && value.kind != Kind::Bool)
+  if (value.fit == Fit::Declared) return {};
+  if (means_flag(meaning) && value.kind != Kind::Bool && !catalog.is_answers(value))
     return {Value::of_bool(true), Value::of_bool(false)};
+  if (value.kind > Kind::Bool && is_out_of_place(catalog, value)) {
+    if (std::optional<Value> usual = typical(catalog, value.slot, meaning)) return {*usual};
+  }
+  if (!is_scalar) return {};
   if (means_number(meaning) && value.kind != Kind::Int) {
     const bool is_whole = value.kind == Kind::Float && std::abs(value.real) < 1e9 &&
                           value.real == std::trunc(value.real);
@@ -117,6 +162,33 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
                                 : of_likeliest_kind(catalog.slots[value.slot], value, meaning);
 }
 
+bool is_out_of_place(const Catalog& catalog, const Value& value) {
+  const Shape* own = catalog.shape_of(value);
+  if (own == nullptr || value.fit == Fit::Declared || value.kind <= Kind::Bool ||
+      value.kind > Kind::Dict)
+    return false;
+  const Slot& slot = catalog.slots[value.slot];
+  const Shape& likeliest = *likeliest_shape(slot);
+  const auto is_it = [&](const Value& known) { return same_contents(known, value); };
+  const bool is_alike =
+      own->kind == likeliest.kind || own->kind >= ShapeKind::Row ||
+      (value.is_number() && likeliest.kind == ShapeKind::Int && likeliest.fit <= Fit::Likely);
+  return !is_alike && std::ranges::none_of(slot.constants, is_it) &&
+         (own->fit > likeliest.fit || 3 * own->weight < likeliest.weight);
+}
+
+bool is_ragged(const Value& value) {
+  if (value.kind == Kind::Float)
+    return std::isfinite(value.real) && value.real * 1e6 != std::round(value.real * 1e6);
+  if (value.kind != Kind::Int || std::abs(value.number()) < smallest_ragged) return false;
+  // Powers of two and ten are limits, and so are their neighbours.
+  return std::ranges::none_of(std::array{-1.0, 0.0, 1.0}, [&](double step) {
+    const double near = std::abs(value.number()) + step;
+    int exponent = 0;
+    return std::fmod(near, 100) == 0 || std::frexp(near, &exponent) == 0.5;
+  });
+}
+
 bool is_implausible(const Value& value, const std::string& meaning) {
   const auto is_control = [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; };
   const bool is_guessed = value.fit != Fit::Declared && (value.is_text() || value.is_number());
@@ -127,10 +199,8 @@ bool is_implausible(const Value& value, const std::string& meaning) {
   }
   if (value.kind == Kind::Str) return std::ranges::any_of(value.text, is_control);
   if (value.kind == Kind::Bool) return value.fit != Fit::Declared && means_number(meaning);
-  if (value.kind == Kind::Float)
-    return std::isfinite(value.real) && value.real * 1e6 != std::round(value.real * 1e6);
-  return value.kind == Kind::Int && meaning == "year" &&
-         (value.integer < earliest_year || value.integer > latest_year);
+  return is_ragged(value) || (value.kind == Kind::Int && meaning == "year" &&
+                              (value.integer < earliest_year || value.integer > latest_year));
 }
 
 }  // namespace gen_tests

@@ -12,4 +12,10 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
 // True for what no caller would pass, even if it works: a flag for a number, the year 15, noise.
 bool is_implausible(const Value& value, const std::string& meaning);
 
+// True for a kind of value that works, where the use of the parameter calls for another.
+bool is_out_of_place(const Catalog& catalog, const Value& value);
+
+// True for a number with more digits than anybody would type.
+bool is_ragged(const Value& value);
+
 }  // namespace gen_tests

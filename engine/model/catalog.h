@@ -49,8 +49,9 @@ struct Shape {
 // A place where a value is needed: a parameter, or an element inside one.
 struct Slot {
   std::vector<Shape> shapes;
-  std::vector<Value> constants;  // what the code compares this value with, or passes for it
-  std::vector<Value> examples;   // those of them that people wrote in docs, calls and tests
+  std::vector<Value> constants;      // what the code compares this value with, or passes for it
+  std::vector<Value> examples;       // those of them that people wrote in docs, calls and tests
+  std::vector<std::string> aliases;  // the variables and parameters that the value goes on to
 };
 
 enum class Passing : std::uint8_t { Positional, Either, Keyword, Star, DoubleStar };

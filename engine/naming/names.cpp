@@ -25,7 +25,7 @@ struct Description {
 Description describe(const Catalog& catalog, const Rows& rows) {
   const auto of_case = [&](const Case& test) {
     std::vector<Circumstance> found = circumstances(catalog, test.test);
-    for (std::string& phrase : effect_phrases(test)) found.push_back({std::move(phrase), false});
+    for (std::string& phrase : effect_phrases(test)) found.push_back({std::move(phrase)});
     return Description{"test_" + subject_words(catalog, test), outcome_phrase(catalog, test),
                        std::move(found), test.trace.outcome == Outcome::Raised};
   };
@@ -45,10 +45,24 @@ std::vector<std::string> candidates(const Description& own, const Description& m
   std::vector<std::string> special;
   std::vector<std::string> ordinary;
   std::vector<std::string> shared;
-  for (const auto& [phrase, is_special] : own.circumstances) {
+  std::vector<std::string> faint;
+  for (const Circumstance& found : own.circumstances) {
+    const std::string& phrase = found.phrase;
     const auto has_it = [&](const Description* sibling) { return sibling->has(phrase); };
     const bool is_shared = &own == &main ? std::ranges::all_of(siblings, has_it) : has_it(&main);
-    (is_shared ? shared : is_special ? special : ordinary).push_back(phrase);
+    const bool is_faint = found.weight == Circumstance::Weight::Faint;
+    (is_shared            ? shared
+     : found.is_special() ? special
+     : is_faint           ? faint
+                          : ordinary)
+        .push_back(phrase);
+  }
+  // What no sibling has is the likeliest to be why this test is there.
+  for (std::vector<std::string>* phrases : {&special, &ordinary, &faint}) {
+    std::ranges::stable_sort(*phrases, {}, [&](const std::string& phrase) {
+      return std::ranges::any_of(siblings,
+                                 [&](const Description* other) { return other->has(phrase); });
+    });
   }
   const bool is_told_by_outcome = own.raises || (!siblings.empty() && !own.outcome.empty());
   const std::string stem = joined({own.subject, is_told_by_outcome ? own.outcome : ""});
@@ -59,6 +73,8 @@ std::vector<std::string> candidates(const Description& own, const Description& m
   special.insert(special.end(), ordinary.begin(), ordinary.end());
   for (const std::string& phrase : special) names.push_back(joined({stem, phrase}));
   names.push_back(stem);
+  for (const std::string& phrase : faint) names.push_back(joined({stem, phrase}));
+  special.insert(special.end(), faint.begin(), faint.end());
   for (const std::string& phrase : shared) names.push_back(joined({stem, phrase}));
   special.insert(special.end(), shared.begin(), shared.end());
   for (const std::string& first : special) {

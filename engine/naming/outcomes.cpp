@@ -20,6 +20,10 @@ std::string error_words(const Code& raises) {
     const std::size_t end = std::min(
         {message.find(": "), message.find("\\. "), message.find("; "), message.find(" \\(")});
     std::string clause = message.substr(0, end);
+    // Of a long one, what follows the value says what is wrong with it.
+    const std::size_t gap = clause.rfind(".*");
+    if (gap != std::string::npos && words_of(clause).size() > most_message_words)
+      clause.erase(0, gap);
     std::erase(clause, '\'');
     words = words_of(lower_case(clause));
     std::erase_if(words, [](const std::string& word) {
@@ -34,7 +38,7 @@ std::string error_words(const Code& raises) {
         "in", "for", "not",  "got",  "received", "but",   "that", "by",
         "as", "on",  "must", "with", "at",       "least", "most", "from"};
     const bool is_whole = words.size() <= most_message_words &&
-                          clause.find_first_of("0123456789<>=") == std::string::npos;
+                          clause.find_first_of("0123456789<>=`") == std::string::npos;
     if (!words.empty() && (words[0] == "is" || words[0] == "was")) words.erase(words.begin());
     if (!is_whole || words.size() < 2 || dangling.contains(words.back())) words.clear();
   }
@@ -49,6 +53,7 @@ std::string refusal_phrase(const Callable& callable, const Value& call, const Co
         raises[1].is_name("ValueError"))
       return "rejects_unknown_" + bare(callable.parameters[i].name);
   }
+  if (raises[1].is_name("NotImplementedError")) return "is_not_implemented";
   const bool is_parameter = std::ranges::count(callable.parameters, match, &Parameter::name) > 0;
   return is_parameter ? "rejects_invalid_" + bare(match) : "raises_" + error_words(raises);
 }

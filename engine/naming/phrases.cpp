@@ -13,6 +13,7 @@ namespace gen_tests {
 namespace {
 
 constexpr std::size_t longest_word = 14;
+constexpr std::size_t longest_marker = 30;
 constexpr std::size_t long_text = 60;
 constexpr double large_number = 1000;
 
@@ -39,6 +40,8 @@ std::vector<std::string> signs_in(const std::string& text) {
   return found;
 }
 
+using Weight = Circumstance::Weight;
+
 class Observer {
  public:
   Observer(const Catalog& catalog, const Test& test) : catalog_(catalog), test_(test) {}
@@ -55,13 +58,17 @@ class Observer {
           of_answers(part);
       });
     }
-    std::ranges::stable_partition(found_, &Circumstance::is_special);
+    std::ranges::stable_sort(found_, {}, &Circumstance::weight);
     return std::move(found_);
   }
 
  private:
-  void special(std::string phrase) { found_.push_back({std::move(phrase), true}); }
-  void ordinary(std::string phrase) { found_.push_back({std::move(phrase), false}); }
+  void add(std::string phrase, bool is_special) {
+    found_.push_back({std::move(phrase), is_special ? Weight::Special : Weight::Ordinary});
+  }
+  void special(std::string phrase) { add(std::move(phrase), true); }
+  void ordinary(std::string phrase) { add(std::move(phrase), false); }
+  void faint(std::string phrase) { found_.push_back({std::move(phrase), Weight::Faint}); }
 
   const Value& origin(const Value& value) const {
     return value.kind == Kind::Ref ? test_[value.statement()] : value;
@@ -83,11 +90,10 @@ class Observer {
       } else {
         of_value(name, origin(value));
       }
-      const auto is_special = [](const Circumstance& found) { return found.is_special; };
+      const auto is_special = [](const Circumstance& found) { return found.is_special(); };
       const bool is_said = std::any_of(found_.begin() + static_cast<std::ptrdiff_t>(before),
                                        found_.end(), is_special);
-      if (parameter.optional && value.kind != Kind::Bool)
-        found_.push_back({"with_" + name, !is_said});
+      if (parameter.optional && value.kind != Kind::Bool) add("with_" + name, !is_said);
     }
   }
 
@@ -95,8 +101,11 @@ class Observer {
     const std::vector<Value>& table = call.items[0].items;
     for (std::size_t i = 0; i < table.size(); i += 2) {
       const std::string& path = table[i].text;
-      const std::string name =
-          bare(member_at(path).value_or(catalog_.callable_of(call).action_words));
+      const Callable& made = catalog_.callable_of(call);
+      std::string name = bare(member_at(path).value_or(made.action_words));
+      // Of an accessor, it is the object that says what is asked for.
+      if (name == "get" || name == "read" || name == "value")
+        name = bare(made.variable.empty() ? name : made.variable);
       const Value& answer = origin(table[i + 1]);
       if (is_side_effect(path)) {
         of_side_effect(name, answer);
@@ -163,24 +172,29 @@ class Observer {
     of_items(name, value);
     for (const Value& item : value.items) {
       if (item.kind == Kind::None) return special("with_none_in_" + name);
-      if (value.kind != Kind::Dict && item.is_collection()) return ordinary("with_nested_" + name);
+      if (value.kind != Kind::Dict && item.is_collection()) return faint("with_nested_" + name);
     }
-    ordinary(value.length() == 1 ? "with_one_item_in_" + name : "with_several_items_in_" + name);
+    faint(value.length() == 1 ? "with_one_item_in_" + name : "with_several_items_in_" + name);
   }
 
   void of_items(const std::string& name, const Value& collection) {
     if (collection.kind == Kind::Dict) return;
     std::set<std::string> traits;
+    bool has_duplicates = false;
     for (const Value& item : collection.items) {
       const auto is_equal = [&](const Value& other) { return same_contents(item, other); };
-      if (item.kind != Kind::Call && std::ranges::count_if(collection.items, is_equal) > 1)
-        traits.insert("duplicates");
+      has_duplicates |=
+          item.kind != Kind::Call && std::ranges::count_if(collection.items, is_equal) > 1;
+      const auto is_zero = [](const Value& part) { return part.is_number() && part.number() == 0; };
+      if (item.is_collection() && item.length() > 1 && std::ranges::all_of(item.items, is_zero))
+        traits.insert("row_of_zeros");
       if (item.is_number() && item.number() <= 0)
         traits.insert(item.number() == 0 ? "zero" : "negative_number");
       if ((item.is_text() || item.is_collection()) && item.length() == 0)
         traits.insert("empty_item");
     }
     for (const std::string& trait : traits) ordinary("with_" + trait + "_in_" + name);
+    if (has_duplicates) faint("with_duplicates_in_" + name);
   }
 
   void of_number(const std::string& name, const Value& value) {
@@ -190,7 +204,7 @@ class Observer {
     if (number <= 0) return special((number == 0 ? "with_zero_" : "with_negative_") + name);
     if (is_elsewhere(value)) ordinary("with_existing_" + name);
     if (number >= large_number) ordinary("with_large_" + name);
-    if (value.kind == Kind::Float) ordinary("with_float_" + name);
+    if (value.kind == Kind::Float) faint("with_float_" + name);
     if (number == 1) ordinary("with_" + name + "_of_one");
   }
 
@@ -208,8 +222,8 @@ class Observer {
     for (const std::string& word : words_of(lower_case(text))) {
       if (is_keyword(word)) ordinary("with_" + word + "_in_" + name);
     }
-    for (const std::string& sign : signs_in(text)) ordinary("with_" + sign + "_in_" + name);
-    if (text.size() > long_text) ordinary("with_long_" + name);
+    for (const std::string& sign : signs_in(text)) faint("with_" + sign + "_in_" + name);
+    if (text.size() > long_text) faint("with_long_" + name);
     if (value.kind == Kind::Bytes) ordinary("with_" + name + "_as_bytes");
   }
 
@@ -236,7 +250,7 @@ class Observer {
         if (is_constant(entry)) special("with_" + key + "_" + joined(words_of(entry.text)));
         if (entry.is_number() && entry.number() <= 0) of_number(key, entry);
         const bool is_off = entry.kind <= Kind::Bool && entry.integer == 0;
-        found_.push_back({(is_off ? "without_" : "with_") + key, entry.kind <= Kind::Bool});
+        add((is_off ? "without_" : "with_") + key, entry.kind <= Kind::Bool);
       }
     });
     return true;
@@ -273,7 +287,8 @@ class Observer {
     const bool was_outside = std::exchange(is_outside_call_, true);
     of_arguments(made);
     is_outside_call_ = was_outside;
-    for (std::size_t i = before; i < found_.size(); ++i) found_[i].is_special = false;
+    for (std::size_t i = before; i < found_.size(); ++i)
+      found_[i].weight = std::max(found_[i].weight, Weight::Ordinary);
   }
 
   // A word that the code knows, such as a mode, and not one that merely fills the place.
@@ -288,7 +303,11 @@ class Observer {
   // A word that the code looks for inside its input.
   bool is_keyword(const std::string& word) const {
     return word.size() > 2 && std::ranges::any_of(catalog_.constants, [&](const Value& known) {
-             return known.kind == Kind::Str && words_of(known.text) == std::vector{word};
+             if (known.kind != Kind::Str || known.text.size() > longest_marker) return false;
+             const std::vector<std::string> words = words_of(lower_case(known.text));
+             // With blanks in it, the constant is a message.
+             return std::ranges::count(words, word) > 0 &&
+                    (words.size() == 1 || known.text.find(' ') == std::string::npos);
            });
   }
 
@@ -319,8 +338,7 @@ class Observer {
       } else if (is_date(left) && is_date(right)) {
         const bool is_after = std::ranges::lexicographical_compare(
             right.items, left.items, {}, &Value::integer, &Value::integer);
-        found_.push_back(
-            {"with_" + first + (is_after ? "_after_" : "_before_") + second, is_after});
+        add("with_" + first + (is_after ? "_after_" : "_before_") + second, is_after);
       } else if (left.is_number() && right.is_number() && left.number() != right.number()) {
         ordinary("with_" + first + (left.number() > right.number() ? "_above_" : "_below_") +
                  second);

@@ -9,8 +9,13 @@ namespace gen_tests {
 std::string subject_words(const Catalog& catalog, const Case& test);
 
 struct Circumstance {
-  std::string phrase;      // `with_empty_name`, `after_add`
-  bool is_special = true;  // false if it is true, but may be beside the point
+  // A faint one is about the form of a value, such as a sign in it, and seldom the point.
+  enum class Weight : std::uint8_t { Special, Ordinary, Faint };
+
+  std::string phrase;  // `with_empty_name`, `after_add`
+  Weight weight = Weight::Ordinary;
+
+  bool is_special() const { return weight == Weight::Special; }
 };
 // The most telling come first.
 std::vector<Circumstance> circumstances(const Catalog& catalog, const Test& test);

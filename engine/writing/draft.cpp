@@ -187,6 +187,11 @@ class Drafter {
       return;
     }
     if (form == Form::Double && is_variable(code)) return;
+    if (form == Form::Expression && is_used && call.items.empty() && code.kind() != Syntax::Call &&
+        catalog_.callable_of(call).role == Role::Builder) {
+      variables_[index] = code;  // a named object needs no second name
+      return;
+    }
     is_used |= form == Form::Double &&
                is_asserted(Code::numbered(Syntax::Double, std::ssize(doubles_) - 1));
     if (form == Form::Statement) {

@@ -31,6 +31,7 @@ class Slot:
     shapes: list[Shape]
     constants: list[Value] = field(default_factory=list)
     examples: list[Value] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -162,6 +162,17 @@ def save_error_hooks() -> Restore:
     return restore
 
 
+def save_arguments() -> Restore:
+    """pytest's own are hidden in place, since a default may hold the very list."""
+    arguments, saved = sys.argv, sys.argv[:]
+    del arguments[1:]
+
+    def restore() -> None:
+        arguments[:] = saved
+
+    return restore
+
+
 def save_environment() -> Restore:
     variables = os.environ
     saved = dict(variables)
@@ -188,6 +199,7 @@ SAVERS = (
     save_csv,
     save_socket_timeout,
     save_error_hooks,
+    save_arguments,
     save_environment,
 )
 

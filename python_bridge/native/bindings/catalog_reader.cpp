@@ -122,7 +122,7 @@ Value value_from(py::handle data) { return read_value(data); }
 
 Slot slot_from(py::handle data) {
   return {each(data["shapes"], read_shape), read_values(data["constants"]),
-          read_values(data["examples"])};
+          read_values(data["examples"]), data["aliases"].cast<std::vector<std::string>>()};
 }
 
 Catalog read_catalog(const py::dict& data) {

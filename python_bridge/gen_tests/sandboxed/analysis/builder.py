@@ -72,8 +72,10 @@ class Builder:
         except Exception as error:
             self.skipped.append(f"{name} ({type(error).__name__}: {str(error)[:80]})")
 
-    def slot(self, shapes: list[Shape], constants: Iterable[Any] = ()) -> int:
-        self.slots.append(model.Slot(shapes, to_values(constants)[:64]))
+    def slot(
+        self, shapes: list[Shape], constants: Iterable[Any] = (), aliases: Iterable[str] = ()
+    ) -> int:
+        self.slots.append(model.Slot(shapes, to_values(constants)[:64], aliases=[*aliases]))
         return len(self.slots) - 1
 
     def integers(self, low: int, high: int) -> int:

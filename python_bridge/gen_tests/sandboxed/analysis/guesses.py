@@ -106,8 +106,11 @@ class Guesses:
 
     def slot_of(self, evidence: Evidence | None, depth: int) -> int:
         if evidence is None or depth >= DEEPEST or evidence.is_empty():
-            return self._shapes.untyped_element()
-        return self._builder.slot(self.shapes_of(evidence, depth + 1), evidence.constants)
+            slot = self._shapes.untyped_element()
+        else:
+            slot = self._builder.slot(self.shapes_of(evidence, depth + 1), evidence.constants)
+        self._builder.slots[slot].aliases = evidence.aliases if evidence else []
+        return slot
 
     def _having(self, attributes: set[str]) -> dict[type, float]:
         """The classes that have most of these attributes, each with a share of up to one."""

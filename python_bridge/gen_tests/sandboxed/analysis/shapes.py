@@ -144,7 +144,8 @@ class Shapes:
                     shapes, function, parameter.name, owner, hint if is_hinted else None
                 )
         constants = [*evidence.constants, *([] if default is parameter.empty else [default])]
-        return self.builder.slot(shapes, [value for value in constants if value is not None])
+        known = [value for value in constants if value is not None]
+        return self.builder.slot(shapes, known, evidence.aliases)
 
     def _declared(
         self, function: Any, parameter: inspect.Parameter, owner: type | None

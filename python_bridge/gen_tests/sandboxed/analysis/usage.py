@@ -50,6 +50,7 @@ class Evidence:
     is_returned: bool = field(default=False, compare=False)
     may_be_none: bool = field(default=False, compare=False)
     name: str = field(default="", compare=False)  # of the first variable that holds it
+    aliases: list[str] = field(default_factory=list, compare=False)  # of all that hold it
     handlers: list["Handler"] = field(default_factory=list, compare=False)  # around its calls
     # The results of calls with one literal text, such as `option("retries")`.
     by_key: dict[str, "Evidence"] = field(default_factory=dict, compare=False)
@@ -193,6 +194,8 @@ class Usage:
         return self._loads[node]
 
     def _follow(self, name: str, scope: Scope, evidence: Evidence) -> None:
+        if name and (alias := name.removeprefix("self.")) not in evidence.aliases:
+            evidence.aliases.append(alias)
         if (scope.node, name) not in self._seen:
             self._seen.add((scope.node, name))
             for node in self._index(scope.node).get(name, []):

@@ -1,6 +1,7 @@
 """Finds the calls that leave the module, and says which of their callees may be replaced."""
 
 import ast
+import datetime
 import inspect
 import sys
 from collections.abc import Iterator
@@ -168,6 +169,13 @@ def is_pure(function: Any, project: Project) -> bool:
         if isinstance(value, FunctionType) and project.owns(value):
             value = inspect.unwrap(value)
             return reaches_out(value.__code__, value.__globals__, depth + 1)
+        if isinstance(value, type) and project.owns(value):
+            members = [m for base in value.__mro__ for m in vars(base).values()]
+            is_plain = all(project.owns(base) or is_standard(base) for base in value.__mro__)
+            methods = [member for member in members if isinstance(member, FunctionType)]
+            return not is_plain or any(is_outward(method, depth) for method in methods)
+        if isinstance(value, datetime.tzinfo):
+            return False
         package = value.__name__.partition(".")[0] if isinstance(value, ModuleType) else ""
         package = package or package_of(value)
         if package in sys.stdlib_module_names:

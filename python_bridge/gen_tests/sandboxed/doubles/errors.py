@@ -23,10 +23,11 @@ USUAL_VALUES: dict[str, tuple[object, ...]] = {
 }
 
 
-def shapes_of(handler: Handler, shapes: "Shapes") -> list[Shape]:
+def shapes_of(handler: Handler, shapes: "Shapes", usual: type = RuntimeError) -> list[Shape]:
+    """`usual` is raised for a handler that catches everything."""
     found = []
     for caught in handler.classes:
-        kind = RuntimeError if caught in (Exception, BaseException) else caught
+        kind = usual if caught in (Exception, BaseException) else caught
         is_error = isinstance(kind, type) and issubclass(kind, Exception)
         if is_error and (source := shapes.builder.naming.of(kind)):
             holes = _holes(kind, handler.evidence, shapes)

@@ -119,7 +119,10 @@ class Patches:
         )
 
     def _add_failure(self, callee: Collaborator, handler: Handler) -> int:
-        raised = errors.shapes_of(handler, self._shapes)
+        is_system_call = package_of(callee.real) in collaborators.FALLIBLE
+        raised = errors.shapes_of(
+            handler, self._shapes, OSError if is_system_call else RuntimeError
+        )
         if not raised:
             return -1
         source = template("replace(_0, _1, side_effect=_2)").fill(

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from types import FunctionType, MethodType, ModuleType
@@ -24,6 +25,11 @@ DEEPEST = 2
 MOST_ITEMS = 3
 MOST_CHARACTERS = 40
 MOST_FIELDS = 24
+MOST_END_CHARACTERS = 60
+START = re.compile(
+    rf"(?s).{{8,{MOST_END_CHARACTERS}}}(?<=\n)|.{{8,{MOST_END_CHARACTERS}}}\b(?<=\w)"
+)
+END = re.compile(r"(?s)(?<=\n).{8,}|(?<=\W)\w.{8,}")
 SCALARS = (type(None), bool, int, float, str, bytes)
 CONTAINERS = (str, bytes, list, tuple, dict, set, frozenset)
 
@@ -97,6 +103,9 @@ class Describer:
         return satisfies(subject, condition.fill(code.hole(0), name), FactKind.WEAK)
 
     def _large(self, subject: Code, value: Any, depth: int) -> Iterator[Fact]:
+        if isinstance(value, str) and depth <= DEEPEST:
+            yield from self._long_text(subject, value)
+            return
         is_table = isinstance(value, dict) and len(value) <= 2 * MOST_ITEMS
         if is_table and (keys := self._sources.expectation(list(value), 2 * MOST_CHARACTERS)):
             yield equal(template("list(_0)").fill(subject), keys)
@@ -117,6 +126,16 @@ class Describer:
         elif not isinstance(value, str | bytes):
             for index, item in enumerate(value[:MOST_ITEMS]):
                 yield from self.describe(subject.at(index), item, depth + 1)
+
+    def _long_text(self, subject: Code, text: str) -> Iterator[Fact]:
+        """By whole lines or words at each end. Its length would change with any rewording."""
+        start, end = START.match(text), END.search(text[-MOST_END_CHARACTERS - 1 :])
+        if start:
+            yield starts_with(subject, start[0])
+        if end:
+            yield satisfies(subject, code.hole(0).dot("endswith").call(end[0]))
+        kind = FactKind.EXTRA if start or end else FactKind.MAIN
+        yield equal(template("len(_0)").fill(subject), len(text), kind)
 
     def _fields(self, value: Any, readable: list[str], is_complete: bool = False) -> dict[str, Any]:
         own = [name for name in getattr(value, "__dict__", ()) if is_public(name)]

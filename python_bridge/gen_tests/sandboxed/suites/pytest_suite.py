@@ -8,6 +8,7 @@ from os import dup2, fstat  # bound now, since they are used while a test's patc
 from typing import Any
 
 import pytest
+from _pytest.assertion import install_importhook
 
 from gen_tests.model.stages import out_of_reach
 from gen_tests.sandboxed.suites.frameworks import Around, Outcome, Suite, Test, code_of_test
@@ -55,6 +56,9 @@ class PytestSuite:
         for item in self.items:
             code = code_of_test(getattr(item, "function", None))
             self.tests.append(Test(item.nodeid, code, row_of(item)))
+        # Tests that import something meet this hook in a normal run. Until now it only costs time.
+        if session.config.getvalue("assertmode") == "plain":
+            install_importhook(session.config)
         self._use(self)
         return True
 
