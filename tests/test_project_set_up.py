@@ -105,3 +105,32 @@ def test_changed_compares_with_the_merge_base_also_in_a_hook(project, tmp_path):
     assert project.run(*words, environment=hook).returncode == 0
     fee, tax = project.report()["modules"]
     assert (bool(fee["differences"]), tax["stop_reason"]) == (True, "unchanged")
+
+
+def test_tests_that_import_pass_under_assertion_rewriting(project):
+    source = """
+        from importlib.util import find_spec
+
+        def is_installed(name: str) -> bool:
+            if name == "":
+                return find_spec(name) is None
+            return name == "json"
+    """
+    project.generate_for(source)
+    assert '"json"' in project.tests()
+
+
+def test_a_default_that_holds_the_arguments_does_not_see_those_of_pytest(project):
+    source = '''
+        import sys
+
+        def count(words=sys.argv):
+            """
+            >>> count()
+            1
+            """
+            return len(words)
+    '''
+    project.generate_for(source)
+    assert "count() == 1" in project.tests()
+    assert project.pytest("-x", "-v").returncode == 0

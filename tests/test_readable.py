@@ -123,3 +123,42 @@ def test_dates_that_must_keep_their_order_are_recent(project):
     years = re.findall(r"date\((\d+),", project.tests())
     assert years
     assert all(1900 < int(year) < 2100 for year in years)
+
+
+def test_the_documented_example_is_the_main_test(project):
+    source = '''
+        def initials(names):
+            """
+            >>> initials(["Ada Lovelace", "Grace Hopper"])
+            ['AL', 'GH']
+            """
+            return ["".join(word[0] for word in name.split()) for name in names]
+    '''
+    project.generate_for(source)
+    assert '["Ada Lovelace", "Grace Hopper"]' in project.tests()
+
+
+def test_a_text_does_not_stand_in_for_a_list(project):
+    source = """
+        def _open(url):
+            return f"<{url}>"
+
+        def fetch_all(terms):
+            return [_open(term) for term in terms]
+    """
+    project.generate_for(source)
+    assert re.search(r'\[\s*"https://example.com/docs"', project.tests())
+
+
+def test_an_option_is_shown_on_an_input_for_which_it_matters(project):
+    source = """
+        def label(text: str, expand: bool = True) -> str:
+            if expand:
+                text = text.replace("&amp;", "and")
+            if "&amp;" in text:
+                return text.upper()
+            return text.title()
+    """
+    project.generate_for(source)
+    project.write("subject.py", source.replace("if expand:", "if True:"))
+    assert project.pytest().returncode == 1

@@ -224,7 +224,11 @@ class Hearing {
     const Neighbour* alike = cured_by({Cause::Text});
     if (alike != nullptr && !alike->spot->is_key && !has_loose_number)
       return likely("another value of the same type works", alike);
-    if (fit_ == Fit::Declared && !catalog_.callable_of(test_.back()).has_receiver)
+    // A signature of `*args` says nothing of what the function takes.
+    const Callable& called = catalog_.callable_of(test_.back());
+    const bool is_open = std::ranges::any_of(
+        called.parameters, [](const Parameter& one) { return one.passing > Passing::Keyword; });
+    if (fit_ == Fit::Declared && !called.has_receiver && !is_open)
       return likely("the arguments fit their hints");
     return fit_ == Fit::Declared || cured_by({Cause::Zero, Cause::Number, Cause::Flag})
                ? possible("an argument or a field may have the wrong type")

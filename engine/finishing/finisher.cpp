@@ -39,8 +39,10 @@ constexpr double longest_turn = 4;
 constexpr std::size_t most_authored_tests = 150;
 constexpr std::size_t most_hosts_for_an_option = 8;
 
-// A test that there was no time to shrink is written only if it is simple as it is.
+// A test that there was no time to shrink is written only if it is simple as it is. One that holds
+// a goal may be less so.
 constexpr std::uint32_t most_unshrunk_complexity = 90;
+constexpr std::uint32_t most_unshrunk_complexity_for_goal = 300;
 constexpr std::uint32_t most_authored_complexity = 200;
 
 // With more, a test says more about its doubles than about the code.
@@ -146,9 +148,11 @@ class Finisher {
     std::erase_if(suite_, [](const KeptTest& k) { return k.observed->grade() == Grade::Junk; });
   }
 
-  // They start with no requirement, and stay only if they can take over some.
+  // The first that shows something is its callable's main test. The others start with no
+  // requirement, and stay only if they can take over some.
   void add_authored_tests(const Harvest& harvest) {
     std::size_t added = 0;
+    std::set<int> with_main_test;
     for (const Test& seed : harvest.seeds) {
       for (std::size_t end = 1; end <= seed.size() && added < most_authored_tests; ++end) {
         if (runner_.is_past(first_reduction_deadline / 2)) return;
@@ -158,6 +162,11 @@ class Finisher {
         if (kept.observed->test.size() < end || kept.observed->grade() > Grade::Raises) break;
         trim_statements(catalog_, test, referee_.of_idleness(kept, first_reduction_deadline));
         if (tangle_of(catalog_, *kept.observed) > most_authored_complexity) continue;
+        const int entry = catalog_.callable_of(test.back()).entry_goal;
+        kept.is_main = entry != no_index && !catalog_.goals[entry].is_settled &&
+                       !catalog_.is_constructor(catalog_.callable_of(test.back())) &&
+                       kept.observed->grade() == Grade::Returns &&
+                       shows_something(*kept.observed) && with_main_test.insert(entry).second;
         suite_.push_back(std::move(kept));
         ++added;
       }
@@ -195,10 +204,11 @@ class Finisher {
           test.grade() == Grade::Odd ||
           (doubles > 0 && !kept.is_main &&
            tested_for_real.contains({test.test.back().callable(), test.grade()}));
+      const std::uint32_t most_tangle =
+          kept.goals.empty() ? most_unshrunk_complexity : most_unshrunk_complexity_for_goal;
       return (is_last_resort && kept.goals.empty()) ||
              count_answered_doubles(test.test) > most_doubles ||
-             (!kept.is_shrunk &&
-              tangle_of(catalog_, test) > most_unshrunk_complexity * (1 + 2 * doubles));
+             (!kept.is_shrunk && tangle_of(catalog_, test) > most_tangle * (1 + 2 * doubles));
     }));
   }
 
@@ -211,11 +221,11 @@ class Finisher {
         const Evaluated& test = *kept.observed;
         const bool is_own = test.test.back().callable() == index && test.grade() == Grade::Returns;
         return std::tuple(is_own, is_own && shows_something(test), -count_doubles(test.test),
-                          kept.is_authored, kept.mutants.size());
+                          kept.is_main, kept.mutants.size());
       };
       const auto best = std::ranges::max_element(suite_, {}, merit);
       if (best == suite_.end()) return;
-      const auto [is_own, is_telling, doubles, is_authored, kills] = merit(*best);
+      const auto [is_own, is_telling, doubles, is_main, kills] = merit(*best);
       if (is_telling || !add_main_test(candidates, entry, !is_own)) best->is_main |= is_own;
     }
   }
@@ -330,7 +340,7 @@ class Finisher {
   int drop_noise() {
     return static_cast<int>(std::erase_if(suite_, [&](const KeptTest& kept) {
       return !kept.is_main && !kept.is_authored && !kept.path && kept.goals.empty() &&
-             has_noise(catalog_, kept.observed->test);
+             has_noise(catalog_, *kept.observed);
     }));
   }
 

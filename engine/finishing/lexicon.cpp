@@ -16,7 +16,7 @@ struct Entry {
 
 const std::vector<Entry<std::string>> texts{
     {"url uri link endpoint href",
-     {"https://example.com/docs", "https://example.org/about?page=2"}},
+     {"https://example.com/docs", "https://example.org/about", "https://example.net/news?page=2"}},
     {"email mail sender recipient", {"alice@example.com", "bob@example.org"}},
     {"host hostname domain server netloc", {"example.com", "example.org"}},
     {"ip address addr", {"192.0.2.1", "192.0.2.7"}},

@@ -117,8 +117,7 @@ class Naturalizer {
     for (std::size_t at = 0; at < places().size(); ++at) {
       unify_elements(at, lenient);
       improve(at);
-      if (const Place place = places()[at];
-          is_implausible(*place.value, place.meaning) || is_out_of_place(catalog_, *place.value)) {
+      if (const Place place = places()[at]; is_implausible(catalog_, *place.value, place.meaning)) {
         const Judge* strict = std::exchange(judge_, &lenient);
         improve(at);
         judge_ = strict;
@@ -168,7 +167,7 @@ class Naturalizer {
     for (const Place& place : places()) {
       if (place.meaning != "year" || place.value->kind != Kind::Int) continue;
       years.insert(place.value->integer);
-      are_plausible &= !is_implausible(*place.value, place.meaning);
+      are_plausible &= !is_implausible(catalog_, *place.value, place.meaning);
     }
     if (are_plausible || *years.begin() < 1 || *years.rbegin() > last_year) return;
     const auto moved = [&](const auto& year_for) {

@@ -40,16 +40,22 @@ bool has_stray_capital(const std::string& text) {
   return false;
 }
 
+bool has_overlong_word(const std::string& text) {
+  std::size_t word = 0;
+  return std::ranges::any_of(text, [&](unsigned char c) {
+    word = std::islower(c) != 0 ? word + 1 : 0;
+    return word > longest_word;
+  });
+}
+
 bool is_jumbled(const std::string& text) {
   const auto is_control = [](char c) {
     return c >= 0 && c < ' ' && c != '\n' && c != '\t' && c != '\r';
   };
-  if (has_stray_capital(text) || std::ranges::any_of(text, is_control)) return true;
+  if (has_stray_capital(text) || has_overlong_word(text) || std::ranges::any_of(text, is_control))
+    return true;
   std::set<char> signs;
-  std::size_t word = 0;
   for (const char c : text) {
-    word = std::isalpha(static_cast<unsigned char>(c)) != 0 ? word + 1 : 0;
-    if (word > longest_word) return true;
     if (std::ispunct(static_cast<unsigned char>(c)) != 0) signs.insert(c);
   }
   const bool is_one_line = text.find('\n') == std::string::npos;
@@ -63,9 +69,14 @@ bool has_made_up_text(const Catalog& catalog, const Test& test) {
                              [&](const Value& argument) { return is_made_up(catalog, argument); });
 }
 
-bool has_noise(const Catalog& catalog, const Test& test) {
-  bool is_found = false;
-  for (const Value& statement : test) {
+bool has_noise(const Catalog& catalog, const Evaluated& observed) {
+  const auto is_run_together = [](const Code& part) {
+    return part.kind() == Syntax::Str && has_overlong_word(part.text());
+  };
+  bool is_found = std::ranges::any_of(observed.trace.facts, [&](const Fact& fact) {
+    return fact.kind == FactKind::Main && fact.expected.contains(is_run_together);
+  });
+  for (const Value& statement : observed.test) {
     walk(statement, [&](const Value& part) {
       is_found = is_found ||
                  (part.kind == Kind::Str && is_jumbled(part.text) && is_made_up(catalog, part)) ||

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/model/catalog.h"
+#include "engine/search/candidate.h"
 
 namespace gen_tests {
 
@@ -9,6 +10,6 @@ namespace gen_tests {
 bool has_made_up_text(const Catalog& catalog, const Test& test);
 
 // True if a made-up text is too long and too jumbled for a reader to see its point.
-bool has_noise(const Catalog& catalog, const Test& test);
+bool has_noise(const Catalog& catalog, const Evaluated& observed);
 
 }  // namespace gen_tests

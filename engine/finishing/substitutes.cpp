@@ -39,6 +39,17 @@ const Shape* likeliest_shape(const Slot& slot) {
   return found == slot.shapes.end() ? nullptr : &*found;
 }
 
+// False also inside data that may hold anything, such as JSON.
+bool has_declared_kind(const Catalog& catalog, const Value& value) {
+  if (value.fit != Fit::Declared || value.slot == no_index) return false;
+  const auto admits = [&](ShapeKind kind) {
+    return std::ranges::any_of(catalog.slots[value.slot].shapes, [&](const Shape& shape) {
+      return shape.kind == kind && shape.fit == Fit::Declared;
+    });
+  };
+  return !(admits(ShapeKind::Bool) && admits(ShapeKind::Int) && admits(ShapeKind::Str));
+}
+
 // Plain data of the likeliest shape, with the `nth` of the usual values. Nothing for an object.
 std::optional<Value> typical(const Catalog& catalog, int slot, const std::string& name,
                              std::size_t nth = 0, int depth = 0) {
@@ -140,7 +151,7 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
     return is_repeated && !has_references(origin) ? std::vector{origin} : std::vector<Value>();
   }
   const bool is_scalar = value.kind >= Kind::None && value.kind <= Kind::Bytes;
-  if (value.fit == Fit::Declared) return {};
+  if (has_declared_kind(catalog, value)) return {};
   if (means_flag(meaning) && value.kind != Kind::Bool && !catalog.is_answers(value))
     return {Value::of_bool(true), Value::of_bool(false)};
   if (value.kind > Kind::Bool && is_out_of_place(catalog, value)) {
@@ -158,8 +169,9 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
   }
   if (means_text(meaning) && !means_number(meaning) && value.kind != Kind::Str)
     return {Value::of_text(texts_for(meaning)[0])};
-  return value.slot == no_index ? std::vector<Value>()
-                                : of_likeliest_kind(catalog.slots[value.slot], value, meaning);
+  return value.slot == no_index || value.fit == Fit::Declared
+             ? std::vector<Value>()
+             : of_likeliest_kind(catalog.slots[value.slot], value, meaning);
 }
 
 bool is_out_of_place(const Catalog& catalog, const Value& value) {
@@ -174,7 +186,8 @@ bool is_out_of_place(const Catalog& catalog, const Value& value) {
       own->kind == likeliest.kind || own->kind >= ShapeKind::Row ||
       (value.is_number() && likeliest.kind == ShapeKind::Int && likeliest.fit <= Fit::Likely);
   return !is_alike && std::ranges::none_of(slot.constants, is_it) &&
-         (own->fit > likeliest.fit || 3 * own->weight < likeliest.weight);
+         (own->fit > likeliest.fit || 3 * own->weight < likeliest.weight ||
+          (value.is_text() && likeliest.kind == ShapeKind::List && own->weight < likeliest.weight));
 }
 
 bool is_ragged(const Value& value) {
@@ -189,10 +202,11 @@ bool is_ragged(const Value& value) {
   });
 }
 
-bool is_implausible(const Value& value, const std::string& meaning) {
+bool is_implausible(const Catalog& catalog, const Value& value, const std::string& meaning) {
   const auto is_control = [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; };
-  const bool is_guessed = value.fit != Fit::Declared && (value.is_text() || value.is_number());
-  if (is_guessed && means_flag(meaning)) return true;
+  const bool is_guessed =
+      !has_declared_kind(catalog, value) && (value.is_text() || value.is_number());
+  if ((is_guessed && means_flag(meaning)) || is_out_of_place(catalog, value)) return true;
   if (is_guessed && means_number(meaning) != means_text(meaning) &&
       value.is_text() == means_number(meaning)) {
     return true;

@@ -10,7 +10,7 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
                                    const std::string& meaning);
 
 // True for what no caller would pass, even if it works: a flag for a number, the year 15, noise.
-bool is_implausible(const Value& value, const std::string& meaning);
+bool is_implausible(const Catalog& catalog, const Value& value, const std::string& meaning);
 
 // True for a kind of value that works, where the use of the parameter calls for another.
 bool is_out_of_place(const Catalog& catalog, const Value& value);

@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t most_samples = 96;
 constexpr double harmless_size = 12;
+// A slow run that ends is of use, but one slow callable must not starve the others.
+constexpr double waste_in_slow_run = 0.12;
 
 double gain_of_last(const Trace& trace) {
   if (trace.wrong_type) return trace.outcome == Outcome::Raised ? 0.1 : 0;
@@ -140,11 +142,16 @@ void Knowledge::learn_cost(const Test& test, const Trace& trace) {
   spent_microseconds_ += microseconds;
   CallableKnowledge& known = callables_[test.back().callable()];
   known.microseconds += 0.05 * (microseconds - known.microseconds);
-  if (trace.outcome != Outcome::Timeout && trace.outcome != Outcome::Crashed) return;
+  const bool is_lost = trace.outcome == Outcome::Timeout || trace.outcome == Outcome::Crashed;
+  const bool is_dear =
+      options_.thrift && microseconds > 1000 * static_cast<double>(options_.call_timeout_ms);
+  if (!is_lost && !is_dear) return;
 
+  const double wasted = is_lost ? microseconds : waste_in_slow_run * microseconds;
   callables_that_wasted_ += known.wasted_microseconds == 0 ? 1 : 0;
-  known.wasted_microseconds += microseconds;
-  wasted_microseconds_ += microseconds;
+  known.wasted_microseconds += wasted;
+  wasted_microseconds_ += wasted;
+  if (!is_lost) return;
   const Value* largest = nullptr;
   for (const Value& statement : test) {
     walk(statement, [&](const Value& part) {

@@ -93,7 +93,8 @@ class Observer {
       const auto is_special = [](const Circumstance& found) { return found.is_special(); };
       const bool is_said = std::any_of(found_.begin() + static_cast<std::ptrdiff_t>(before),
                                        found_.end(), is_special);
-      if (parameter.optional && value.kind != Kind::Bool) add("with_" + name, !is_said);
+      if (parameter.optional && parameter.passing <= Passing::Keyword && value.kind != Kind::Bool)
+        add("with_" + name, !is_said);
     }
   }
 

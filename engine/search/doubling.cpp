@@ -55,7 +55,8 @@ bool Doubling::weigh_evidence(const CallSite& site, const Trace& trace) {
     record.successes += trace.can_be_written() || trace.error_line > site.last_line ? 1 : 0;
     return false;
   }
-  record.failures += trace.was_blocked ? weight_of_blocked_effect : 1;
+  const bool is_blocked = trace.was_blocked || trace.outcome == Outcome::Forbidden;
+  record.failures += is_blocked ? weight_of_blocked_effect : 1;
   return record.failures > most_collaborator_failures * (1 + record.successes);
 }
 
@@ -69,7 +70,9 @@ std::optional<Test> Doubling::complete(const Evaluated& ran, bool is_stalled) {
     if (trace.can_be_written() && random_.chance(chance_to::leave_absent_field)) continue;
     is_changed |= answer(editable(), hint);
   }
-  if (is_changed || catalog_.call_sites.empty()) return is_changed ? test : std::nullopt;
+  // No answer is likely to avert a forbidden effect, and such runs are too slow to wait for one.
+  if (catalog_.call_sites.empty() || (is_changed && trace.outcome != Outcome::Forbidden))
+    return is_changed ? test : std::nullopt;
 
   std::vector<int> patches;
   for (const Reach& reach : trace.reached) {
@@ -89,7 +92,7 @@ std::optional<Test> Doubling::complete(const Evaluated& ran, bool is_stalled) {
       if (is_wanted) patches.push_back(site->patch);
     }
   }
-  if (patches.empty()) return std::nullopt;
+  if (patches.empty()) return is_changed ? test : std::nullopt;
   // One at a time, since only one of the calls on a line may be at fault.
   tests_.add_setup(editable(), {random_.pick(patches), Value::of(Kind::None)},
                    ran.test.back().callable());

@@ -106,7 +106,8 @@ Candidate LocalSearch::improve_one() {
   std::erase_if(goals, [&](int goal) {
     const Candidate& nearest = search_.archive.nearest(goal);
     const double distance = nearest ? nearest->trace.find(goal)->distance : 0;
-    return distance == 0 || distance >= tried_at_[goal];
+    return distance == 0 || distance >= tried_at_[goal] ||
+           search_.knowledge.is_resting(nearest->test.back().callable());
   });
   if (goals.empty()) return {};
   goal_ = search_.random.pick(goals);

@@ -370,7 +370,12 @@ class Drafter {
     if (callable.has_receiver && argument.parameter == 0) receiver_ = code;
     if (is_observed) arguments_[place] = code;
     if (!is_cell || is_variable(code)) return code;
-    return cell({parameter.name, joined({callable.action_words, parameter.name}), code});
+    const bool is_named = argument.keyword != nullptr && is_identifier(*argument.keyword) &&
+                          !imports_.is_reserved(*argument.keyword);
+    const std::string& name = is_named ? *argument.keyword : parameter.name;
+    // The items of `*args` share its name.
+    const bool is_item = parameter.passing == Passing::Star;
+    return cell({name, joined({is_item ? "other" : callable.action_words, name}), code});
   }
 
   Code passed(const Callable& callable, const Argument& argument, const Code& code) const {

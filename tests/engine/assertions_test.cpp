@@ -35,16 +35,26 @@ TEST_CASE("assertions: an extra fact is asserted only if it kills a mutant") {
   Trace mutated = original;
   mutated.facts[2] = field_is("misses", 1, FactKind::Extra);
   Case test{{never(5)}, original};
-  choose_assertions(test, original, {&mutated, 1});
+  choose_assertions(make_catalog(), test, original, {&mutated, 1});
   CHECK(claims_of(test) == std::vector<std::string>{"result.size == 1", "result.misses == 0"});
+}
+
+TEST_CASE("assertions: the field in which the input reappears comes before the others") {
+  const Fact title{FactKind::Main, Code::of(Syntax::Result).dot("title"), Relation::Equals,
+                   Code::of_text("teapot")};
+  const Trace original = returned({field_is("size", 1), field_is("pages", 2), title});
+  Case test{{Value::call(Never, {Value::of_text("# teapot")})}, original};
+  choose_assertions(make_catalog(), test, original, {});
+  CHECK(claims_of(test) ==
+        std::vector<std::string>{"result.size == 1", R"(result.title == "teapot")"});
 }
 
 TEST_CASE("assertions: an unstable order is sorted, and an unstable value drops its test") {
   Case listing = returning(never(5), texts("b", "a"));
-  choose_assertions(listing, returned({result_is(texts("a", "b"))}), {});
+  choose_assertions(make_catalog(), listing, returned({result_is(texts("a", "b"))}), {});
   CHECK(claims_of(listing) == std::vector<std::string>{R"(sorted(result) == ["a", "b"])"});
   Case clock = returning(never(5), integer(1));
-  choose_assertions(clock, returned({result_is(integer(2))}), {});
+  choose_assertions(make_catalog(), clock, returned({result_is(integer(2))}), {});
   CHECK(clock.is_dropped);
 }
 

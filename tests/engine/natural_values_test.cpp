@@ -42,6 +42,21 @@ TEST_CASE("natural values: the project's own example comes first") {
   CHECK(natural(given, always, catalog)[0].text == "teapot");
 }
 
+TEST_CASE("natural values: a name that says nothing gives way to where the value goes") {
+  Catalog catalog = make_catalog();
+  catalog.slots[0].aliases = {"item", "url"};
+  Arguments given = same_letter;
+  given[0].slot = 0;
+  CHECK(natural(given, always, catalog)[0].text == "https://example.com/docs");
+}
+
+TEST_CASE("natural values: a number that must stay large is rounded") {
+  const auto is_large = [](const Arguments& given) { return given[0].integer > 1'610'000; };
+  const auto is_larger = [](const Arguments& given) { return given[0].integer > 2'000'000; };
+  CHECK(natural({Value::of_int(1'614'732), Value::of_int(1)}, is_large)[0].integer == 2'000'000);
+  CHECK(natural({Value::of_int(2'314'732), Value::of_int(1)}, is_larger)[0].integer == 2'300'000);
+}
+
 TEST_CASE("natural values: unrelated ones differ, and those that must be equal change together") {
   const Arguments apart = natural(same_letter, always);
   CHECK(apart[0].text != apart[1].text);
