@@ -133,7 +133,7 @@ class Finisher {
     std::unordered_map<std::uint64_t, std::size_t> index_of;
     const auto kept_for = [&](const Candidate& candidate) -> KeptTest& {
       const auto [entry, is_new] = index_of.emplace(digest(candidate->test), suite_.size());
-      if (is_new) suite_.push_back({runner_.observe(candidate->test)});
+      if (is_new) suite_.push_back({runner_.observe_patiently(candidate->test)});
       return suite_[entry->second];
     };
     for (const int goal : archive.covered_goals()) {

@@ -26,6 +26,11 @@ class Runner {
   Candidate observe(const Test& test) {
     return std::make_shared<Evaluated>(test, run({.test = &test, .observe = true}));
   }
+  // For a test that is known to end. A cold worker or a busy machine must not cost it.
+  Candidate observe_patiently(const Test& test) {
+    constexpr Patience ample{.steps = 1, .time = 20};
+    return std::make_shared<Evaluated>(test, run({.test = &test, .observe = true, .patience = ample}));
+  }
   std::vector<Trace> run_all(const std::vector<Test>& tests) {
     std::vector<Job> jobs;
     jobs.reserve(tests.size());
