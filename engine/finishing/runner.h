@@ -26,10 +26,14 @@ class Runner {
   Candidate observe(const Test& test) {
     return std::make_shared<Evaluated>(test, run({.test = &test, .observe = true}));
   }
-  // For a test that is known to end. A cold worker or a busy machine must not cost it.
+  // For a test that is known to work. A busy machine must not cost it, nor what a cold worker does
+  // only once. Verification has the last word.
   Candidate observe_patiently(const Test& test) {
     constexpr Patience ample{.steps = 1, .time = 20};
-    return std::make_shared<Evaluated>(test, run({.test = &test, .observe = true, .patience = ample}));
+    const Job job{.test = &test, .observe = true, .patience = ample};
+    Trace trace = run(job);
+    if (!trace.can_be_written()) trace = run(job);
+    return std::make_shared<Evaluated>(test, std::move(trace));
   }
   std::vector<Trace> run_all(const std::vector<Test>& tests) {
     std::vector<Job> jobs;

@@ -17,7 +17,8 @@ Suite write_up(const Catalog& catalog, std::vector<Case> cases, Runner& runner) 
   // Another process has another pid and other addresses, which exposes facts about those.
   runner.refresh();
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    choose_assertions(catalog, cases[i], runner.observe_patiently(cases[i].test)->trace, on_mutants[i]);
+    choose_assertions(catalog, cases[i], runner.observe_patiently(cases[i].test)->trace,
+                      on_mutants[i]);
   }
   std::erase_if(cases, [](const Case& test) { return test.is_dropped; });
   put_in_order(catalog, cases);
