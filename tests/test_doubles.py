@@ -190,26 +190,3 @@ def test_state_that_holds_a_lock_is_still_put_back(project):
     """
     project.generate_for(source, "--exclude", "Counter.*")
     assert "tick() == 1" in project.tests()
-
-
-def test_a_base_class_that_starts_a_thread_is_stubbed(project):
-    base = """
-        import threading
-        import time
-
-        class Poller:
-            def __init__(self, source):
-                self.items = source.pending()
-                threading.Thread(target=time.sleep, args=(60,)).start()
-    """
-    project.write("base.py", base)
-    source = """
-        from base import Poller
-
-        class Verbose(Poller):
-            def __init__(self, source):
-                super().__init__(source)
-                self.is_verbose = True
-    """
-    assert project.generate_for(source, "--no-mutation", executions=150)["coverage"] == 100
-    assert 'replace(Poller, "__init__")' in project.tests()

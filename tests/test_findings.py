@@ -128,3 +128,22 @@ def test_wrong_results_are_findings(project):
     assert {finding["kind"] for finding in found.values()} == {"contract"}
     assert "result = dozens(30)\n    assert result == 3" in project.tests()
     assert "assert unescape(escape(" in project.tests()
+
+
+def test_what_the_caller_wrote_is_not_blamed_on_the_code(project):
+    source = """
+        from collections.abc import Callable
+
+        def shown(number: float, fmt: str = "%.1f") -> str:
+            return fmt % number
+
+        def evaluate(code: str, names: dict[str, int]) -> object:
+            return eval(code, dict(names))
+
+        def later(action: Callable) -> object:
+            return action()
+
+        def steps(*args):
+            return list(range(*args))
+    """
+    assert project.generate_for(source, "--no-mutation", executions=3000)["findings"] == []

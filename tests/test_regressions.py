@@ -28,12 +28,19 @@ def stamp(lines: list[str]) -> list[str]:
 
 def pad(text: str, filler: str = "-") -> str:
     return text.ljust(4, filler)
+
+def short(amount: int) -> str:
+    sign = "-" if amount < 0 else ""
+    if abs(amount) < 1000:
+        return sign + str(abs(amount))
+    return sign + f"{abs(amount) // 1000}k"
 """
 FAULTS = [
     ('_shorten(r"(?i)\\bcrescent$", "Cres")\n', ""),
     ("level is None", "not level"),
     ("    return stamped", "        return stamped\n    return []"),
     ("4, filler", '4, "-"'),
+    ('sign + f"', 'f"'),
 ]
 
 

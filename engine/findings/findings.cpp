@@ -98,7 +98,13 @@ class Inquiry {
     const auto known = std::ranges::find_if(findings_, [&](const auto& entry) {
       return entry.second.kind == kind_of(first) && entry.second.line == line_of(first);
     });
-    if (known != findings_.end() && known->second.is_likely) return;
+    const auto is_same_fault = [&](const auto& entry) {
+      return entry.first == first.symptom && entry.second.line == line_of(first) &&
+             entry.second.is_likely;
+    };
+    if ((known != findings_.end() && known->second.is_likely) ||
+        std::ranges::any_of(findings_, is_same_fault))
+      return;
     Suspect suspect = trials_.run(simplified(first), first.oracle, {.observe = true});
     if (!fails_alike(first, suspect)) return;
     const std::vector<Neighbour> neighbours =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/naming/words.h"
 #include "engine/writing/printer.h"
 
 namespace gen_tests {
@@ -53,6 +54,8 @@ class Hearing {
     const bool is_slow = symptom == Symptom::Hang || symptom == Symptom::Recursion || is_endless();
     if (has_extreme_number(test_) || (is_slow && has_plain_number_above(largest_modest_count)))
       return {Confidence::Possible, "it takes an extreme number", found.neighbour};
+    if (const std::string notation = notation_at(found.neighbour); !notation.empty())
+      return {Confidence::Possible, "the caller wrote the " + notation, found.neighbour};
     if (fit_ == Fit::Guessed && !suspect_.trace.error.is_name("NameError"))
       return {Confidence::Possible, "the type of an argument is a guess", found.neighbour};
     return found;
@@ -73,6 +76,56 @@ class Hearing {
       const bool has_range = shape != nullptr && shape->low < shape->high;
       return part.is_number() && std::abs(part.number()) > limit && !(has_range && is_endless());
     });
+  }
+
+  // The failure is cured in a text that the code merely runs or fills in. An attribute that the
+  // code reads for it is still the code's affair.
+  std::string notation_at(const Neighbour* neighbour) const {
+    static const std::vector<std::string> programs = words_of("code expr expression script");
+    static const std::vector<std::string> templates = words_of("format fmt template pattern regex");
+    const Value& call = test_.back();
+    for (std::size_t i = 0; i < call.items.size(); ++i) {
+      const std::vector<std::string> words =
+          words_of(catalog_.callable_of(call).parameters[i].name);
+      if (words.empty() || !call.items[i].is_text()) continue;
+      const bool is_cure = is_in_last_call(neighbour) && neighbour->spot->path[0] == i;
+      const bool is_about_names = suspect_.trace.error.is_name("NameError") && neighbour != nullptr;
+      if ((is_cure || is_about_names) && std::ranges::count(programs, words.back()) > 0)
+        return "code";
+      if (is_cure && !suspect_.trace.error.is_name("AttributeError") &&
+          std::ranges::count(templates, words.back()) > 0)
+        return "template";
+    }
+    return "";
+  }
+
+  // A hint such as `Callable` does not say what the function must take or give.
+  bool has_callback() const {
+    return any_part(test_, [&](const Value& part) {
+      if (part.kind != Kind::Call) return false;
+      const Callable& maker = catalog_.callable_of(part);
+      return maker.form == Form::Expression &&
+             (maker.source.kind() == Syntax::Lambda ||
+              (maker.source.kind() == Syntax::Name && maker.result_type == no_index));
+    });
+  }
+
+  // A signature of `*args` or `**kwargs` says nothing of what the function needs.
+  bool has_open_signature() const {
+    return std::ranges::any_of(catalog_.callable_of(test_.back()).parameters,
+                               [](const Parameter& one) { return one.passing > Passing::Keyword; });
+  }
+
+  // A text that a builder parses decides which class of object is passed.
+  bool is_inside_builder(const Spot& spot) const {
+    const Value* part = &test_[spot.statement];
+    for (std::size_t i = 0; i + 1 < spot.path.size(); ++i) {
+      part = &part->items[spot.path[i]];
+      if (part->kind == Kind::Call && catalog_.callable_of(*part).role == Role::Builder &&
+          !catalog_.callable_of(*part).is_rendering && catalog_.callable_of(*part).name.empty())
+        return true;
+    }
+    return false;
   }
 
   // It is called before the application has started.
@@ -181,7 +234,8 @@ class Hearing {
     if (cured_by({Cause::Zero, Cause::Number})) return possible("the caller chose the index");
     if (auto found = of_text()) return *found;
     const Neighbour* filled = cured_by({Cause::Emptiness});
-    if (fit_ == Fit::Declared && is_in_last_call(filled))
+    if (fit_ == Fit::Declared && is_in_last_call(filled) &&
+        !catalog_.is_constructor(catalog_.callable_of(test_.back())))
       return likely("the hints allow an empty collection", filled);
     return possible("the caller may be meant to supply more items");
   }
@@ -209,7 +263,8 @@ class Hearing {
                same_contents(hint.wanted, part);
       });
     };
-    if (fit_ != Fit::Declared || any_part(test_, is_loose) || any_part(test_, is_key))
+    if (fit_ != Fit::Declared || has_open_signature() || any_part(test_, is_loose) ||
+        any_part(test_, is_key))
       return possible("the caller may have supplied the key, or left it out");
     return likely("the code looks up a key of its own that is not there");
   }
@@ -222,13 +277,11 @@ class Hearing {
     const bool has_loose_number = any_part(
         test_, [](const Value& part) { return part.is_number() && part.fit != Fit::Declared; });
     const Neighbour* alike = cured_by({Cause::Text});
-    if (alike != nullptr && !alike->spot->is_key && !has_loose_number)
+    if (alike != nullptr && !alike->spot->is_key && !has_loose_number &&
+        !is_inside_builder(*alike->spot))
       return likely("another value of the same type works", alike);
-    // A signature of `*args` says nothing of what the function takes.
-    const Callable& called = catalog_.callable_of(test_.back());
-    const bool is_open = std::ranges::any_of(
-        called.parameters, [](const Parameter& one) { return one.passing > Passing::Keyword; });
-    if (fit_ == Fit::Declared && !called.has_receiver && !is_open)
+    if (fit_ == Fit::Declared && !catalog_.callable_of(test_.back()).has_receiver &&
+        !has_open_signature() && !has_callback())
       return likely("the arguments fit their hints");
     return fit_ == Fit::Declared || cured_by({Cause::Zero, Cause::Number, Cause::Flag})
                ? possible("an argument or a field may have the wrong type")
@@ -295,7 +348,7 @@ class Hearing {
              neighbour.spot->is_optional;
     });
     const bool differs = suspect_.trace.error.is_name("AssertionError");
-    return is_by_option && differs ? possible(record) : likely(record, alike);
+    return is_by_option && (differs || has_callback()) ? possible(record) : likely(record, alike);
   }
 
   static bool changes_a_default(const Trace& trace) {

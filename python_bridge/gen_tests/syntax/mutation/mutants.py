@@ -41,6 +41,7 @@ INPUT_OPERATORS: tuple[Operator, ...] = (
     omissions.guard_deletion,
     omissions.default_for_parameter,
     omissions.member_deletion,
+    omissions.term_deletion,
 )
 NEVER_RUN = {"annotation", "returns", "type_params", "decorator_list", "pattern"}
 LONGEST_DESCRIPTION = 60  # of each side of a change

@@ -138,3 +138,10 @@ def _may_be_falsy(name: str, function: Function | None) -> bool:
             case ast.Call(ast.Name(used)) | ast.Subscript(ast.Name(used)) if used == name:
                 return False
     return True
+
+
+def term_deletion(site: Site) -> Iterator[ast.AST]:
+    """`sign + digits()` becomes `digits()`, which only an input that gives `sign` a value shows."""
+    match site.node:
+        case ast.BinOp(ast.Name(), ast.Add(), rest) | ast.BinOp(rest, ast.Add(), ast.Name()):
+            yield rest
