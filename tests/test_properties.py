@@ -333,3 +333,27 @@ def test_evolve_reads_named_tables_and_claims_no_false_refusal(project):
     assert '@example(line=" c")\ndef test_twice(line):' in written
     assert '== ""\n\n    # it never grows\n    assert len(neat(line))' in written
     assert "DID NOT RAISE" in reasons["test_refusal"]
+
+
+def test_a_generator_is_compared_with_its_model(project):
+    source = """
+        def evens(items: list[int]):
+            for index, item in enumerate(items):
+                if index % 2 == 0:
+                    yield item
+
+        def without_repeats(items: list[int]):
+            seen = set()
+            for item in items:
+                if item not in seen:
+                    seen.add(item)
+                    yield item
+
+        def forever(item: int):
+            while True:
+                yield item
+    """
+    entry = project.generate_for(source, "--hypothesis", executions=1500)
+    names = [found["name"] for found in entry["properties"]]
+    assert "test_without_repeats_keeps_first_occurrences" in names
+    assert not any("forever" in name for name in names)

@@ -43,7 +43,7 @@ class Program:
 class Note:
     """About one result."""
 
-    kind: str  # the name of its class, or `iterator` or `array`
+    kind: str  # the name of its class, or `iterator`, `endless` or `array`
     digest: int  # equal for results that look alike
     number: float | None
     fields: list[str]  # its public attributes that are numbers

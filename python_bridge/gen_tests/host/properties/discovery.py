@@ -111,6 +111,7 @@ class Discovery:
                 is_empty = self._subject.holds(call.law("", "", claim("not _0", call.code())))
                 if (
                     call.varies
+                    and all(note.kind != "endless" for note in call.notes)
                     and not is_empty
                     and any(is_open(ladder[0]) for ladder in call.ladders.values())
                 ):

@@ -161,7 +161,7 @@ def _may_stand_for(narrow: Domain, wide: Domain) -> bool:
     """Patterns, single words and small numbers are for code that refuses the rest."""
     adds_pattern = "regex" in kinds_in(narrow) - kinds_in(wide)
     is_one_word = narrow != wide and narrow[:2] == ["text", string.ascii_lowercase]
-    is_small = narrow != wide and narrow[0] == "integers" and None not in narrow
+    is_small = narrow[0] == "integers" and None not in narrow and None in wide
     return (is_open(narrow) or not is_open(wide)) and not (adds_pattern or is_one_word or is_small)
 
 

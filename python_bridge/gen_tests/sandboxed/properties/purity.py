@@ -17,6 +17,7 @@ EFFECTS = {
     *"urllib urlopen requests httpx sqlite3 logging logger threading asyncio signal".split(),
     *"write write_text write_bytes read_text unlink mkdir rmdir touch save savetxt to_csv".split(),
 }
+LIMITS = {"maxsize", "maxunicode", "float_info", "version_info"}  # of `sys`
 CLOCKS = {"now", "utcnow", "today"}
 HARMLESS_HOMES = {
     *"builtins abc base64 binascii bisect calendar collections contextlib copy dataclasses".split(),
@@ -77,7 +78,9 @@ def _used_by_function(function: Any, owner: type | None, project: Project) -> li
     namespace = project.namespace_of(getattr(function, "__func__", function))
     defaults = getattr(function, "__defaults__", None) or ()
     used: list[Member] = [(value, owner) for value in defaults if project.owns(value)]
-    for part in (part for statement in node.body for part in ast.walk(statement)):
+    parts = [part for statement in node.body for part in ast.walk(statement)]
+    owners = [p.value for p in parts if isinstance(p, ast.Attribute) and p.attr in LIMITS]
+    for part in (part for part in parts if part not in owners):
         word = getattr(part, "id", getattr(part, "attr", ""))
         if word in EFFECTS or isinstance(part, ast.Global):
             return None

@@ -1,6 +1,7 @@
 """Runs programs in a worker, whose loop limits their time and swaps mutants in."""
 
 import functools
+import itertools
 import re
 import warnings
 import zlib
@@ -18,6 +19,7 @@ from gen_tests.sandboxed.properties.purity import is_pure
 
 MOST_CACHED = 2048
 MOST_FIELDS = 10
+MOST_ITEMS = 2000
 LARGEST_NOTED = 1e15
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
@@ -81,7 +83,8 @@ class Trials:
         if isinstance(result, tuple(self._project.array_classes)):
             kind = "array"
         elif isinstance(result, Iterator):
-            kind = "iterator"
+            result = list(itertools.islice(result, MOST_ITEMS))
+            kind = "iterator" if len(result) < MOST_ITEMS else "endless"
         elif isinstance(result, float):
             kind = "float"
         is_number = kind in ("int", "float") and abs(result) < LARGEST_NOTED

@@ -132,4 +132,4 @@ def movements(subject: Subject, call: Call) -> Iterator[Law]:
     if len(kinds) == 2 and kinds[0] == kinds[1] and not call.preamble:
         yield from _algebra(subject, call)
     elif len(kinds) == 2 and kinds[0] == call.result in subject.classes and kinds[1] in NUMBERS:
-        yield from _scaling(call, *call.names)
+        yield from _scaling(call, *call.names) if subject.has_special(call.result, "eq") else ()
