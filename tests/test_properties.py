@@ -357,3 +357,32 @@ def test_a_generator_is_compared_with_its_model(project):
     names = [found["name"] for found in entry["properties"]]
     assert "test_without_repeats_keeps_first_occurrences" in names
     assert not any("forever" in name for name in names)
+
+
+def test_evolve_leaves_local_classes_and_objects_with_no_relation_alone(project):
+    code = """
+        class Bag(dict):
+            pass
+
+        def size(bag):
+            return len(bag) + 40
+    """
+    tests = """
+        from subject import Bag, size
+
+        def test_local():
+            class Short(list):
+                pass
+
+            items = Short([1, 2])
+            assert size(items) == size(items[:]) + 0
+
+        def test_object():
+            bag = Bag({"a": 1})
+            assert size(bag) == 41
+    """
+    project.write("subject.py", code)
+    project.write("old.py", tests)
+    done = project.run("evolve", "old.py", "--no-mutation")
+    assert done.returncode == 0, done.stderr
+    assert "st.builds(Short" not in done.stdout

@@ -212,6 +212,7 @@ class _Planner:
             for n in ast.walk(self._node)
             if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
         ]
+        local = {*stores, *(n.name for n in ast.walk(self._node) if isinstance(n, ast.ClassDef))}
         plan.source, plan.rank = "constants", 2
         match body:
             case [*before, ast.For(ast.Name(id=name), values, inner, []) as loop] if all(
@@ -227,7 +228,9 @@ class _Planner:
         for statement in body:
             match statement:
                 case ast.Assign([ast.Name(id=name)], value) if stores.count(name) == 1:
-                    if self._varies_objects and (domain := _objects([value])):
+                    # A strategy stands above the test, where its local names do not exist.
+                    is_global = local.isdisjoint(names_in([value]))
+                    if self._varies_objects and is_global and (domain := _objects([value])):
                         plan.givens[name] = domain
                         plan.removed.append(statement)
                         self._rows = [row | {name: value} for row in self._rows]
@@ -349,9 +352,10 @@ class _Planner:
         wanted: list[Any],
     ) -> Inversion:
         is_lone = len(inputs) == 1 and len(list(comparisons(self._node))) == 1
-        if not is_lone or not all(inputs[0] in row for row in rows) or UNKNOWN in wanted:
+        given = [row.get(inputs[0], UNKNOWN) for row in rows] if is_lone else [UNKNOWN]
+        if UNKNOWN in given or UNKNOWN in wanted:
             raise StaysError(NO_RELATION)
-        return Inversion(self._spelled(call), call, wanted, [row[inputs[0]] for row in rows])
+        return Inversion(self._spelled(call), call, wanted, given)
 
     def _spelled(self, node: ast.expr) -> str:
         """Its source, with names in place of the constants that are varied."""
