@@ -58,6 +58,7 @@ class Patches:
         project = self._project
         owner, attribute = find_by_name(name, project, "--mock")
         real = getattr(owner, attribute)
+        self._shapes.doubles.named_by_user.append(real)
         for alias, value in vars(project.module).items():
             if value is real:
                 owner, attribute = project.module, alias

@@ -72,11 +72,13 @@ class Doubles:
     def __init__(self, shapes: "Shapes") -> None:
         self._shapes, self._builder, self._project = shapes, shapes.builder, shapes.project
         self.built = Built()
+        self.named_by_user: list[Any] = []  # with `--mock`
 
     def can_stand_for(self, kind: type) -> bool:
         """Never for the code under test, nor for plain data."""
         is_interface = inspect.isabstract(kind) or getattr(kind, "_is_protocol", False)
         is_tested = kind.__module__ == self._project.module.__name__ and not is_interface
+        is_tested &= kind not in self.named_by_user
         is_data = issubclass(kind, PLAIN_DATA) or dataclasses.is_dataclass(kind)
         is_known = is_standard(kind) and package_of(kind) not in UNAVAILABLE
         is_known |= providers.of_module(kind.__module__) is not None

@@ -34,15 +34,15 @@ loop = gen_tests_support.loop
 
 
 def test_temperature(loop, monkeypatch):
-    server = fake_aiohttp(monkeypatch, Reply(json={"celsius": "pear"}))
+    server = fake_aiohttp(monkeypatch, Reply(json={"celsius": 5}))
     result = loop.run(
         temperature(
             loop.activate().enter(aiohttp.ClientSession("https://example.com")),
-            "apple",
+            "pear",
         ),
     )
-    assert result == "pear"
-    assert server.requests == [("GET", "https://weather.invalid/now?city=apple")]
+    assert result == 5
+    assert server.requests == [("GET", "https://weather.invalid/now?city=pear")]
 
 
 def test_temperature_returns_none_with_status_404(loop, monkeypatch):
@@ -57,8 +57,8 @@ def test_temperature_returns_none_with_status_404(loop, monkeypatch):
     assert server.requests == [("GET", "https://weather.invalid/now?city=pear")]
 
 
-def test_temperature_raises_client_response_error_with_status_400(loop, monkeypatch):
-    server = fake_aiohttp(monkeypatch, Reply(400))
+def test_temperature_raises_client_response_error_with_status_401(loop, monkeypatch):
+    server = fake_aiohttp(monkeypatch, Reply(401))
     with pytest.raises(aiohttp.ClientResponseError):
         loop.run(
             temperature(
@@ -95,4 +95,4 @@ def test_report_with_refused_connection(loop, monkeypatch):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "aiohttp_client.py"
-# 72694c 3ba1b2 a2f102 cb963c 8d33c9 d7a56a 3472d0 2f7886 dbb3bb
+# 72694c 3ba1b2 a2f102 d492c2 8d33c9 f50e54 3472d0 2f7886 dbb3bb

@@ -29,7 +29,7 @@ def test_build_parser_parses():
     assert result == {"quiet": False, "command": "stop", "reason": "done"}
 
 
-def test_main_with_subcommand_start(capsys):
+def test_main_returns_zero_with_subcommand_start(capsys):
     result = main(argv=["start", "90"])
     assert result == 0
     assert capsys.readouterr().out == "90 minutes to go\n"
@@ -39,21 +39,20 @@ def test_main_with_subcommand_start(capsys):
     ("argv", "expected"),
     [
         (["stop"], 0),
-        (["stop", "--reason", "abandoned"], 1),
         (["start", "91"], 2),
-        (["--quiet", "start", "30"], 0),
+        (["stop", "--reason", "abandoned"], 1),
+        (["--quiet", "start", "90"], 0),
     ],
 )
 def test_main(argv, expected):
     assert main(argv=argv) == expected
 
 
-def test_main_raises_system_exit(monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["program"])
+def test_main_raises_system_exit():
     with pytest.raises(SystemExit, match=r"^2$"):
-        main()
+        main(argv=[])
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "argparse_timer.py"
-# a4fe9b 690c74 239b10 270c1a dd5fe9 12dd6f
+# a4fe9b 690c74 239b10 ccbd99 31b9cf 276f8b

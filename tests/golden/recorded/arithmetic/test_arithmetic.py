@@ -20,10 +20,11 @@ with gen_tests_support.guard("arithmetic") as guarded:
 @pytest.mark.parametrize(
     ("a", "b", "c", "expected"),
     [
-        (1, 1, 1, "equilateral"),
-        (5, 3, 4, "scalene"),
+        (5, 5, 1, "isosceles"),
+        (5, 3, 5, "isosceles"),
+        (3, 5, 4, "scalene"),
         (3, 5, 5, "isosceles"),
-        (5, 5, 3, "isosceles"),
+        (5, 5, 5, "equilateral"),
     ],
 )
 def test_triangle(a, b, c, expected):
@@ -33,9 +34,9 @@ def test_triangle(a, b, c, expected):
 @pytest.mark.parametrize(
     ("a", "b", "c"),
     [
-        (1, 5, 3),
-        (1, 1, 2),
+        (1, 2, 1),
         (2, 1, 1),
+        (1, 1, 2),
         (5, 3, 0),
     ],
 )
@@ -46,4 +47,4 @@ def test_triangle_raises_not_triangle(a, b, c):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "arithmetic.py"
-# c0044a 3bd30b 0e3e37
+# c0044a 02b5c9 ce4f13

@@ -3,7 +3,6 @@
 They record what the code does now, which may not be what it should do.
 """
 
-import asyncio
 import sys
 from pathlib import Path
 
@@ -19,6 +18,9 @@ with gen_tests_support.guard("asynchronous") as guarded:
     from asynchronous import countdown, double
 
 
+loop = gen_tests_support.loop
+
+
 @pytest.mark.parametrize(
     ("number", "expected"),
     [
@@ -26,26 +28,19 @@ with gen_tests_support.guard("asynchronous") as guarded:
         (0, 0),
     ],
 )
-def test_double(number, expected):
-    assert asyncio.run(double(number)) == expected
+def test_double(loop, number, expected):
+    assert loop.run(double(number)) == expected
 
 
-def test_double_raises_must_not_be_negative():
+def test_double_raises_must_not_be_negative(loop):
     with pytest.raises(ValueError, match="must not be negative"):
-        asyncio.run(double(-1))
+        loop.run(double(-1))
 
 
-@pytest.mark.parametrize(
-    ("start", "expected"),
-    [
-        (1, [1]),
-        (2, [2, 1]),
-    ],
-)
-def test_countdown(start, expected):
-    assert asyncio.run(first_items(countdown(start))) == expected
+def test_countdown(loop):
+    assert loop.run(first_items(countdown(2))) == [2, 1]
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "asynchronous.py"
-# 707a2c fc8d46 e95519 b82027
+# 1566b1 a2f102 b44b2e 329efe 044e81

@@ -25,7 +25,7 @@ def test_pump_with_fuel_petrol():
 
 def test_pump_rejects_invalid_fuel():
     with pytest.raises(ValueError, match="fuel"):
-        Pump(fuel="pear", litres=2.5)
+        Pump(fuel="pear", litres=0.01)
 
 
 def test_pump_rejects_invalid_litres():
@@ -33,9 +33,9 @@ def test_pump_rejects_invalid_litres():
         Pump(fuel="petrol", litres=0.0)
 
 
-def test_pump_raises_value_error_with_fuel_petrol():
+def test_pump_raises_value_error_with_number():
     with pytest.raises(ValueError, match="pump 7 was removed"):
-        Pump(fuel="petrol", litres=2.5, number=7)
+        Pump(fuel="petrol", litres=0.01, number=7)
 
 
 @pytest.mark.parametrize(
@@ -52,4 +52,4 @@ def test_pump_cost(fuel, expected):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "attrs_pumps.py"
-# 97fa93 028b05 e8ac22 258463 58e18a c33b86
+# 97fa93 028b05 9d76e4 258463 b6b566 c33b86

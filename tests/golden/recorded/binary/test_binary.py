@@ -26,7 +26,7 @@ def test_frame():
     [
         (b"pear", "raw"),
         (b"", "empty"),
-        (b"\xca\xfepear", "archive"),
+        (b"\xca\xfe.pear", "archive"),
     ],
 )
 def test_kind_of(data, expected):
@@ -35,4 +35,4 @@ def test_kind_of(data, expected):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "binary.py"
-# 3b1e96 768eeb 04bb17
+# 3b1e96 768eeb ba278c

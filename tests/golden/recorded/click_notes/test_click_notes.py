@@ -26,7 +26,7 @@ with gen_tests_support.guard("click_notes") as guarded:
         (["say", "pear", "apple"], "pear apple\n"),
     ],
 )
-def test_say_with_subcommand_say(args, expected_output):
+def test_say(args, expected_output):
     runner = CliRunner()
     result = runner.invoke(notes, args, catch_exceptions=False)
     assert result.exit_code == 0
@@ -40,27 +40,16 @@ def test_say_fails():
     assert "nothing to say" in result.output
 
 
-def test_count_fails_with_state_open():
-    write_file("data.csv", "state\nopen\n")
+def test_count_with_state_done():
+    write_file("data.csv", "state\npear\napple\nplum\n")
     runner = CliRunner()
     result = runner.invoke(
         notes,
-        ["count", "data.csv", "--state", "open"],
-        catch_exceptions=False,
-    )
-    assert result.exit_code == 1
-    assert result.output == "Aborted!\nShow the total? [y/N]: "
-
-
-def test_count_with_state_open():
-    write_file("data.csv", "state\npear")
-    runner = CliRunner()
-    result = runner.invoke(
-        notes,
-        ["count", "data.csv", "--state", "open"],
+        ["count", "data.csv", "--state", "done"],
         catch_exceptions=False,
     )
     assert result.exit_code == 0
+    assert result.output == ""
 
 
 @pytest.mark.parametrize(
@@ -70,12 +59,12 @@ def test_count_with_state_open():
         ("n\n", "Show the total? [y/N]: n\n"),
     ],
 )
-def test_count_with_state_done(typed, expected_output):
-    write_file("data.csv", "state\ndone\n")
+def test_count_with_state_open(typed, expected_output):
+    write_file("data.csv", "state\npear\napple\nopen\n")
     runner = CliRunner()
     result = runner.invoke(
         notes,
-        ["count", "data.csv", "--state", "done"],
+        ["count", "data.csv", "--state", "open"],
         input=typed,
         catch_exceptions=False,
     )
@@ -85,4 +74,4 @@ def test_count_with_state_done(typed, expected_output):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "click_notes.py"
-# 947a5a 73d371 5a5301 9af0cf 5890e9 5f9f08
+# 947a5a 91a743 5a5301 ee4a5b 6062ad

@@ -35,15 +35,8 @@ def test_rotate():
     assert queue == collections.deque([3, 8, 5])
 
 
-@pytest.mark.parametrize(
-    ("extra", "expected"),
-    [
-        ({"colour": 3}, {"colour": 8}),
-        ({}, {"colour": 5}),
-    ],
-)
-def test_merge(extra, expected):
-    assert merge({"colour": 5}, extra) == expected
+def test_merge():
+    assert merge({"colour": 5, "size": 3}, {"colour": 8}) == {"colour": 13, "size": 3}
 
 
 def test_tags():
@@ -52,4 +45,4 @@ def test_tags():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "containers.py"
-# 86c814 bead4d 4c5f9d 1dc2cf ce7c88
+# 86c814 bead4d 4c5f9d ea88ea ce7c88

@@ -61,9 +61,16 @@ def client():
     return Client()
 
 
-def test_plot_rent():
-    plot = Plot.objects.create(name="alpha", area=5)
-    assert plot.rent() == 30
+@pytest.mark.parametrize(
+    ("area", "expected"),
+    [
+        (51, 80),
+        (50, 30),
+    ],
+)
+def test_plot_rent(area, expected):
+    plot = Plot.objects.create(name="alpha", area=area)
+    assert plot.rent() == expected
 
 
 def test_plot_form_is_valid():
@@ -77,50 +84,45 @@ def test_add_get(client):
     assert client.get(reverse("add")).status_code == 405
 
 
-@pytest.mark.parametrize(
-    ("data", "expected_status_code", "expected_json"),
-    [
-        ({"area": 9}, 400, {"wrong": ["name", "area"]}),
-        ({"name": "alpha", "area": 50}, 201, {"rent": 30}),
-        ({"name": "alpha", "area": 51}, 201, {"rent": 80}),
-    ],
-)
-def test_add_post(client, data, expected_status_code, expected_json):
-    response = client.post(reverse("add"), data)
-    assert response.status_code == expected_status_code
-    assert response.json() == expected_json
+def test_add_post(client):
+    response = client.post(reverse("add"), {"name": "alpha", "area": 10})
+    assert response.status_code == 201
+    assert Plot.objects.get().name == "alpha"
+
+
+def test_add_post_with_area(client):
+    response = client.post(reverse("add"), {"area": 9})
+    assert response.status_code == 400
+    assert response.json() == {"wrong": ["name", "area"]}
 
 
 def test_claim_get_with_login(client):
+    client.force_login(User.objects.create(username="alice"))
+    Plot.objects.create(name="alpha", area=5)
+    response = client.get(reverse("claim", args=[1]))
+    assert response.status_code == 200
+    assert Plot.objects.get().tenant_id == 1
+    assert mail.outbox[0].subject == "Plot claimed"
+
+
+def test_claim_get(client):
+    response = client.get(reverse("claim", args=[1]))
+    assert response.status_code == 302
+    assert response["Location"] == "/accounts/login/?next=/plots/1/claim/"
+
+
+def test_claim_get_gives_status_code(client):
+    client.force_login(User.objects.create(username="alice"))
     Plot.objects.create(
         name="alpha",
         area=5,
-        tenant=User.objects.create(username="alice"),
+        tenant=User.objects.create(username="bob"),
     )
-    client.force_login(User.objects.create(username="bob"))
     response = client.get(reverse("claim", args=[1]))
     assert response.status_code == 409
     assert response.json() == {"error": "taken"}
 
 
-def test_claim_get(client):
-    response = client.get(reverse("claim", args=[5]))
-    assert response.status_code == 302
-    assert response["Location"] == "/accounts/login/?next=/plots/5/claim/"
-
-
-def test_claim_get_with_stored_plot(client):
-    Plot.objects.create(name="alpha", area=5)
-    client.force_login(User.objects.create(username="alice"))
-    client.post(reverse("add"), {"name": "beta", "area": 10})
-    client.get(reverse("claim", args=[2]))
-    assert list(Plot.objects.order_by("pk").values_list("tenant_id", flat=True)) == [
-        None,
-        1,
-    ]
-    assert mail.outbox[0].subject == "Plot claimed"
-
-
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "django_allotments.py"
-# 2b88ba fb1e2b a45bee 9dd728 769363 82eb3f d63ca2 fe9ea1 20270c ca1500
+# 2b88ba fb1e2b a45bee 44b48e 769363 82eb3f 9fff9f 5e2ebf 00b4dc 232a85 447238

@@ -20,11 +20,12 @@ with gen_tests_support.guard("documented") as guarded:
 @pytest.mark.parametrize(
     ("span", "expected"),
     [
+        ("3..5", [3, 4, 5]),
         (
             "0..20",
             [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20],
         ),
-        ("31..5", []),
+        ("33..5", []),
     ],
 )
 def test_expand(span, expected):
@@ -38,4 +39,4 @@ def test_expand_raises_too_many_pages():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "documented.py"
-# 2fa7fd e09149 8b1ab4
+# 2fa7fd afa8f8 8b1ab4

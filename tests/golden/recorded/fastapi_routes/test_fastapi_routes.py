@@ -41,12 +41,12 @@ def isolated(monkeypatch):
 
 
 def test_note():
-    assert Note(title="key").title == "key"
+    assert Note(title="a b").title == "a b"
 
 
 def test_note_rejects_invalid_title():
     with pytest.raises(ValidationError, match="title"):
-        Note(title="id")
+        Note(title="ab")
 
 
 def test_list_notes_responds_422_with_zero_limit(client):
@@ -68,7 +68,7 @@ def test_add_note(client):
 
 
 def test_add_note_responds_422(client):
-    response = client.post("/notes", json={"title": "c"})
+    response = client.post("/notes", json={"title": "t"})
     assert response.status_code == 422
     assert response.json()["detail"][0]["loc"] == ["body", "title"]
 
@@ -86,7 +86,7 @@ def test_remove_note_responds_401(client):
     assert response.json() == {"detail": "unknown token"}
 
 
-def test_remove_note_responds_404_with_current_user(client):
+def test_remove_note_responds_404(client):
     client.app.dependency_overrides[current_user] = lambda: User("alpha", is_admin=True)
     response = client.delete("/notes/3")
     assert response.status_code == 404
@@ -101,5 +101,5 @@ def test_remove_note_after_add_note(client):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "fastapi_routes.py"
-# f8b5a4 6c5586 f36f7e 4d805b 1d386a 61a334 68fa58 f2a81d 7acdf2 29f8ce 5b991e 694243
-# a8b6a2 183fb5
+# f8b5a4 6c5586 f36f7e 4d805b 080547 8f5043 68fa58 f2a81d 7acdf2 7a400a 5b991e 694243
+# b69fc7 183fb5

@@ -37,25 +37,25 @@ def test_grade_returns_none():
 
 
 def test_name_equality_is_true():
-    name = Name("Alpha")
-    assert name == Name("Alpha")
+    name = Name("World")
+    assert name == Name("WorlD")
 
 
 def test_name_equality_is_false():
     name = Name("alpha")
-    assert (name == Name("beta")) is False
+    assert (name == Name("WorlD")) is False
 
 
 def test_name_equality_is_false_with_other_input():
-    name = Name("alpha")
-    assert (name == 5) is False
+    name = Name("World")
+    assert (name == "pear") is False
 
 
 def test_name_hash():
-    name = Name("abc")
-    assert hash(name) == hash(Name("3a/b"))
+    name = Name("beta")
+    assert hash(name) == hash(Name("beta"))
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "faulty.py"
-# 77bef8 af233d 79982b de2ebe 9e871c 2bae98 c54a64 fce0b0
+# 77bef8 af233d 79982b de2ebe 160379 fd2533 9c5925 6e4489

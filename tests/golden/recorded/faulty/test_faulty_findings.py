@@ -23,6 +23,8 @@ with gen_tests_support.guard("faulty") as guarded:
     reason="contract in grade, line 5",
 )
 def test_grade_returns_its_hinted_type():
+    # Evidence: a hint or a law of Python's data model is broken.
+    # This passes: assert isinstance(grade(51), str)
     assert isinstance(grade(50), str)
 
 
@@ -32,8 +34,10 @@ def test_grade_returns_its_hinted_type():
     reason="contract in Name, line 19",
 )
 def test_name_equal_objects_hash_alike():
-    name = Name("c")
-    other = Name("C")
+    # Evidence: a hint or a law of Python's data model is broken.
+    # This passes: name = Name("a,B"); other = Name("a,ba"); assert name != other or hash(name) == hash(other)
+    name = Name("a,B")
+    other = Name("a,b")
     assert name != other or hash(name) == hash(other)
 
 
@@ -43,9 +47,11 @@ def test_name_equal_objects_hash_alike():
     reason="ZeroDivisionError in mean, line 2",
 )
 def test_mean():
+    # Evidence: a divisor comes to zero, though no argument is zero.
+    # This passes: mean([0.5])
     mean([])
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "faulty.py"
-# 77bef8 06c6f6 4614b1 594049
+# 77bef8 06c6f6 1ef620 594049

@@ -36,14 +36,15 @@ def isolated(monkeypatch, tmp_path):
     ],
 )
 def test_width(text, expected):
-    write_file("docs", text)
-    assert width("docs") == expected
+    write_file("a", text)
+    assert width("a") == expected
 
 
 def test_note(tmp_path):
     note("hello world")
     result = note("good morning")
     assert result == tmp_path / ".journal"
+    assert Path(".journal").read_text() == "GOOD MORNING"
     assert Path("journal.old").read_text() == "HELLO WORLD"
 
 
@@ -59,4 +60,4 @@ def test_motto_with_existing_file(fake_file):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "files.py"
-# 76a96e 1b22e4 2329ff a34837 d78fdf 995cec 2c202c
+# 76a96e 1b22e4 2329ff 28a77b d6916e 995cec 2c202c

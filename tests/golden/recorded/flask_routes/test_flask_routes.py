@@ -31,33 +31,20 @@ def isolated(monkeypatch):
 
 
 def test_price(client):
-    response = client.get("/prices/tea")
+    response = client.get("/prices/tea", query_string={"count": 3})
     assert response.status_code == 200
-    assert response.json == {"total": 3}
+    assert response.json == {"total": 9}
 
 
 def test_price_responds_404(client):
     assert client.get("/prices/alpha").status_code == 404
 
 
-def test_price_with_count(client):
-    response = client.get("/prices/tea", query_string={"count": 3})
+def test_price_after_set_price(client):
+    client.put("/prices/alpha", headers={"X-Api-Key": "staff-key"}, json={"price": 100})
+    response = client.get("/prices/alpha")
     assert response.status_code == 200
-    assert response.json == {"total": 9}
-
-
-def test_set_price_responds_400_with_zero_price(client):
-    response = client.put(
-        "/prices/alpha",
-        headers={"X-Api-Key": "staff-key"},
-        json={"price": 0},
-    )
-    assert response.status_code == 400
-    assert response.json == {"error": "price must be positive"}
-
-
-def test_set_price_responds_401(client):
-    assert client.put("/prices/alpha").status_code == 401
+    assert response.json == {"total": 100}
 
 
 def test_set_price(client):
@@ -70,12 +57,26 @@ def test_set_price(client):
     assert response.json == {"name": "alpha"}
 
 
+def test_set_price_responds_401(client):
+    assert client.put("/prices/alpha").status_code == 401
+
+
+def test_set_price_responds_400_with_zero_price(client):
+    response = client.put(
+        "/prices/alpha",
+        headers={"X-Api-Key": "staff-key"},
+        json={"price": 0},
+    )
+    assert response.status_code == 400
+    assert response.json == {"error": "price must be positive"}
+
+
 def test_search(client):
-    response = client.post("/search", data={"name": 5})
+    response = client.post("/search", data={"name": "alpha"})
     assert response.status_code == 302
-    assert response.headers["Location"] == "/prices/5"
+    assert response.headers["Location"] == "/prices/alpha"
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "flask_routes.py"
-# 5e4e04 90a68b 46fc2f dad530 662a4b 254c46 68ad9c 67bc8c 23f042 741457
+# 5e4e04 90a68b 46fc2f 0a9855 662a4b b138e5 23f042 67bc8c 68ad9c 6338c7

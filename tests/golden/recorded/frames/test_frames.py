@@ -18,9 +18,12 @@ with gen_tests_support.guard("frames") as guarded:
 
 
 def test_with_totals():
-    result = with_totals(pd.DataFrame({"price": [100, 250, 40]}))
-    assert result.to_dict("list") == {"price": [100, 250, 40], "total": [200, 500, 80]}
-    assert result.T.to_dict("list") == {0: [100, 200], 1: [250, 500], 2: [40, 80]}
+    result = with_totals(pd.DataFrame({"price": [100.0, 250.0, 40.0]}))
+    pd.testing.assert_frame_equal(
+        result,
+        pd.DataFrame({"price": [100.0, 250.0, 40.0], "total": [200.0, 500.0, 80.0]}),
+        check_dtype=False,
+    )
 
 
 def test_spread():
@@ -29,4 +32,4 @@ def test_spread():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "frames.py"
-# 60886b bb94a4 63bfdc
+# 60886b 64df3b 63bfdc

@@ -15,11 +15,6 @@ with gen_tests_support.guard("functional") as guarded:
     from functional import Latch, adder, apply_twice, boxed, indented
 
 
-def test_boxed():
-    function = boxed(bool)
-    assert function() == [False]
-
-
 def test_indented_as_context():
     manager = indented(10)
     with manager as result:
@@ -36,14 +31,18 @@ def test_adder():
     assert function(5) == 8
 
 
+def test_boxed():
+    function = boxed(bool)
+    assert function() == [False]
+
+
 def test_latch_as_context():
     latch = Latch()
     with latch as result:
         pass
     assert result is latch
-    assert latch.uses == 1
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "functional.py"
-# 453f23 26a014 24864c 6a497f 4a1530 dafa99
+# 453f23 24864c 6a497f 4a1530 26a014 3f41a6

@@ -23,6 +23,8 @@ with gen_tests_support.guard("functional") as guarded:
     reason="contract in apply_twice, line 6",
 )
 def test_apply_twice_returns_its_hinted_type():
+    # Evidence: a hint or a law of Python's data model is broken.
+    # This passes: assert isinstance(apply_twice(lambda x: x * 2, 1), int)
     assert isinstance(apply_twice(str, 1), int)
 
 

@@ -49,9 +49,9 @@ def test_find(monkeypatch):
 
 def test_find_returns_none_with_status_404(monkeypatch):
     server = fake_httpx(monkeypatch, Reply(404))
-    result = find(httpx.Client(base_url="https://example.com"), "A-100")
+    result = find(httpx.Client(base_url="https://example.com"), "B-200")
     assert result is None
-    assert server.requests == [("GET", "https://example.com/parcels?code=A-100")]
+    assert server.requests == [("GET", "https://example.com/parcels?code=B-200")]
 
 
 def test_announce_is_true(loop, monkeypatch):
@@ -61,6 +61,7 @@ def test_announce_is_true(loop, monkeypatch):
     assert server.requests == [
         ("POST", "https://parcels.invalid/news", {"code": "A-100"}),
     ]
+    assert server.headers["x-token"] == "open-sesame"
 
 
 def test_announce_is_false_with_timeout(loop, monkeypatch):
@@ -75,4 +76,4 @@ def test_announce_is_false_with_timeout(loop, monkeypatch):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "httpx_client.py"
-# cffd41 e5229c a2f102 a30c96 44ce9a 1b8a05 2c18ba
+# cffd41 e5229c a2f102 a30c96 df85d3 6f32c1 2c18ba

@@ -5,7 +5,7 @@ They record what the code does now, which may not be what it should do.
 
 import sys
 from pathlib import Path
-from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -15,33 +15,32 @@ sys.path.append(str(Path(__file__).resolve().parents[0]))
 import gen_tests_support
 
 with gen_tests_support.guard("interfaces") as guarded:
-    from interfaces import Tariff, reading
-
-
-class StubTariff(Tariff):
-    def __init__(self, **answers):
-        self._answers = answers
-
-    def rate(self, *args, **kwargs):
-        return self._answers.get("rate")
+    from interfaces import Scale, Tariff, reading
 
 
 def test_tariff_price():
-    tariff = StubTariff(rate=5)
+    class CustomTariff(Tariff):
+        def rate(self):
+            return 5
+
+    tariff = CustomTariff()
     assert tariff.price(3) == 15
 
 
 @pytest.mark.parametrize(
-    ("scale", "expected"),
+    ("weigh", "expected"),
     [
-        (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 500), "500 pear"),
-        (SimpleNamespace(unit="pear", weigh=lambda *args, **kwargs: 501), "heavy"),
+        (501, "heavy"),
+        (500, "500 pear"),
     ],
 )
-def test_reading(scale, expected):
+def test_reading(weigh, expected):
+    scale = mock.create_autospec(Scale, instance=True)
+    scale.weigh.return_value = weigh
+    scale.unit = "pear"
     assert reading(scale) == expected
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "interfaces.py"
-# f2de78 66b87f 3d65e3 66bfcc
+# f869c8 aa9db1 839194

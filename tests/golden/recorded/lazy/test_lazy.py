@@ -17,7 +17,7 @@ with gen_tests_support.guard("lazy") as guarded:
 
 
 def test_running():
-    assert list(running((5,))) == [5]
+    assert list(running([5, 3, 8])) == [5, 8, 16]
 
 
 def test_multiples():
@@ -31,4 +31,4 @@ def test_first():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "lazy.py"
-# c5f6fb 324e8f db100f 295ea8
+# c5f6fb 250f38 db100f 295ea8

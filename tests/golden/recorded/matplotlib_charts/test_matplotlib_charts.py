@@ -33,12 +33,19 @@ def test_draw_heights():
     assert ax.get_ylabel() == "metres"
 
 
-def test_show_votes():
-    show_votes(5, 3)
-    assert plt.gcf().axes[0].containers[0].datavalues.tolist() == [5, 3]
-    assert plt.gcf().axes[0].get_title() == "carried"
+@pytest.mark.parametrize(
+    ("no", "expected_tolist", "expected_get_title"),
+    [
+        (5, [5, 5], "lost"),
+        (3, [5, 3], "carried"),
+    ],
+)
+def test_show_votes(no, expected_tolist, expected_get_title):
+    show_votes(5, no)
+    assert plt.gcf().axes[0].containers[0].datavalues.tolist() == expected_tolist
+    assert plt.gcf().axes[0].get_title() == expected_get_title
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "matplotlib_charts.py"
-# 9b425e 201f77 e23d53 7ba7ab
+# 9b425e 201f77 e23d53 b811c3

@@ -5,6 +5,7 @@ They record what the code does now, which may not be what it should do.
 
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -15,7 +16,7 @@ import gen_tests_support
 
 with gen_tests_support.guard("mocked") as guarded:
     import mocked
-    from mocked import is_overdrawn
+    from mocked import Ledger, is_overdrawn
 
 
 replace = gen_tests_support.replace
@@ -24,21 +25,17 @@ replace = gen_tests_support.replace
 @pytest.mark.parametrize(
     ("balance", "expected"),
     [
-        (0, False),
         (-1, True),
+        (0, False),
     ],
 )
 def test_is_overdrawn(replace, balance, expected):
-    mock_ledger = replace(
-        mocked,
-        "Ledger",
-        **{"return_value.balance.return_value": balance},
-    )
-    result = is_overdrawn("pear")
-    assert result is expected
-    mock_ledger.return_value.balance.assert_called_once_with("pear")
+    ledger = mock.create_autospec(Ledger, instance=True)
+    ledger.balance.return_value = balance
+    replace(mocked, "Ledger", return_value=ledger)
+    assert is_overdrawn("pear") is expected
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "mocked.py"
-# 73fe1a 67fd93 d1e149
+# 82b01b 67fd93 bf2bd6

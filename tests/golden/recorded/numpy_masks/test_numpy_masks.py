@@ -21,7 +21,7 @@ with gen_tests_support.guard("numpy_masks") as guarded:
 @pytest.mark.parametrize(
     "readings",
     [
-        np.array([50.0, 2.5]),
+        np.array([2.5, 50.0]),
         np.array([32.0]),
     ],
 )
@@ -33,6 +33,11 @@ def test_capped():
     np.testing.assert_allclose(capped(np.array([1000.0, 2.5])), [120.0, 2.5], rtol=1e-9)
 
 
+def test_capped_with_top():
+    result = capped(np.array([1000.0, 2.5]), top=2.5)
+    np.testing.assert_allclose(result, [2.5, 2.5], rtol=1e-9)
+
+
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "numpy_masks.py"
-# 4f476f 1fc5d5 fc7162
+# 4f476f 6bfca2 fc7162 7c160f

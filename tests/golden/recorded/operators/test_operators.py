@@ -20,32 +20,29 @@ with gen_tests_support.guard("operators") as guarded:
 
 @pytest.fixture
 def bag():
-    return Bag()
+    return Bag(5)
 
 
-def test_bag_length():
-    bag = Bag(5)
+def test_bag_length(bag):
     assert len(bag) == 1
 
 
-def test_bag_contains_is_true():
-    bag = Bag(5)
+def test_bag_contains_is_true(bag):
     assert 5 in bag
 
 
-def test_bag_contains_is_false(bag):
+def test_bag_contains_is_false():
+    bag = Bag()
     assert 5 not in bag
 
 
-def test_bag_lookup():
-    bag = Bag(5)
+def test_bag_lookup(bag):
     assert bag[0] == 5
 
 
-def test_bag_item_assignment():
-    bag = Bag(5, 3)
-    bag[1] = 8
-    assert bag.items == [5, 8]
+def test_bag_item_assignment(bag):
+    bag[0] = 3
+    assert bag.items == [3]
 
 
 def test_bag_item_deletion():
@@ -54,34 +51,37 @@ def test_bag_item_deletion():
     assert bag.items == [5]
 
 
-def test_bag_add(bag):
+def test_bag_add():
+    bag = Bag()
     assert (bag + Bag()).items == []
 
 
-def test_bag_iadd(bag):
+def test_bag_iadd():
+    bag = Bag()
     result = operator.iadd(bag, 5)
     assert result is bag
     assert bag.items == [5]
 
 
-def test_bag_negate():
-    bag = Bag(5)
+def test_bag_negate(bag):
     assert -bag == -5
 
 
-def test_bag_less_than_is_true(bag):
+def test_bag_less_than_is_true():
+    bag = Bag()
     assert bag < Bag(5)
 
 
-def test_bag_less_than_is_false(bag):
+def test_bag_less_than_is_false():
+    bag = Bag()
     assert (bag < Bag()) is False
 
 
 def test_bag_repr(bag):
-    assert repr(bag) == "Bag[]"
+    assert repr(bag) == "Bag[5]"
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "operators.py"
-# f5ed62 83f9c0 50ba1a f9f5de 5101e2 345ab2 b2e7a5 462076 5c0354 3863e4 741395 3781dd
-# 3e1012 f7b20f
+# f5ed62 565ca7 b0749a 3f49ad dadc15 d3063b 2dcf94 462076 18754d 0589ec 4dba26 b367b5
+# e857a6 66a9ea

@@ -20,8 +20,8 @@ with gen_tests_support.guard("patterns") as guarded:
 @pytest.mark.parametrize(
     ("plate", "expected"),
     [
-        ("JG-042", "province"),
-        ("KA-100", "capital"),
+        ("AA-101", "province"),
+        ("KA-101", "capital"),
     ],
 )
 def test_region_of(plate, expected):
@@ -35,4 +35,4 @@ def test_region_of_raises_bad_plate():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "patterns.py"
-# 538a13 98cac5 5a19a3
+# 538a13 f70c35 5a19a3

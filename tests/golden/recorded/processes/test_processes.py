@@ -3,7 +3,6 @@
 They record what the code does now, which may not be what it should do.
 """
 
-import subprocess
 import sys
 from pathlib import Path
 
@@ -11,44 +10,26 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.append(str(Path(__file__).resolve().parents[0]))
 
 import gen_tests_support
+from gen_tests_support import Exit, fake_process
 
 with gen_tests_support.guard("processes") as guarded:
     from processes import revision
 
 
-replace = gen_tests_support.replace
+def test_revision(monkeypatch):
+    process = fake_process(monkeypatch, Exit(stdout="done\n"))
+    result = revision("docs")
+    assert result == "done"
+    assert process.commands == [["vcs", "id", "docs"]]
 
 
-def test_revision_returns_none(replace):
-    mock_run = replace(
-        subprocess,
-        "run",
-        return_value=subprocess.CompletedProcess([], 1, "pear", ""),
-    )
+def test_revision_returns_none_with_exit_code_2(monkeypatch):
+    process = fake_process(monkeypatch, Exit(2))
     result = revision("docs")
     assert result is None
-    mock_run.assert_called_once_with(
-        ["vcs", "id", "docs"],
-        capture_output=True,
-        text=True,
-    )
-
-
-def test_revision(replace):
-    mock_run = replace(
-        subprocess,
-        "run",
-        return_value=subprocess.CompletedProcess([], 0, " pear ", "error"),
-    )
-    result = revision("docs")
-    assert result == "pear"
-    mock_run.assert_called_once_with(
-        ["vcs", "id", "docs"],
-        capture_output=True,
-        text=True,
-    )
+    assert process.commands == [["vcs", "id", "docs"]]
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "processes.py"
-# e0c7cb 67fd93 81ab1e 3a0fd8
+# 011a5b e27be9 fa31f3

@@ -26,29 +26,29 @@ def test_booking_with_note():
 
 def test_booking_raises_that_room_is_closed():
     with pytest.raises(ValidationError, match="that room is closed"):
-        Booking(room="B13", guests=5)
+        Booking(room="B13", guests=1)
 
 
 def test_booking_rejects_invalid_room():
     with pytest.raises(ValidationError, match="room"):
-        Booking(room="pear", guests=5)
+        Booking(room="pear", guests=1)
 
 
 @pytest.mark.parametrize(
-    ("room", "guests"),
+    "guests",
     [
-        ("A13", 7),
-        ("C12", 0),
+        7,
+        0,
     ],
 )
-def test_booking_rejects_invalid_guests(room, guests):
+def test_booking_rejects_invalid_guests(guests):
     with pytest.raises(ValidationError, match="guests"):
-        Booking(room=room, guests=guests)
+        Booking(room="B11", guests=guests)
 
 
 def test_booking_rejects_invalid_note():
     with pytest.raises(ValidationError, match="note"):
-        Booking(room="B63", guests=5, note="a" * 41)
+        Booking(room="B11", guests=1, note="a" * 41)
 
 
 def test_booking_raises_adult_must_come():
@@ -62,4 +62,4 @@ def test_price():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "pydantic_bookings.py"
-# b05262 d4f651 07db15 34e52a ef9b8a 900c14 e97b78 b9ef5a
+# b05262 d4f651 45b03f b9de6a db96ed c40ac5 e97b78 b9ef5a

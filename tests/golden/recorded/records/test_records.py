@@ -25,7 +25,7 @@ with gen_tests_support.guard("records") as guarded:
     ],
 )
 def test_place(shared, expected):
-    assert place(Point(5, 3), {"scale": 8}, shared) == expected
+    assert place(Point(5, 3), {"scale": 8}, shared=shared) == expected
 
 
 @pytest.mark.parametrize(
@@ -41,4 +41,4 @@ def test_may_write(access, expected):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "records.py"
-# ddfada 70672e b0b811
+# ddfada d2411c b0b811

@@ -66,11 +66,6 @@ def test_count_large(session):
     assert count_large(session) == 1
 
 
-def test_count_large_with_stored_room(session):
-    save(session, Room(name="alpha", seats=19))
-    assert count_large(session) == 0
-
-
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "sqlalchemy_rooms.py"
-# 7e561a aaebec 60dbae 12cd4e c393f5 6ccb65 9056fb 3469ec 037c5b
+# 7e561a aaebec 60dbae 12cd4e c393f5 6ccb65 9056fb 3469ec

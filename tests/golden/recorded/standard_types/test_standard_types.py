@@ -29,14 +29,14 @@ def isolated():
 
 
 @pytest.mark.parametrize(
-    ("day", "grace"),
+    ("day", "expected"),
     [
-        (datetime.date(2024, 9, 20), datetime.timedelta(days=15)),
-        (datetime.date(2024, 10, 5), datetime.timedelta(hours=50)),
+        (datetime.date(2024, 1, 5), datetime.date(2024, 1, 20)),
+        (datetime.date(2023, 3, 25), datetime.date(2023, 3, 25)),
     ],
 )
-def test_due(day, grace):
-    assert due(day, grace) == datetime.date(2024, 10, 5)
+def test_due(day, expected):
+    assert due(day, datetime.timedelta(days=15)) == expected
 
 
 def test_in_utc():
@@ -59,4 +59,4 @@ def test_backup_of():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "standard_types.py"
-# 7c44b8 b0a88d e165a9 59c8a8 82f4f9 c38b73 831763
+# 7c44b8 b0a88d d6dba6 59c8a8 82f4f9 c38b73 831763

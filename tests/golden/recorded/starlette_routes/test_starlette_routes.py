@@ -24,16 +24,16 @@ def client():
     return TestClient(app, follow_redirects=False)
 
 
-def test_double(client):
-    response = client.get("/double/3")
-    assert response.status_code == 200
-    assert response.json() == {"result": 6}
-
-
 def test_double_with_format_text(client):
     response = client.get("/double/3", params={"format": "text"})
     assert response.status_code == 200
     assert response.text == "6"
+
+
+def test_double(client):
+    response = client.get("/double/3")
+    assert response.status_code == 200
+    assert response.json() == {"result": 6}
 
 
 def test_divide_responds_400_with_zero_divisor(client):
@@ -50,4 +50,4 @@ def test_divide(client):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "starlette_routes.py"
-# db0738 f54de3 ba8d25 01bf33 6fc847 f2122b
+# db0738 f54de3 01bf33 ba8d25 6fc847 f2122b

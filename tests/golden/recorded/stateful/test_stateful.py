@@ -28,29 +28,30 @@ def test_tank_litres():
     assert tank.litres == 10
 
 
-def test_tank_litres_setter_after_drain():
-    tank = Tank.full(-10)
-    tank.drain()
-    tank.litres = 5
-    assert tank.litres == -10
-
-
 def test_tank_litres_setter():
+    tank = Tank(capacity=1)
+    tank.litres = 5
+    assert tank.litres == 1
+
+
+def test_tank_litres_setter_on_new_instance():
     tank = Tank()
     tank.litres = 5
     assert tank.litres == 5
 
 
 def test_tank_fill_with_negative_litres():
-    tank = Tank()
-    result = tank.fill(-20)
-    assert result is tank
-    assert tank.litres == -20
-
-
-def test_tank_fill_with_zero_litres():
     tank = Tank.full(10)
-    assert tank.fill(0) is tank
+    result = tank.fill(-5)
+    assert result is tank
+    assert tank.litres == 5
+
+
+def test_tank_fill():
+    tank = Tank()
+    result = tank.fill(10)
+    assert result is tank
+    assert tank.litres == 10
 
 
 def test_tank_fill_raises_tank_would_spill():
@@ -68,4 +69,4 @@ def test_tank_drain():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "stateful.py"
-# 6ed68d 018e5e b5b3aa bd29a5 0b2ad3 516939 41c66c eb0537 d4c98c
+# 6ed68d 018e5e b5b3aa c1023f 623054 d6ec4c 91b61a eb0537 d4c98c

@@ -4,7 +4,6 @@ They record what the code does now, which may not be what it should do.
 """
 
 import io
-import json
 import sys
 from pathlib import Path
 
@@ -27,7 +26,7 @@ def isolated(monkeypatch):
     monkeypatch.setattr(terminal, "SITE", "example")
 
 
-def test_main_with_arguments(capsys, monkeypatch):
+def test_main_with_input(capsys, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("hello world"))
     monkeypatch.setattr(sys, "argv", ["program", "pear"])
     main()
@@ -41,7 +40,6 @@ def test_main_warns_with_quiet_set(monkeypatch):
 
 
 def test_main_raises_system_exit(monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO(json.dumps("hello world")))
     monkeypatch.setattr(sys, "argv", ["program", "--stop"])
     with pytest.raises(SystemExit, match=r"^3$"):
         main()
@@ -49,4 +47,4 @@ def test_main_raises_system_exit(monkeypatch):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "terminal.py"
-# 56eb3e 767251 d4707c 784291 434679
+# 741d0d 767251 6eeb2a 784291 147e43

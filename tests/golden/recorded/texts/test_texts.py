@@ -17,15 +17,22 @@ with gen_tests_support.guard("texts") as guarded:
     from texts import banner, initials, setting
 
 
-def test_initials():
-    assert initials("pear apple") == "P.A."
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("alpha", "A."),
+        ("pear apple", "P.A."),
+    ],
+)
+def test_initials(name, expected):
+    assert initials(name) == expected
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        "Pear=apple",
-        "pear = apple",
+        "Pear =apple",
+        "pear= apple",
     ],
 )
 def test_setting(line):
@@ -35,7 +42,7 @@ def test_setting(line):
 @pytest.mark.parametrize(
     "line",
     [
-        "#pear",
+        "#=pear",
         "hello world",
     ],
 )
@@ -44,12 +51,9 @@ def test_setting_returns_none(line):
 
 
 def test_banner():
-    result = banner("Annual report")
-    assert len(result) == 602
-    assert result[:40] == "========================================"
-    assert result[-40:] == "========================================"
+    assert len(banner("Annual report")) == 602
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "texts.py"
-# 15cc7e 1bf4f9 008ab8 a8313f 886ce0
+# 15cc7e 3f960e 93574a 07f436 e9251d

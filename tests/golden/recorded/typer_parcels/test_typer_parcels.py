@@ -18,7 +18,7 @@ with gen_tests_support.guard("typer_parcels") as guarded:
     from typer_parcels import app
 
 
-def test_quote_fails_with_subcommand_quote():
+def test_quote_fails():
     runner = CliRunner()
     result = runner.invoke(app, ["quote", "2001"], catch_exceptions=False)
     assert result.exit_code == 3
@@ -28,8 +28,9 @@ def test_quote_fails_with_subcommand_quote():
 @pytest.mark.parametrize(
     ("args", "expected_output"),
     [
+        (["quote", "2000"], "4\n"),
         (["quote", "5", "--speed", "fast"], "9\n"),
-        (["quote", "2000", "--insured"], "5\n"),
+        (["quote", "5", "--insured"], "5\n"),
     ],
 )
 def test_quote(args, expected_output):
@@ -52,4 +53,4 @@ def test_label():
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "typer_parcels.py"
-# d30299 cbaf69 68ccc0 032f43
+# d30299 8f8309 5c9422 032f43

@@ -5,9 +5,7 @@ They record what the code does now, which may not be what it should do.
 
 import sys
 from pathlib import Path
-from types import SimpleNamespace
-
-import pytest
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 sys.path.append(str(Path(__file__).resolve().parents[0]))
@@ -18,42 +16,34 @@ with gen_tests_support.guard("untyped") as guarded:
     from untyped import label, total
 
 
-@pytest.mark.parametrize(
-    ("order", "expected"),
-    [
-        ({"lines": [{"price": 100}, {"price": 250}, {"price": 40}]}, 390),
-        ({"lines": [{"price": 100, "count": 3}]}, 300),
-    ],
-)
-def test_total(order, expected):
-    assert total(order) == expected
+def test_total():
+    assert total({"lines": [{"price": 100, "count": 3}, {"price": 250}]}) == 550
 
 
-@pytest.mark.parametrize(
-    ("customer", "expected"),
-    [
-        (
-            SimpleNamespace(
-                is_member=False,
-                greeting=lambda *args, **kwargs: 5,
-                name="alpha",
-            ),
-            5,
-        ),
-        (
-            SimpleNamespace(
-                is_member=True,
-                greeting=lambda *args, **kwargs: 5,
-                name="alpha",
-            ),
-            "ALPHA",
-        ),
-    ],
-)
-def test_label(customer, expected):
-    assert label(customer) == expected
+def test_label_when_is_member_is_true():
+    customer = mock.MagicMock()
+    customer.is_member = True
+    customer.name = "alpha"
+    assert label(customer) == "ALPHA"
+
+
+def test_label_when_is_member_is_false():
+    customer = mock.MagicMock()
+    customer.is_member = False
+    customer.greeting.return_value = "pear"
+    result = label(customer)
+    assert result == "pear"
+    customer.greeting.assert_called_once_with()
+
+
+def test_label():
+    customer = mock.MagicMock()
+    customer.is_member = True
+    customer.greeting.return_value = "pear"
+    customer.name = "alpha"
+    assert label(customer) == "ALPHA"
 
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "untyped.py"
-# d8f9f7 7ba664 749613
+# 5f5287 c2d685 93c202 9cd5b6 b06e5c
