@@ -413,8 +413,13 @@ class Finisher {
   }
 
   void fill_path(const Path& path, const PathTests& found) {
-    auto count = std::ranges::count_if(
-        suite_, [&](const KeptTest& kept) { return takes(catalog_, *kept.observed, path); });
+    int count = 0;
+    for (KeptTest& kept : suite_) {
+      if (!takes(catalog_, *kept.observed, path)) continue;
+      ++count;
+      if (!kept.path)
+        kept.path = path;  // so that later edits leave it there, and unlike the others
+    }
     for (const Candidate& test : found.tests) {
       if (count >= found.quota || runner_.is_past(1) || referee_.is_kept(test->test)) continue;
       KeptTest kept{.observed = runner_.observe(test->test), .path = path};

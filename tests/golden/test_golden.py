@@ -11,6 +11,7 @@ SUBJECTS = sorted(Path(__file__).with_name("subjects").glob("*.py"))
 RECORDED = Path(__file__).with_name("recorded")
 RECORDED_WITH = (3, 11)  # another Python has other error texts and hashes, and so another search
 FLAGS = "# gen-tests:"
+AMPLE_TIME = ("--call-timeout-ms", "1000")  # so that steps, and no clock, decide what is slow
 
 
 def texts_in(folder):
@@ -25,7 +26,9 @@ def test_suite_is_as_recorded(project, subject):
     project.write(subject.name, source)
     if subject.with_suffix("").is_dir():  # the rest of its project
         shutil.copytree(subject.with_suffix(""), project.root, dirs_exist_ok=True)
-    project.generate(subject.name, *flags, executions=8000)
+    entry = project.generate(subject.name, *AMPLE_TIME, *flags, executions=8000)
+    if entry["clock_fired"] or entry["finishing_cut_short"]:
+        pytest.skip("the suite passes, but this machine was too busy for the run to repeat exactly")
     if sys.version_info[:2] != RECORDED_WITH:
         pytest.skip("the suite passes, but is compared only under the Python that recorded it")
     written, folder = texts_in(project.root / "tests/generated"), RECORDED / subject.stem

@@ -70,6 +70,7 @@ EXAMPLES = [
     (omissions.guard_deletion, "if x < 0:\n    return 0\nreturn y", ["False"]),
     (omissions.default_for_parameter, "def g(z=2):\n    return round(x, z)", ["2"]),
     (omissions.member_deletion, "return x in (1, 2)", ["(2,)", "(1,)"]),
+    (omissions.term_deletion, "return x + g(y), 1 + 2", ["g(y)"]),
 ]
 
 
