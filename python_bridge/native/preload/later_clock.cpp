@@ -20,7 +20,9 @@ extern "C" int clock_gettime(clockid_t clock, timespec* now) noexcept {
   return status;
 }
 
-extern "C" int gettimeofday(timeval* now, void* /*zone*/) noexcept {
+// Under a name of its own, since glibc 2.31 changed the type of the second parameter.
+int time_of_day(timeval* now, void* zone) noexcept __asm__("gettimeofday");
+int time_of_day(timeval* now, void* /*zone*/) noexcept {
   timespec precise{};
   const int status = clock_gettime(CLOCK_REALTIME, &precise);
   *now = {precise.tv_sec, precise.tv_nsec / 1000};
