@@ -14,7 +14,7 @@ from gen_tests.host.confinement import Confinement
 from gen_tests.host.conversation import Conversation
 from gen_tests.host.imports import harmful_import
 from gen_tests.host.output import Destination
-from gen_tests.host.suites.measurement import Bench
+from gen_tests.host.suites.measurement import PINNED_VARIABLES, Bench
 from gen_tests.host.suites.staging import SetUp, mirrored, stage
 from gen_tests.model.coverage import Coverage
 from gen_tests.model.jobs.program import Done
@@ -55,7 +55,7 @@ class Conditions(NamedTuple):
         zone = "ELSE-9:30" if self.is_reversed else "ELSE+9:30"
         # LD_PRELOAD cannot hold a space, so it names a link above the launcher's folder.
         clock = {} if self == MEASURED else {"LD_PRELOAD": f"../{LATER_CLOCK.name}"}
-        return {"PYTHONHASHSEED": str(self.hash_seed), "TZ": zone, **clock}
+        return PINNED_VARIABLES | {"PYTHONHASHSEED": str(self.hash_seed), "TZ": zone, **clock}
 
 
 FIRST, MEASURED = Conditions(2, is_reversed=True), Conditions(1)

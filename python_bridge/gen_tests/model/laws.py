@@ -80,6 +80,7 @@ class Survey:
     trial: int  # the callable that runs a program
     callables: list[int]
     clock_readers: list[int]
+    wrappers: list[int]  # they only return what another call gives
     nullable: list[str]  # `Version.build`, for each parameter whose default is None
     classes: list[ClassFacts]
     neighbours: list[Code]  # the functions of one argument that the rest of the package exports

@@ -9,6 +9,8 @@ import urllib.parse
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from gen_tests.support.ownership import callers
+
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # For each event, the places of the paths that it changes, each with that of its
 # folder's descriptor.
@@ -32,9 +34,12 @@ CHANGES: dict[str, dict[int, int | None]] = {
 }
 # Database drivers that connect from native code, which no audit event shows.
 DRIVERS = ("MySQLdb.connect", "psycopg.connect", "psycopg2._connect", "pyodbc.connect")
+FORK_EXEC = "_posixsubprocess.fork_exec"
+SHARED_MEMORY = ("_posixshmem.shm_open", "_posixshmem.shm_unlink")
 OUTWARD = {
     *DRIVERS,
-    "_posixsubprocess.fork_exec",
+    *SHARED_MEMORY,
+    FORK_EXEC,
     "os.exec",
     "os.fork",
     "os.forkpty",
@@ -57,10 +62,11 @@ OUTWARD = {
     "webbrowser.open",
 }
 EVENTS = {*CHANGES, *OUTWARD, "open", "sqlite3.connect"}
-UNAUDITED = ("os.mkfifo", "os.mknod", "_posixsubprocess.fork_exec", *DRIVERS)
+UNAUDITED = ("os.mkfifo", "os.mknod", FORK_EXEC, *DRIVERS, *SHARED_MEMORY)
 # Python, Hypothesis and `multiprocessing.Value` keep files of their own.
 TOOL_FOLDERS = {"__pycache__", ".hypothesis"}
 SHARED_VALUE = "/shm/pym-"
+TRACKER_OF_A_LOCK = {"multiprocessing.synchronize", "multiprocessing.resource_tracker"}
 SQLITE_ATTACH = 24
 
 
@@ -116,6 +122,12 @@ def _may_change(path: str, folder: str | None) -> bool:
     )
 
 
+def _starts_tracker(event: str) -> bool:
+    """From Python 3.14, a lock of `multiprocessing` needs a helper that ends with us."""
+    homes = {frame.f_globals.get("__name__") for frame in callers()}
+    return event == FORK_EXEC and homes >= TRACKER_OF_A_LOCK
+
+
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in EVENTS or not (_rules or _rule_of_stray):
         return
@@ -124,7 +136,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if event in DRIVERS:  # its arguments may hold a password
         rule.refuse(f"{event}()")
-    elif event in OUTWARD:
+    elif event in OUTWARD and not _starts_tracker(event):
         plain = [part for part in arguments if isinstance(part, str | int | tuple)]
         rule.refuse(f"{event}({repr(plain[0]) if plain else ''})")
     for path in changed_paths(event, arguments):

@@ -86,18 +86,23 @@ class Discovery:
             )
             if kind in self._spaces.objects or is_spread or not self._has_time():
                 continue
-            for call in self._fitter.calls_of(constructor, constructor.required)[:1]:
+            calls = self._fitter.calls_of(constructor, constructor.required)
+            if (
+                not calls and not constructor.required
+            ):  # its first default may be a mere placeholder
+                calls = self._fitter.calls_of(constructor, list(constructor.parameters)[:1])
+            for call in calls[:1]:
                 self._fitter.add_options(call)
                 self._spaces.objects[kind] = self._fitter.objects_of(call, subject.survey.nullable)
 
     def _signatures(self, operation: Operation) -> Iterator[Sequence[str]]:
-        """With nothing required, its first parameter is the input, or its first two of a kind."""
+        """With nothing required, its first parameter is the input, or a first pair of moments."""
         names = list(operation.parameters)
         if operation.required:
             yield operation.required
         elif operation.index in self._subject.survey.callables:
             yield names[:1]
-        elif names[1:] and operation.accepts[names[0]] == operation.accepts[names[1]]:
+        elif names[1:] and operation.accepts[names[0]] & operation.accepts[names[1]] & MOMENTS:
             yield names[:2]
 
     def _fit(self, operation: Operation) -> Iterator[Call]:

@@ -17,11 +17,12 @@ MOST_COMBINATIONS = 6
 MOST_MIXED_RUNGS = 12
 MOST_VARIANTS = 2
 MOST_OPTIONS = 12
-MOST_FIELDS = 7  # optional parameters in the strategy for an object
+MOST_FIELDS = 9  # optional parameters in the strategy for an object
 SMALLEST_SHARE = 0.12  # of the evidence, for a kind that is not a parameter's likeliest
 QUICK_LOOK = 26
 NUMBERS = ("int", "float")
 OPTION_KINDS = ("bool", "int", "str", "choice", "function", "list")
+STANDS_IN = {"float": "int", "int": "str"}  # an option that takes both shows more with the second
 ORDERING = template("_0, _1 = sorted((_0, _1))")
 INDEXING = template("_0 = _0 % len(_1)")
 
@@ -117,14 +118,19 @@ class Fitter:
         ]
         domains = [ladder[0] for ladder in call.ladders.values()]
         for name in optional[:MOST_OPTIONS]:
-            spaces = self.spaces_of(operation, name)[:1]
-            for space in (space for space in spaces if space.kind in OPTION_KINDS):
+            for space in self._spaces_of_option(operation, name):
                 wider = replace(call, ladders=call.ladders | {name: space.ladder})
                 rungs = [r for r in space.ladder if self._returns(wider, [*domains, r], QUICK_LOOK)]
                 rungs = [r for r in rungs if space.kind != "str" or r[0] != "sampled"]
                 # A flag may matter only together with another option.
                 if rungs and (space.kind == "bool" or self._matters(call, name, rungs[-1])):
                     call.options[name] = rungs
+
+    def _spaces_of_option(self, operation: Operation, name: str) -> list[Space]:
+        spaces = self.spaces_of(operation, name)
+        wanted = STANDS_IN.get(spaces[0].kind) if spaces else None
+        better = [s for s in spaces if s.kind == wanted and s.share >= SMALLEST_SHARE]
+        return [space for space in (better or spaces)[:1] if space.kind in OPTION_KINDS]
 
     def _matters(self, call: Call, name: str, domain: Domain) -> bool:
         given = replace(call, ladders=call.ladders | {name: [domain]}).describing()

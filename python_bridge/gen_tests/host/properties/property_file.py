@@ -9,11 +9,12 @@ from typing import Any
 
 from gen_tests import _native
 from gen_tests.host.properties.calls import Law, assign
+from gen_tests.host.properties.strategy_names import titles, widest_like
+from gen_tests.host.properties.tidying import tidied
 from gen_tests.model import code
 from gen_tests.model.code import Code, Syntax, literal, named, quoted
 from gen_tests.model.domains import Domain, parts_of, strategy
 from gen_tests.model.reader import template
-from gen_tests.syntax.words import snake_case
 
 DOCSTRING = '''"""{} for `{}`, written by gen-tests.
 
@@ -27,7 +28,6 @@ ALPHABETS = {
 LONGEST_REPEATED, LONGEST_INLINE = 45, 75  # characters of a strategy that has no name
 DOCSTRING_WIDTH = 80
 MACHINE_SETTINGS = {"deadline": None, "max_examples": 50, "stateful_step_count": 25}
-NOUNS = {"json": "json_value", "dictionaries": "dict", "sampled": "choice", "regex": "text"}
 
 
 def _hypothesis(name: str) -> Code:
@@ -74,7 +74,7 @@ def _machine(law: Law) -> list[Code]:
             guard = Code(Syntax.LAMBDA, "self", [rule.precondition])
             members.append(code.decorator(_stateful("precondition").call(guard)))
         members.append(code.decorator(_stateful("rule").call(**_strategies(rule.givens))))
-        members.append(code.function(rule.name, ["self", *rule.givens], rule.lines))
+        members.append(code.function(rule.name, ["self", *rule.givens], tidied(rule.lines)))
     check = "stays_within_its_bound" if law.kind == "invariant" else "matches_the_model"
     members.append(code.decorator(_stateful("invariant").call()))
     members.append(code.function(check, ["self"], law.invariants))
@@ -95,7 +95,7 @@ def as_property(law: Law) -> list[Code]:
         _hypothesis("given").call(**_strategies(law.givens)),
         *(_hypothesis("example").call(**row) for row in law.examples),
     ]
-    function = code.function(law.name, law.givens, [*_docstring(law), *law.lines])
+    function = code.function(law.name, law.givens, [*_docstring(law), *tidied(law.lines)])
     return [code.block([*map(code.decorator, decorators), function])]
 
 
@@ -138,15 +138,6 @@ def _uses(variable: str, domain: Domain) -> Iterator[tuple[str, Domain]]:
     yield variable, domain
 
 
-def _title(variable: str, domain: Domain) -> str:
-    noun = snake_case(domain[1].text) if domain[0] == "builds" else variable.strip("_")
-    if domain[0] in ("json", "dictionaries") or noun in ("other", "value", "third"):
-        noun = NOUNS.get(domain[0], domain[0].removesuffix("s")) if domain[0] != "builds" else noun
-    elif domain[0] == "array":
-        noun = "matrice" if domain[2][1:] else "vector"
-    return noun.upper() + "S" * (not noun.endswith("s"))
-
-
 def _shared(laws: Sequence[Law], taken: set[str]) -> dict[Code, str]:
     """Names for the strategies that are long, or that are not short and are used twice."""
     uses = [use for law in laws for pair in law.givens.items() for use in _uses(*pair)]
@@ -158,11 +149,8 @@ def _shared(laws: Sequence[Law], taken: set[str]) -> dict[Code, str]:
         if source not in names and length > (
             LONGEST_REPEATED if counts[source] > 1 else LONGEST_INLINE
         ):
-            title = _title(variable, domain)
-            titles = (title, *(f"{word}_{title}" for word in ("OTHER", "MORE", "FURTHER")))
-            if free := next(
-                (t for t in titles if t not in taken and t not in names.values()), None
-            ):
+            choices = titles(variable, domain, widest_like(variable, domain, uses))
+            if free := next((t for t in choices if t not in {*taken, *names.values()}), None):
                 names[source] = free
     return names
 

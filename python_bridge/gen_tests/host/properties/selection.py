@@ -24,7 +24,7 @@ STRONG = [
     *("sorted", "monotonic", RAISES_ONLY),
 ]
 # These say less, and are written only for a callable that has no other.
-WEAK = ["joining", "member", "subset", "kept length", "no longer", "shape", "bound"]
+WEAK = ["joining", "member", "subset", "kept length", "shape", "bound"]
 # A claim of these kinds is worth making of fewer inputs than the call accepts.
 MAY_NARROW = {ROUND_TRIP, "stable round trip", "model", "equality", "movement", "idempotent"}
 ALL_OR_NOTHING = {"builds", "array", "dates", "datetimes"}  # most members may break a true law
@@ -69,10 +69,12 @@ class Selection:
         )
 
     def _narrower(self, law: Law) -> Iterator[Law]:
-        """One variable at a time, and then all together."""
+        """One variable at a time, with those that share its domains, and then all together."""
         depth = max(map(len, law.ladders.values()), default=1)
-        groups = [[name] for name in law.ladders if law.ladders[name][1:]]
-        for names in [*(groups if groups[1:] else []), list(law.ladders)]:
+        ladders = [rungs for rungs in law.ladders.values() if rungs[1:]]
+        alike = (tuple(n for n in law.ladders if law.ladders[n] == rungs) for rungs in ladders)
+        groups = list(dict.fromkeys(alike))
+        for names in [*(groups if groups[1:] else []), tuple(law.ladders)]:
             for level in range(1, min(depth, max((len(law.ladders[n]) for n in names), default=1))):
                 lower = law.lowered(dict.fromkeys(names, level))
                 pairs = zip(law.givens.values(), lower.givens.values(), strict=True)

@@ -4,11 +4,11 @@ import ast
 import contextlib
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gen_tests.host.properties.text_patterns import patterns_of
+from gen_tests.host.properties.text_patterns import one_spelling_each, patterns_of
 from gen_tests.model.catalog import Fit, Kind, Shape, ShapeKind, Value
 from gen_tests.model.code import Code, Syntax, literal
 from gen_tests.model.domains import Domain
@@ -20,6 +20,7 @@ UNKNOWN = object()
 DEEPEST = 3
 MOST_SAMPLES = 6
 MOST_FUNCTIONS = 3
+SHARE_OF_A_USUAL_MATRIX = 0.2
 OPEN_SIZE = 4  # of an array whose shape leaves it open
 DOMINANT_DIAGONAL = 4  # added to cells of at most 1, it keeps a small matrix far from singular
 RECENT_YEARS = (1970, 2100)
@@ -28,7 +29,11 @@ INTEGERS: Ladder = [
     for pair in [(None, None), (-1000, 1000), (0, None), (0, 1000), (1, None), (1, 1000), (1, 12)]
 ]
 FLOATS: Ladder = [
-    ["floats", *pair] for pair in [(-1e9, 1e9), (-1e3, 1e3), (0, 1e3), (0.001, 1e3), (0, 1)]
+    ["floats", *pair] for pair in [(-1e6, 1e6), (-1e3, 1e3), (0, 1e3), (0.001, 1e3), (0, 1)]
+]
+NESTED_DICTS: Ladder = [
+    ["dictionaries", [["text", "", 0], ["json"]]],
+    ["dictionaries", [["sampled", list(map(literal, "abc"))], ["lists", ["integers", 0, 9], 0]]],
 ]
 FIXED: dict[str, Ladder] = {
     "int": INTEGERS,
@@ -39,6 +44,8 @@ FIXED: dict[str, Ladder] = {
     "datetime": [["datetimes"], ["datetimes", *RECENT_YEARS]],
     "timedelta": [["timedeltas", 100_000], ["timedeltas", 1000]],
 }
+# Code for any sequence takes a text too, and code for arrays a number. Neither is its usual input.
+PREFERENCES = {"list": 2, "array": 3}
 KINDS = {
     ShapeKind.BOOL: "bool",
     ShapeKind.INT: "int",
@@ -98,7 +105,7 @@ def _array_shape(source: Code) -> tuple[int, ...]:
 
 def _texts(seen: Sequence[Code]) -> Ladder:
     texts = list(dict.fromkeys(source.text for source in seen if source.kind == Syntax.STR))
-    words = [text for text in texts if text.isidentifier()][:MOST_SAMPLES]
+    words = one_spelling_each([text for text in texts if text.isidentifier()])[:MOST_SAMPLES]
     return [
         ["text", "", 0],
         ["text", "", 1],
@@ -169,7 +176,23 @@ class Spaces:
                 Space(kind.partition(" ")[0], ladder, share / (1 + rank))
                 for rank, ladder in enumerate(filter(None, ladders))
             ]
-        return sorted(spaces, key=lambda space: -space.share)
+        kinds = {space.kind for space in spaces}
+        may_be_table = worst_fit == Fit.GUESSED and "list" in kinds and "array" not in kinds
+        if self._arrays and may_be_table and not depth:
+            spaces += self._usual_matrix()
+        weights = PREFERENCES if worst_fit == Fit.GUESSED else {}
+        return sorted(spaces, key=lambda space: -space.share * weights.get(space.kind, 1))
+
+    def _usual_matrix(self) -> Iterator[Space]:
+        """Code that only indexes a table shows no sign of its shape. The module's others may."""
+        shapes = (shape for slot in self._catalog.slots for shape in slot.shapes)
+        sizes = Counter(
+            (shape.low, shape.high)
+            for shape in shapes
+            if shape.kind == ShapeKind.MATRIX and min(shape.low, shape.high) > 0
+        )
+        for size, _ in sizes.most_common(1):
+            yield Space("array", self._array(list(size)), SHARE_OF_A_USUAL_MATRIX)
 
     def _first(self, slot: int, seen: Iterable[Code], depth: int) -> Ladder:
         return next((space.ladder for space in self.of(slot, list(seen), depth + 1)), [])
@@ -229,8 +252,7 @@ class Spaces:
             keys_ladder, values = (self._first(child, (), depth) for child in shape.children)
             flat: Ladder = [["dictionaries", pair] for pair in abreast([keys_ladder, values])]
             may_nest = {"list", "dict"} <= self.kinds_in(shape.children[1]) and not depth
-            nested: Ladder = [["dictionaries", [["text", "", 0], ["json"]]]]
-            return [nested * may_nest + flat]
+            return [NESTED_DICTS * may_nest + flat]
         name = {ShapeKind.LIST: "lists", ShapeKind.SET: "sets"}.get(shape.kind, "variable_tuples")
         items = [item for source in seen if source.kind != Syntax.CALL for item in source.parts]
         elements = self.of(shape.children[0], items, depth + 1)

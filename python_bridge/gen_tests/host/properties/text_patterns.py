@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 TOKEN = re.compile(r"[0-9]+|[A-Za-z]+|[^0-9A-Za-z]+")
+STUTTER = re.compile(r"([^0-9A-Za-z])\1{3}")  # the search repeats signs, and nobody writes that
 NUMBER = "[1-9]?[0-9]"
 MOST_FORMS = 3
 MOST_CHOICES = 8
@@ -20,6 +21,14 @@ def _escaped(token: str) -> str:
     return re.sub(r"[][\\.^$*+?{}|()]", lambda found: "\\" + found[0], token)
 
 
+def one_spelling_each(words: Sequence[str]) -> list[str]:
+    """The search makes `Rc` and `,,` of `rc` and `,`. The first spelling is the written one."""
+    found: dict[str, str] = {}
+    for word in words:
+        found.setdefault(re.sub(r"([,;])\1+", r"\1", word.lower()), word)
+    return list(found.values())
+
+
 def _column(tokens: Sequence[str]) -> str:
     if tokens[0].isdigit():
         width = len(tokens[0])
@@ -27,7 +36,7 @@ def _column(tokens: Sequence[str]) -> str:
         is_fixed = all(len(token) == width for token in tokens)
         has_width = is_fixed and (is_padded or width >= SHORTEST_FIXED_WIDTH)
         return f"[0-9]{{{width}}}" if has_width else NUMBER
-    choices = sorted(map(_escaped, list(dict.fromkeys(tokens))[:MOST_CHOICES]))
+    choices = sorted(map(_escaped, one_spelling_each(tokens)[:MOST_CHOICES]))
     return f"({'|'.join(choices)})" if choices[1:] else choices[0]
 
 
@@ -35,11 +44,13 @@ def forms_of(texts: Sequence[str]) -> Iterator[str]:
     """A pattern for each run of numbers, words and signs among them, the commonest first."""
     groups: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
     for text in dict.fromkeys(texts):
-        if text.isascii() and text.isprintable() and text == text.strip():
+        is_plain = text.isascii() and text.isprintable() and text == text.strip()
+        if is_plain and not STUTTER.search(text):
             tokens = TOKEN.findall(text)
             groups[tuple(map(_class_of, tokens))].append(tokens)
     for classes, rows in sorted(groups.items(), key=lambda group: -len(group[1])):
-        if "number" in classes:
+        # A pattern of many words is one example with its numbers changed.
+        if "number" in classes and classes.count("word") <= 2 * classes.count("number"):
             yield "".join(map(_column, zip(*rows, strict=True)))
 
 

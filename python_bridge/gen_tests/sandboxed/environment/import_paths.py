@@ -37,7 +37,7 @@ class ImportPaths:
         if type(owner) is FunctionType:
             members = {name: getattr(owner, name) for name in ("__defaults__", "__kwdefaults__")}
         else:
-            members = vars(owner)
+            members = getattr(owner, "__dict__", {})
         for name, value in list(members.items()):
             is_special = name.startswith("__") and type(owner) is not FunctionType
             if not name.isidentifier() or (is_special and name != "__init__"):

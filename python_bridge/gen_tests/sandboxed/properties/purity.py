@@ -4,6 +4,8 @@ import ast
 import enum
 import inspect
 import sys
+from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 from gen_tests.sandboxed import providers
@@ -68,6 +70,18 @@ def _attribute(home: type, word: str) -> Any:
     return next((member for member in found if member is not None), None)
 
 
+def _classes_in(namespace: Mapping[str, Any], project: Project) -> list[type]:
+    """The project's, and those that they define inside themselves."""
+    outer = [kind for kind in namespace.values() if isinstance(kind, type) and project.owns(kind)]
+    inner = [
+        member
+        for kind in outer
+        for member in vars(kind).values()
+        if isinstance(member, type) and project.owns(member)
+    ]
+    return outer + inner
+
+
 def _used_by_function(function: Any, owner: type | None, project: Project) -> list[Member] | None:
     """None if it has no source, or shows a sign of an effect."""
     body, node = code_of(function), definition_of(function)
@@ -80,18 +94,23 @@ def _used_by_function(function: Any, owner: type | None, project: Project) -> li
     used: list[Member] = [(value, owner) for value in defaults if project.owns(value)]
     parts = [part for statement in node.body for part in ast.walk(statement)]
     owners = [p.value for p in parts if isinstance(p, ast.Attribute) and p.attr in LIMITS]
+    classes = _classes_in(namespace, project)
     for part in (part for part in parts if part not in owners):
-        word = getattr(part, "id", getattr(part, "attr", ""))
-        if word in EFFECTS or isinstance(part, ast.Global):
+        word, methods = getattr(part, "id", getattr(part, "attr", "")), []
+        if (
+            isinstance(part, ast.Attribute)
+            and type(look_up(part.value, namespace)) is not ModuleType
+        ):
+            # On anything but `self`, it could be the method of any class in sight.
+            homes = [owner] if owner and getattr(part.value, "id", "") == "self" else classes
+            methods = [(_attribute(home, word), home) for home in homes]
+        is_own_method = any(inspect.isfunction(method) for method, _ in methods)
+        if (word in EFFECTS and not is_own_method) or isinstance(part, ast.Global):
             return None
+        used += methods
         if isinstance(part, ast.Name | ast.Attribute) and word not in body.co_varnames:
             found = look_up(part, namespace)
             used.append((found, found if isinstance(found, type) else None))
-        if isinstance(part, ast.Attribute):
-            # On anything but `self`, it could be the method of any class in sight.
-            homes = [c for c in namespace.values() if isinstance(c, type) and project.owns(c)]
-            homes = [owner] if owner and getattr(part.value, "id", "") == "self" else homes
-            used += [(_attribute(home, word), home) for home in homes]
     return used
 
 

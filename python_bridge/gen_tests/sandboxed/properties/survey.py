@@ -1,5 +1,6 @@
 """Lists what may get properties, and adds the callable that tries them."""
 
+import ast
 import inspect
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +10,7 @@ from gen_tests.model.code import Code, named
 from gen_tests.model.cpython import signature_of
 from gen_tests.model.laws import ClassFacts, Survey
 from gen_tests.sandboxed.analysis.builder import Builder
-from gen_tests.sandboxed.analysis.project import Project
+from gen_tests.sandboxed.analysis.project import Project, definition_of
 from gen_tests.sandboxed.properties.purity import Purity, is_pure, purity_of
 from gen_tests.sandboxed.properties.trials import Trials
 
@@ -28,6 +29,14 @@ def _nullable(name: str, function: Any) -> list[str]:
     signature = signature_of(getattr(function, "__func__", function))
     parameters = signature.parameters.values() if signature else ()
     return [f"{name}.{p.name}" for p in parameters if p.default is None]
+
+
+def _is_wrapper(function: Any) -> bool:
+    node = definition_of(function)
+    match node.body[ast.get_docstring(node) is not None :] if node else []:
+        case [ast.Return(value=ast.Call())]:
+            return True
+    return False
 
 
 def _class_facts(
@@ -70,7 +79,7 @@ def _neighbours(project: Project) -> Iterator[Code]:
 
 
 def survey(project: Project, builder: Builder) -> Survey:
-    pure, clock_readers, nullable, classes = [], [], [], []
+    pure, clock_readers, wrappers, nullable, classes = [], [], [], [], []
     for index, record in enumerate(builder.callables):
         function = builder.functions[index]
         with builder.item(record.name):
@@ -84,6 +93,7 @@ def survey(project: Project, builder: Builder) -> Survey:
                 purity = purity_of(member, owner, project) if member else Purity.EFFECT
                 pure += [index] * (purity != Purity.EFFECT)
                 clock_readers += [index] * (purity == Purity.CLOCK)
+                wrappers += [index] * _is_wrapper(member)
     anything = builder.choice(None)
     parameters = [Parameter("program", anything), Parameter("row", anything)]
     trial = Callable("trial", named("trial"), Form.FUNCTION, Role.BUILDER, parameters)
@@ -92,6 +102,7 @@ def survey(project: Project, builder: Builder) -> Survey:
         trial=builder.add(trial, Trials(project).run),
         callables=pure,
         clock_readers=clock_readers,
+        wrappers=wrappers,
         nullable=nullable,
         classes=classes,
         neighbours=list(dict.fromkeys(_neighbours(project)))[:MOST_NEIGHBOURS],

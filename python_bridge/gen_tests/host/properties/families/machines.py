@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from gen_tests.host.properties.calls import Law, Operation, claim
 from gen_tests.host.properties.families.subject import LIBRARY, Subject, expression
-from gen_tests.host.properties.fitting import Fitter
+from gen_tests.host.properties.fitting import NUMBERS, Fitter
 from gen_tests.host.properties.lab import FEW
 from gen_tests.host.properties.spaces import Ladder
 from gen_tests.model import code
@@ -19,6 +19,7 @@ from gen_tests.model.reader import template
 MODEL = named("self").dot("model")
 SMALL: Domain = ["integers", 0, 9]  # so that items meet again
 POSITION: Domain = ["integers", -9, 9]
+CAPACITY: Domain = ["integers", 1, 12]  # a larger one is seldom reached
 AMOUNT: Domain = ["integers", -5, 20]
 DOMAINS: dict[str, Domain] = {
     **dict.fromkeys(("item", "key", "low", "high"), SMALL),
@@ -104,6 +105,7 @@ DICT = [
     _on_present("key", "key", "assert CALL == M[key]", "sorted(M)"),
     _on_present("key", "key", "CALL; del M[key]", "sorted(M)"),
     Step("", "CALL; M.clear()"),
+    Step("", "assert CALL == len(M)"),
     Step("", "key, value = CALL; assert M.pop(key) == value", needs_items=True),
 ]
 # Words, the empty model, how the container is read as one, and steps, of which the first adds.
@@ -197,8 +199,10 @@ class Machines:
         if not calls or calls[0].preamble or not calls[0].notes:
             return
         call = calls[0]
+        if "function" in call.kinds.values():  # we cannot tell what it should compute
+            return
         ladders = {
-            name: rungs[-1:] if rungs[0][0] == "integers" else rungs[:1]
+            name: [CAPACITY] if call.kinds[name] in NUMBERS else rungs[:1]
             for name, rungs in call.ladders.items()
         }
         law = self._law("invariant", "", call.code(), ladders)

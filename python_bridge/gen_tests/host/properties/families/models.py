@@ -27,6 +27,7 @@ MODELS = {
         "matches_mean": "statistics.fmean(_0)",
         "matches_median": "statistics.median(_0)",
         "is_the_first_item": "_0[0]",
+        "is_the_second_item": "_0[1]",
         "is_the_last_item": "_0[-1]",
         "keeps_first_occurrences": "list(dict.fromkeys(_0))",
         "matches_sorted_set": "sorted(set(_0))",
@@ -165,6 +166,12 @@ def _linear(subject: Subject, call: Call) -> Iterator[Law]:
         yield call.law("linear", "is_linear", subject.same(call.result, call.code(), formula))
 
 
+def _are_independent(subject: Subject, *calls: Call) -> bool:
+    """That a wrapper or an alias agrees with what it stands for is plain from its source."""
+    is_alias = len({call.operation.record.line for call in calls}) == 1
+    return not is_alias and all(c.operation.index not in subject.survey.wrappers for c in calls)
+
+
 def _siblings(subject: Subject, call: Call) -> Iterator[Law]:
     source, variables = call.code(), list(map(named, call.names))
     kinds, doubts = list(call.kinds.values()), _either_way(call)
@@ -176,7 +183,10 @@ def _siblings(subject: Subject, call: Call) -> Iterator[Law]:
         if list(other.kinds.values()) == kinds and other.result == call.result:
             same = other.code(**dict(zip(other.names, variables, strict=True)))
             line = subject.same(call.result, source, same)
-            yield call.law("agreement", f"agrees_with_{words}", line, doubts=doubts)
+            if other.operation.action == f"__r{call.operation.action[2:]}":
+                yield call.law("agreement", "works_from_either_side", line, doubts=doubts)
+            elif _are_independent(subject, call, other):
+                yield call.law("agreement", f"agrees_with_{words}", line, doubts=doubts)
             if len(kinds) == 2 and kinds[0] == kinds[1] and call.result == "bool":
                 swapped = other.code(**dict(zip(other.names, variables[::-1], strict=True)))
                 line = claim("_0 == _1", source, swapped)

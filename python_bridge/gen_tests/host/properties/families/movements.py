@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gen_tests.host.properties.calls import Call, Law, claim
+from gen_tests.host.properties.calls import Call, Law, assign, claim
 from gen_tests.host.properties.families.models import COMPARISONS, NUMBERS
 from gen_tests.host.properties.families.subject import Subject, expression
 from gen_tests.host.properties.fitting import ORDERING
@@ -54,12 +54,15 @@ def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
             moved = call.code(**{name: expression(change, value)})
             line = subject.same(call.result, moved, expression(effect, source))
             doubts = [claim("_0 == _1", expression(change, value), value)] * (kind != "array")
+            if kind == "list":  # the items may not matter at all
+                blank = call.code(**{name: expression("_0[:1] * len(_0)", value)})
+                doubts.append(subject.same(call.result, blank, source))
             yield call.law(MOVEMENT, words.format(name), line, doubts=doubts)
     for usual, other, words, change in SPELLINGS:
         if kind == usual and other in call.operation.accepts[name]:
             line = subject.same(call.result, call.code(**{name: expression(change, value)}), source)
             yield call.law(MOVEMENT, words, line)
-    if kind in ("list", "str") and call.result in (kind, "int"):
+    if kind in ("list", "str") and call.result in (kind, "int") and not call.names[2:]:
         more = call.free_name("more", "rest")
         joined, alone = (
             call.code(**{name: s}) for s in (expression("_0 + _1", value, named(more)), named(more))
@@ -84,7 +87,9 @@ def _repetitions(subject: Subject, call: Call, name: str) -> Iterator[Law]:
     source, value, kind = call.code(), named(name), call.result
     twice, doubts = call.code(**{name: source}), [subject.same(kind, source, value)]
     yield call.law("involution", "undoes_itself", subject.same(kind, twice, value), doubts=doubts)
-    yield call.law("idempotent", "is_idempotent", subject.same(kind, twice, source), doubts=doubts)
+    once = call.free_name("once")
+    lines = assign(once, source), subject.same(kind, call.code(**{name: named(once)}), named(once))
+    yield call.law("idempotent", "is_idempotent", *lines, doubts=doubts)
 
 
 def _algebra(subject: Subject, call: Call) -> Iterator[Law]:

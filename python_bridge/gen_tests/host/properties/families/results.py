@@ -29,10 +29,8 @@ CONTENTS = {
     ],
     ("str", "str"): [
         ("contents", "is_a_prefix_of_{}", "_1.startswith(_0)"),
-        ("contents", "is_a_part_of_{}", "_0 in _1"),
         ("contents", "starts_with_{}", "_0.startswith(_1)"),
         ("contents", "keeps_the_words_of_{}", "_0.split() == _1.split()"),
-        ("no longer", "is_no_longer_than_{}", "len(_0) <= len(_1)"),
     ],
     ("str", "int"): [("contents", "starts_with_{}", "_0.startswith(str(_1))")],
     ("str", "list"): [("contents", "mentions_all_{}", "all(str(x) in _0 for x in _1)")],
@@ -58,6 +56,7 @@ OUTPUTS = {
         ("bound", "is_never_negative", "_0 >= 0"),
     ],
 }
+ORDERS = {">": "gives_a_greater", ">=": "never_gives_a_smaller", "<": "gives_a_smaller"}
 # How a field of the result follows from that of the receiver, and of a second object.
 FIELD_CHANGES = {
     "": "_0",
@@ -113,9 +112,11 @@ def _bounds(call: Call) -> Iterator[Law]:
     ):
         if ladder[0][0] == "integers" and not call.preamble:
             source, limit = call.code(**{name: named(name)}), named(name)
-            line, doubt = (claim(f"len(_0) {sign} _1", source, limit) for sign in ("<=", "<"))
+            result = call.free_name("result")
+            lines = assign(result, source), claim("len(_0) <= _1", named(result), limit)
+            doubt = claim("len(_0) < _1", source, limit)
             words = f"is_no_longer_than_{name}"
-            yield call.law("range", words, line, doubts=[doubt], more={name: [SMALL_LIMIT]})
+            yield call.law("range", words, *lines, doubts=[doubt], more={name: [SMALL_LIMIT]})
 
 
 def _fields(subject: Subject, call: Call) -> Iterator[Law]:
@@ -147,11 +148,11 @@ def results(subject: Subject, call: Call) -> Iterator[Law]:
     receiver = call.names[0]
     if call.result == call.kinds[receiver] in subject.classes:
         yield from _fields(subject, call)
-        for sign, words in ((">", "greater"), (">=", "no_smaller"), ("<", "smaller")):
+        for sign, words in ORDERS.items():
             if subject.has_special(call.result, "lt"):
                 line = claim(f"_0 {sign} _1", call.code(), named(receiver))
                 doubt = claim("_0 == _1", call.code(), named(receiver))
-                yield call.law("order", f"gives_a_{words}_{call.result}", line, doubts=[doubt])
+                yield call.law("order", f"{words}_{call.result}", line, doubts=[doubt])
 
 
 def refusals(subject: Subject, operation: Operation) -> Iterator[Law]:

@@ -43,6 +43,12 @@ def _partners(subject: Subject, call: Call, count: int) -> list[Operation]:
     ]
 
 
+def _title(other: Operation, call: Call) -> str:
+    """Its class is left out if the test's name begins with it."""
+    owner, name = other.record.name.rpartition(".")[0], call.operation.record.name
+    return other.record.action_words if owner in (name, name.rpartition(".")[0]) else other.words
+
+
 def _readers(subject: Subject, call: Call) -> list[Operation]:
     """The operations whose one argument may be the call's result."""
     return [o for o in _partners(subject, call, 1) if call.result in o.accepts[o.required[0]]]
@@ -61,8 +67,12 @@ def _undone(subject: Subject, call: Call, name: str, words: str, back: Code) -> 
 def _inverses(subject: Subject, call: Call, name: str) -> Iterator[Law]:
     kind, result = call.kinds[name], expression("_0")
     for other in _readers(subject, call):
-        law = _undone(subject, call, name, f"is_undone_by_{other.words}", other.on(result))
+        law = _undone(subject, call, name, f"is_undone_by_{_title(other, call)}", other.on(result))
         yield replace(law, partner=other)
+        if kind == "list" and call.result == "str":  # the text may stand for a set
+            line = claim("_0 == sorted(set(_1))", other.on(call.code()), named(name))
+            words = f"and_{_title(other, call)}_give_the_distinct_items_in_order"
+            yield replace(call.law(ROUND_TRIP, words, line), partner=other)
     if kind in subject.classes and call.result in ("tuple", "list", "dict"):
         constructor = subject.operations[subject.classes[kind].constructor].record.source
         spread = "_1(**_0)" if call.result == "dict" else "_1(*_0)"
@@ -80,7 +90,7 @@ def _with_the_other_argument(subject: Subject, call: Call, name: str) -> Iterato
     (key,) = (other for other in call.names if other != name)
     is_diff = call.kinds[key] == call.kinds[name] != call.result
     for other in _partners(subject, call, 2):
-        words = f"leads_from_{key}_to_{name}" if is_diff else f"is_undone_by_{other.words}"
+        words = f"leads_from_{key}_to_{name}" if is_diff else f"is_undone_by_{_title(other, call)}"
         for place, parameter in enumerate(other.required):
             if call.result in other.accepts[parameter]:
                 arguments = [named(key)]
@@ -104,7 +114,7 @@ def _stable(subject: Subject, call: Call) -> Iterator[Law]:
             call.operation.words.split("_")
         ):
             continue
-        words = f"reads_back_what_{other.words}_gives"
+        words = f"reads_back_what_{_title(other, call)}_gives"
         again = call.code(**{name: other.on(value)})
         lines = assign(variable, call.code()), subject.same(result, again, value)
         doubt = subject.same(result, other.on(call.code()), call.code())
