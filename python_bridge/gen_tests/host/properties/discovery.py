@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from gen_tests import _native
 from gen_tests.host.output import Destination
 from gen_tests.host.properties.calls import Call, Law, Operation, claim
+from gen_tests.host.properties.families.agreements import agreements
 from gen_tests.host.properties.families.machines import Machines
 from gen_tests.host.properties.families.models import models
 from gen_tests.host.properties.families.movements import movements
@@ -40,6 +41,7 @@ OPTIONS = {
 FAMILIES: Sequence[Callable[[Subject, Call], Iterator[Law]]] = (
     round_trips,
     models,
+    agreements,
     movements,
     results,
 )
@@ -87,9 +89,7 @@ class Discovery:
             if kind in self._spaces.objects or is_spread or not self._has_time():
                 continue
             calls = self._fitter.calls_of(constructor, constructor.required)
-            if (
-                not calls and not constructor.required
-            ):  # its first default may be a mere placeholder
+            if not calls and not constructor.required:  # a default may be a mere placeholder
                 calls = self._fitter.calls_of(constructor, list(constructor.parameters)[:1])
             for call in calls[:1]:
                 self._fitter.add_options(call)

@@ -33,6 +33,13 @@ def _by_depth(sizes: Sequence[int]) -> list[tuple[int, ...]]:
     return sorted(itertools.product(*ranges), key=sum)
 
 
+def _is_like(kinds: dict[str, str], earlier: dict[str, str]) -> bool:
+    """To code that takes a list, a text is only one more sequence."""
+    return all(
+        kind == earlier[n] or (kind, earlier[n]) == ("str", "list") for n, kind in kinds.items()
+    )
+
+
 class Fitter:
     def __init__(self, lab: Lab, spaces: Spaces) -> None:
         self._lab, self._spaces = lab, spaces
@@ -40,7 +47,11 @@ class Fitter:
     def spaces_of(self, operation: Operation, name: str) -> list[Space]:
         parameter = operation.parameters[name]
         seen = [row[name] for row in operation.examples if name in row]
-        found = self._spaces.of(parameter.slot, seen)[:MOST_KINDS]
+        found = self._spaces.of(parameter.slot, seen)
+        if operation.record.has_receiver:  # a method that takes its own kind is made for that
+            own = operation.accepts[operation.required[0]] & self._spaces.objects.keys()
+            found.sort(key=lambda space: space.kind not in own)
+        found = found[:MOST_KINDS]
         if parameter.passing == Passing.STAR:  # a list reads better, and does as well
             for space in found:
                 space.kind, space.ladder = "list", [["lists", *rung[1:]] for rung in space.ladder]
@@ -56,7 +67,7 @@ class Fitter:
             spaces = [column[place] for column, place in zip(choices, places, strict=True)]
             kinds = {name: space.kind for name, space in zip(names, spaces, strict=True)}
             is_unlikely = any(space.share < SMALLEST_SHARE for space in spaces)
-            if calls and (is_unlikely or any(call.kinds == kinds for call in calls)):
+            if calls and (is_unlikely or any(_is_like(kinds, call.kinds) for call in calls)):
                 continue
             ladders = {name: space.ladder for name, space in zip(names, spaces, strict=True)}
             if call := self._fitted(Call(operation, ladders, kinds, is_variant=bool(calls))):
@@ -121,7 +132,8 @@ class Fitter:
             for space in self._spaces_of_option(operation, name):
                 wider = replace(call, ladders=call.ladders | {name: space.ladder})
                 rungs = [r for r in space.ladder if self._returns(wider, [*domains, r], QUICK_LOOK)]
-                rungs = [r for r in rungs if space.kind != "str" or r[0] != "sampled"]
+                if space.kind == "str" and any(r[0] == "text" for r in rungs):  # not one of a few
+                    rungs = [r for r in rungs if r[0] != "sampled"]
                 # A flag may matter only together with another option.
                 if rungs and (space.kind == "bool" or self._matters(call, name, rungs[-1])):
                     call.options[name] = rungs

@@ -37,6 +37,7 @@ SELDOM = 0.08  # a doubt that fails less often than this is taken as true
 ROWS_FOR_KILLS = 120
 ROWS_FOR_A_MACHINE = 300
 LONGEST_LIMIT = 160
+TAKE_A_KEY = {"sorted", "min", "max", "merge", "nlargest", "nsmallest"}
 
 
 class Selection:
@@ -173,7 +174,7 @@ def _is_option(domain: Domain) -> bool:
 
 
 def _with_option(law: Law, name: str, ladder: Ladder) -> Law:
-    """The option goes to each call of the operation, and of a partner that has it too."""
+    """The option goes to each call of the operation, and of a partner or model that has it too."""
     operations = [o for o in (law.operation, law.partner) if o and name in o.parameters]
     argument = keyword(law.operation.parameters[name].name, named(name))
 
@@ -191,7 +192,9 @@ def _with_option(law: Law, name: str, ladder: Ladder) -> Law:
     def extended(part: Code) -> Code:
         if not part.parts or part.kind == Syntax.IMPORT:
             return part
-        takes_it = part.kind == Syntax.CALL and is_callee(part.parts[0])
+        takes_it = part.kind == Syntax.CALL and (
+            is_callee(part.parts[0]) or (name == "key" and part.parts[0].text in TAKE_A_KEY)
+        )
         return Code(part.kind, part.text, [*map(extended, part.parts), *[argument] * takes_it])
 
     return replace(law, ladders=law.ladders | {name: ladder}, lines=list(map(extended, law.lines)))

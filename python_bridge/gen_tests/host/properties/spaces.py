@@ -20,6 +20,7 @@ UNKNOWN = object()
 DEEPEST = 3
 MOST_SAMPLES = 6
 MOST_FUNCTIONS = 3
+MOST_ITEM_KINDS = 2
 SHARE_OF_A_USUAL_MATRIX = 0.2
 OPEN_SIZE = 4  # of an array whose shape leaves it open
 DOMINANT_DIAGONAL = 4  # added to cells of at most 1, it keeps a small matrix far from singular
@@ -258,8 +259,10 @@ class Spaces:
         elements = self.of(shape.children[0], items, depth + 1)
         if name == "sets":
             elements = [space for space in elements if space.kind in ("int", "str")]
+        elif "list" in (space.kind for space in elements[:MOST_ITEM_KINDS]):  # rows, then
+            elements.sort(key=lambda space: space.kind == "str")
         ladders: list[Ladder] = []
-        for first, *rest in (space.ladder for space in elements[:2]):
-            rungs = [(first, 0), (first, 1), *((rung, 0) for rung in rest)]
+        for first, *rest in (space.ladder for space in elements[:MOST_ITEM_KINDS]):
+            rungs = [(first, 0), (first, 1), (first, 2), *((rung, 0) for rung in rest)]
             ladders.append([[name, *rung] for rung in [*rungs, *((r, 1) for r in rest[-1:])]])
         return ladders

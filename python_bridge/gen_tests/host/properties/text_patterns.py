@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 TOKEN = re.compile(r"[0-9]+|[A-Za-z]+|[^0-9A-Za-z]+")
-STUTTER = re.compile(r"([^0-9A-Za-z])\1{3}")  # the search repeats signs, and nobody writes that
+STUTTER = re.compile(r"[^0-9A-Za-z]{4}")  # the search piles up signs, and nobody writes that
 NUMBER = "[1-9]?[0-9]"
 MOST_FORMS = 3
 MOST_CHOICES = 8

@@ -18,7 +18,10 @@ def _without_copies(source: Code) -> Code:
     if not source.parts or source.kind == Syntax.IMPORT:
         return source
     parts = list(map(_without_copies, source.parts))
-    reads_any = source.kind == Syntax.STARRED or _is_call_of(source, READ_ANY_ITERABLE)
+    is_chained = source.kind == Syntax.CALL and parts[0].text == "from_iterable"
+    reads_any = (
+        is_chained or source.kind == Syntax.STARRED or _is_call_of(source, READ_ANY_ITERABLE)
+    )
     while reads_any and _is_call_of(parts[-1], {LIST, ITER}):
         parts[-1] = parts[-1].parts[1]
     return Code(source.kind, source.text, parts)

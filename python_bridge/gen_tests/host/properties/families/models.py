@@ -1,4 +1,4 @@
-"""A call agrees with something plainer: a standard function, a formula, or a sibling."""
+"""A call agrees with something plainer: a standard function or a formula."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,6 @@ from gen_tests.host.properties.families.subject import Subject, expression
 from gen_tests.host.properties.lab import notes_of
 from gen_tests.host.properties.spaces import Ladder
 from gen_tests.model import code
-from gen_tests.model.catalog import Form
 from gen_tests.model.code import Code, literal, named
 from gen_tests.model.laws import Program
 
@@ -73,6 +72,7 @@ MODELS = {
         "matches_sorted_by_key": "sorted(_0, key=_1)",
         "matches_takewhile": "list(itertools.takewhile(_1, _0))",
         "matches_dropwhile": "list(itertools.dropwhile(_1, _0))",
+        "maps_and_flattens": "[y for x in _0 for y in _1(x)]",
         "counts_by_key": "collections.Counter(map(_1, _0))",
     },
     "str": {
@@ -109,24 +109,33 @@ for group_key, group in result.items():
 """.strip()
 NUMBERS = ("int", "float")
 LARGEST_FITTED = 1e6
+LARGEST_COUNT = 12
 COMPARISONS = {f"__{name}__" for name in "eq ne lt le gt ge hash".split()}
 
 
-def _either_way(call: Call) -> list[Code]:
+def either_way(call: Call) -> list[Code]:
     """A test of something that is nearly always true, or false, shows little."""
     return [claim("_0", call.code()), claim("not _0", call.code())] * (call.result == "bool")
+
+
+def _as_count(ladder: Ladder) -> Ladder:
+    """A number far past the length of a list shows only one case."""
+    lows = (-LARGEST_COUNT if low is None else max(low, -LARGEST_COUNT) for _, low, _ in ladder)
+    return [["integers", low, LARGEST_COUNT] for low in dict.fromkeys(lows) if low < LARGEST_COUNT]
 
 
 def _standard(subject: Subject, call: Call) -> Iterator[Law]:
     source = call.code()
     for names in itertools.permutations(call.names) if len(call.names) <= 2 else ():
         variables, kinds = list(map(named, names)), " ".join(call.kinds[name] for name in names)
+        is_count = kinds == "list int" and not call.preamble
+        counts = {n: _as_count(call.ladders[n]) or call.ladders[n] for n in names[1:] if is_count}
         for words, text in MODELS.get(kinds, {}).items():
             is_listed = call.result == "tuple" and "divmod" not in text
             left = named("list").call(source) if is_listed else source
             line = subject.same(call.result, left, expression(text, *variables))
-            doubts = [claim("_0 == _1", source, variables[0]), *_either_way(call)]
-            yield call.law(MODEL, words, line, doubts=doubts)
+            doubts = [claim("_0 == _1", source, variables[0]), *either_way(call)]
+            yield call.law(MODEL, words, line, doubts=doubts, more=counts)
         if kinds == "list function" and call.result == "dict":
             keys = claim("set(result) == set(map(_1, _0))", *variables)
             lines = assign("result", source), keys, expression(GROUPING, *variables)
@@ -166,64 +175,7 @@ def _linear(subject: Subject, call: Call) -> Iterator[Law]:
         yield call.law("linear", "is_linear", subject.same(call.result, call.code(), formula))
 
 
-def _are_independent(subject: Subject, *calls: Call) -> bool:
-    """That a wrapper or an alias agrees with what it stands for is plain from its source."""
-    is_alias = len({call.operation.record.line for call in calls}) == 1
-    return not is_alias and all(c.operation.index not in subject.survey.wrappers for c in calls)
-
-
-def _siblings(subject: Subject, call: Call) -> Iterator[Law]:
-    source, variables = call.code(), list(map(named, call.names))
-    kinds, doubts = list(call.kinds.values()), _either_way(call)
-    doubts += [subject.same(call.result, source, value) for value in variables[:1]]
-    for other in subject.calls:
-        words = other.operation.record.action_words
-        if other.operation is call.operation or other.operation.record.form == Form.STATEMENT:
-            continue
-        if list(other.kinds.values()) == kinds and other.result == call.result:
-            same = other.code(**dict(zip(other.names, variables, strict=True)))
-            line = subject.same(call.result, source, same)
-            if other.operation.action == f"__r{call.operation.action[2:]}":
-                yield call.law("agreement", "works_from_either_side", line, doubts=doubts)
-            elif _are_independent(subject, call, other):
-                yield call.law("agreement", f"agrees_with_{words}", line, doubts=doubts)
-            if len(kinds) == 2 and kinds[0] == kinds[1] and call.result == "bool":
-                swapped = other.code(**dict(zip(other.names, variables[::-1], strict=True)))
-                line = claim("_0 == _1", source, swapped)
-                yield call.law("agreement", f"is_the_converse_of_{words}", line, doubts=doubts)
-        if other.result == "bool" and len(other.names) == len(kinds) == 2:
-            yield from _with_predicate(call, other)
-
-
-def _with_predicate(call: Call, test: Call) -> Iterator[Law]:
-    (first, second), (owner, item) = call.names, test.names
-    words, variable = test.operation.record.action_words, call.free_name(item, "candidate")
-    if test.kinds[owner] != call.kinds[first] or test.operation.action in COMPARISONS:
-        return
-
-    def passes(source: Code) -> Code:
-        return test.code(**{owner: source, item: named(variable)})
-
-    if call.kinds[second] == call.result == "list":
-        items: Ladder = [["lists", rung, 0] for rung in test.ladders[item]]
-        kept = expression(
-            "[_0 for _0 in _1 if _2]", named(variable), named(second), passes(named(first))
-        )
-        line = claim("_0 == _1", call.code(), kept)
-        yield call.law("agreement", f"keeps_what_{words}_accepts", line, more={second: items})
-    if call.kinds[first] == call.kinds[second] == call.result:
-        sides = passes(call.code()), passes(named(first)), passes(named(second))
-        doubts = [claim("not _0", sides[0]), claim("_0", sides[0])]
-        for junction, which in (("and", "both"), ("or", "either")):
-            line = claim(f"_0 == (_1 {junction} _2)", *sides)
-            more_ladders = {variable: test.ladders[item]}
-            yield call.law(
-                "agreement", f"accepts_what_{which}_accept", line, doubts=doubts, more=more_ladders
-            )
-
-
 def models(subject: Subject, call: Call) -> Iterator[Law]:
     if call.operation.action not in COMPARISONS:
         yield from _standard(subject, call)
         yield from _linear(subject, call)
-        yield from _siblings(subject, call)

@@ -49,7 +49,8 @@ SPELLINGS = [
 
 def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
     kind, source, value = call.kinds[name], call.code(), named(name)
-    for words, change, effect in MOVES.get(kind, ()):
+    is_any_sequence = kind == "str" and "list" in call.operation.accepts[name]
+    for words, change, effect in () if is_any_sequence else MOVES.get(kind, ()):
         if effect == "_0" or call.result in ARITHMETIC:
             moved = call.code(**{name: expression(change, value)})
             line = subject.same(call.result, moved, expression(effect, source))

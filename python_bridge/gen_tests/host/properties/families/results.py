@@ -91,7 +91,10 @@ def _contents(subject: Subject, call: Call) -> Iterator[Law]:
             yield call.law(
                 "shape" if "shape" in words else "contents", words, assign(result, source), line
             )
-    takes_any_text = all(rungs[0][:2] == ["text", ""] for rungs in call.ladders.values())
+    takes_any_text = all(
+        rungs[0][:2] == ["text", ""] and "list" not in call.operation.accepts[name]
+        for name, rungs in call.ladders.items()
+    )
     for words, pattern in ALPHABETS.items() if call.result == "str" and takes_any_text else ():
         yield _about_result(
             call, "alphabet", words, "re.fullmatch(_1, _0)", Code(Syntax.PATTERN, pattern)
