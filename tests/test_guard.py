@@ -73,6 +73,7 @@ HARM = {
     "process": "subprocess.run(['rm', {file!r}])",
     "spawn": "multiprocessing.get_context('spawn').Process(target=os.unlink, args=[{file!r}])"
     ".start()",
+    "memory": "from multiprocessing.shared_memory import SharedMemory; SharedMemory(None, True, 1)",
     "connection": "socket.create_connection(('127.0.0.1', {port}))",
     "thread": "(t := threading.Thread(target=os.unlink, args=[{file!r}])).start(); t.join()",
 }

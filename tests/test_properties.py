@@ -4,6 +4,9 @@ import sys
 import pytest
 
 from gen_tests import _native, cli
+from gen_tests.host.properties.families.models import MODELS
+from gen_tests.host.properties.families.subject import expression
+from gen_tests.model.code import named
 from gen_tests.model.domains import contains
 from gen_tests.model.raw_values import OutsideError, SourceMaker, realise
 
@@ -58,7 +61,7 @@ def test_properties_are_found_by_experiment(project):
     for line in (
         "assert grow(shrink(line)) == line",
         "low, high = sorted((low, high))\n    assert low <= limit(n, low, high) <= high",
-        "assert neat(neat(line)) == neat(line)",
+        "once = neat(line)\n    assert neat(once) == once",
         "math.isclose(kelvin(degrees), 0.5 * degrees + 229.835",
         "        assert self.jar.beans >= 0",
         "@example(",
@@ -91,6 +94,30 @@ def test_results_that_are_always_empty_prove_nothing(project):
     """
     found = project.generate_for(source, "--hypothesis", executions=3000)["properties"]
     assert [law["function"] for law in found if law["kind"] == "agreement"] == ["pair"]
+
+
+def test_a_filter_agrees_with_the_test_that_it_applies(project):
+    source = """
+        class Span:
+            def __init__(self, start: int):
+                self.start = start
+
+            def __contains__(self, point: int) -> bool:
+                return point >= self.start
+
+            def select(self, points: list[int]) -> list[int]:
+                return [point for point in points if not point < self.start]
+    """
+    project.generate_for(source, "--hypothesis", executions=3000)
+    assert "== [x for x in points if x in span]" in project.tests()
+
+
+@pytest.mark.parametrize("kinds", MODELS)
+def test_every_model_is_code_that_uses_its_arguments(kinds):
+    names = [f"argument_{place}" for place, _ in enumerate(kinds.split())]
+    for text in MODELS[kinds].values():
+        source = str(expression(text, *map(named, names)))
+        assert all(name in source for name in names), text
 
 
 def test_missing_extra_says_how_to_install_it(project, sign, monkeypatch, capsys):

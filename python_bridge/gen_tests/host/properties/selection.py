@@ -14,7 +14,7 @@ from gen_tests.host.properties.families.round_trips import ROUND_TRIP
 from gen_tests.host.properties.lab import FEW, MANY, Lab, sources_of
 from gen_tests.host.properties.spaces import Ladder
 from gen_tests.model.code import Code, Syntax, keyword, named
-from gen_tests.model.domains import Domain, is_decidable, is_open, kinds_in
+from gen_tests.model.domains import Domain, is_decidable, is_open, kinds_in, parts_of
 from gen_tests.model.laws import Program
 
 STRONG = [
@@ -165,7 +165,16 @@ def _may_stand_for(narrow: Domain, wide: Domain) -> bool:
     adds_pattern = "regex" in kinds_in(narrow) - kinds_in(wide)
     is_one_word = narrow != wide and narrow[:2] == ["text", string.ascii_lowercase]
     is_small = narrow[0] == "integers" and None not in narrow and None in wide
-    return (is_open(narrow) or not is_open(wide)) and not (adds_pattern or is_one_word or is_small)
+    is_guess = (
+        adds_pattern or is_one_word or is_small or _skips_letters(narrow) > _skips_letters(wide)
+    )
+    return (is_open(narrow) or not is_open(wide)) and not is_guess
+
+
+def _skips_letters(domain: Domain) -> bool:
+    """A character that breaks a law alone breaks it in a longer text too, only more rarely."""
+    is_longer = domain[0] == "text" and domain[2] > 1
+    return is_longer or any(map(_skips_letters, parts_of(domain)))
 
 
 def _is_option(domain: Domain) -> bool:

@@ -76,6 +76,13 @@ WORDS = {
     "mul": "multiply",
     "truediv": "divide",
     "neg": "negate",
+    "radd": "reflected_add",
+    "rsub": "reflected_subtract",
+    "rmul": "reflected_multiply",
+    "iadd": "add_in_place",
+    "isub": "subtract_in_place",
+    "imul": "multiply_in_place",
+    **{name: f"{name}_operator" for name in ("and", "or")},
 }
 
 # The methods that a class must define, a name, and the law.

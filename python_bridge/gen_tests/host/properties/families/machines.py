@@ -111,7 +111,7 @@ DICT = [
 # Words, the empty model, how the container is read as one, and steps, of which the first adds.
 MODELS = [
     ("a_dict", "{}", "dict(_0)", DICT),
-    ("a_sorted_list", "[]", "list(_0)", SORTED),
+    ("a_list_kept_in_order", "[]", "list(_0)", SORTED),
     ("a_list", "[]", "list(_0)", LIST),
     ("a_set", "set()", "set(_0)", SET),
 ]

@@ -72,7 +72,7 @@ MODELS = {
         "matches_sorted_by_key": "sorted(_0, key=_1)",
         "matches_takewhile": "list(itertools.takewhile(_1, _0))",
         "matches_dropwhile": "list(itertools.dropwhile(_1, _0))",
-        "maps_and_flattens": "[y for x in _0 for y in _1(x)]",
+        "maps_and_flattens": "list(itertools.chain.from_iterable(map(_1, _0)))",
         "counts_by_key": "collections.Counter(map(_1, _0))",
     },
     "str": {
@@ -143,7 +143,8 @@ def _standard(subject: Subject, call: Call) -> Iterator[Law]:
         for words, model in (
             subject.survey.arrays.models if kinds == "array" and subject.survey.arrays else ()
         ):
-            yield call.law(MODEL, words, subject.same("array", source, model.fill(*variables)))
+            line = subject.same("array", source, model.fill(*variables))
+            yield call.law(MODEL, words, line, doubts=[subject.same("array", source, *variables)])
 
 
 def _formula(factors: Sequence[float], names: Sequence[str]) -> Code | None:

@@ -55,6 +55,8 @@ def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
             moved = call.code(**{name: expression(change, value)})
             line = subject.same(call.result, moved, expression(effect, source))
             doubts = [claim("_0 == _1", expression(change, value), value)] * (kind != "array")
+            if effect != "_0":  # a result that is the input moves with it
+                doubts.append(subject.same(call.result, source, value))
             if kind == "list":  # the items may not matter at all
                 blank = call.code(**{name: expression("_0[:1] * len(_0)", value)})
                 doubts.append(subject.same(call.result, blank, source))

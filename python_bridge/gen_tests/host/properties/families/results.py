@@ -62,8 +62,8 @@ FIELD_CHANGES = {
     "": "_0",
     "increments_{}": "_0 + 1",
     "resets_{}": "0",
-    "negates_every_field": "-_0",
-    "makes_every_field_positive": "abs(_0)",
+    "negates_its_amounts": "-_0",
+    "makes_its_amounts_positive": "abs(_0)",
     "adds_field_by_field": "_0 + _1",
     "subtracts_field_by_field": "_0 - _1",
 }
