@@ -123,7 +123,7 @@ def _may_change(path: str, folder: str | None) -> bool:
 
 
 def _starts_tracker(event: str) -> bool:
-    """From Python 3.14, a lock of `multiprocessing` needs a helper that ends with us."""
+    """From Python 3.14, a `multiprocessing` lock needs a helper that ends with us."""
     homes = {frame.f_globals.get("__name__") for frame in callers()}
     return event == FORK_EXEC and homes >= TRACKER_OF_A_LOCK
 
