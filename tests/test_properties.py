@@ -1,4 +1,5 @@
 import math
+import re
 import sys
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from gen_tests import _native, cli
 from gen_tests.host.properties.families.models import MODELS
 from gen_tests.host.properties.families.subject import expression
+from gen_tests.host.properties.text_patterns import patterns_of
 from gen_tests.model.code import named
 from gen_tests.model.domains import contains
 from gen_tests.model.raw_values import OutsideError, SourceMaker, realise
@@ -168,6 +170,13 @@ def test_a_container_is_compared_with_a_model_by_a_state_machine(project):
     project.generate_for(source, "--hypothesis", executions=2000)
     assert "class StackBehavesLikeAList(RuleBasedStateMachine):" in project.tests()
     assert "assert self.stack.pop() == self.model.pop()" in project.tests()
+
+
+def test_a_pattern_makes_the_end_of_longer_texts_optional():
+    widest, *_, narrowest = patterns_of(["<1.2", ">3.4", "=7", "<5.6.7"])
+    assert all(re.fullmatch(widest, text) for text in (">9", "=1.0", ">0.1.2"))
+    assert not any(re.fullmatch(widest, text) for text in ("<", "<1.", "1.2"))
+    assert not re.fullmatch(narrowest, ">9")
 
 
 def test_linear_fit():

@@ -139,7 +139,7 @@ class Fitter:
                     call.options[name] = rungs
 
     def _spaces_of_option(self, operation: Operation, name: str) -> list[Space]:
-        spaces = self.spaces_of(operation, name)
+        spaces = [space for space in self.spaces_of(operation, name) if space.kind != "bytes"]
         wanted = STANDS_IN.get(spaces[0].kind) if spaces else None
         better = [s for s in spaces if s.kind == wanted and s.share >= SMALLEST_SHARE]
         return [space for space in (better or spaces)[:1] if space.kind in OPTION_KINDS]

@@ -107,6 +107,9 @@ def _array_shape(source: Code) -> tuple[int, ...]:
 def _texts(seen: Sequence[Code]) -> Ladder:
     texts = list(dict.fromkeys(source.text for source in seen if source.kind == Syntax.STR))
     words = one_spelling_each([text for text in texts if text.isidentifier()])[:MOST_SAMPLES]
+    # The search changes the case of letters, so a capital inside a word may mean nothing.
+    regular = [word if word.isupper() or word.istitle() else word.lower() for word in words]
+    choices = dict.fromkeys(map(tuple, (regular, words))) if words[1:] else {}
     return [
         ["text", "", 0],
         ["text", "", 1],
@@ -114,7 +117,7 @@ def _texts(seen: Sequence[Code]) -> Ladder:
         ["text", string.printable, 0],
         *(["regex", pattern] for pattern in patterns_of(texts)),
         ["text", string.ascii_lowercase, 1],
-        *[["sampled", list(map(literal, words))]] * (len(words) > 1),
+        *(["sampled", list(map(literal, choice))] for choice in choices),
     ]
 
 

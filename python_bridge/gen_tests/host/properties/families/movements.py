@@ -7,6 +7,7 @@ from gen_tests.host.properties.families.models import COMPARISONS, NUMBERS
 from gen_tests.host.properties.families.subject import Subject, expression
 from gen_tests.host.properties.fitting import ORDERING
 from gen_tests.model import code
+from gen_tests.model.catalog import Passing
 from gen_tests.model.code import Code, named
 from gen_tests.model.domains import is_open
 
@@ -42,6 +43,7 @@ ARITHMETIC = ("int", "float", "array", "timedelta")
 # Another spelling of the same input: its usual kind, the other kind, words, and the conversion.
 SPELLINGS = [
     ("str", "bytes", "treats_bytes_like_text", "_0.encode()"),
+    ("list", "list", "treats_an_iterator_like_a_list", "iter(_0)"),
     ("int", "timedelta", "reads_a_number_as_seconds", "datetime.timedelta(seconds=_0)"),
     ("timedelta", "float", "reads_a_number_as_seconds", "_0.total_seconds()"),
 ]
@@ -61,7 +63,8 @@ def _moves(subject: Subject, call: Call, name: str) -> Iterator[Law]:
                 blank = call.code(**{name: expression("_0[:1] * len(_0)", value)})
                 doubts.append(subject.same(call.result, blank, source))
             yield call.law(MOVEMENT, words.format(name), line, doubts=doubts)
-    for usual, other, words, change in SPELLINGS:
+    is_spread = call.operation.parameters[name].passing == Passing.STAR
+    for usual, other, words, change in () if is_spread else SPELLINGS:
         if kind == usual and other in call.operation.accepts[name]:
             line = subject.same(call.result, call.code(**{name: expression(change, value)}), source)
             yield call.law(MOVEMENT, words, line)

@@ -34,6 +34,10 @@ def protocols(subject: Subject, kind: str, objects: Ladder) -> Iterator[Law]:
         yield law(
             "round trip", "is_rebuilt_by_its_repr", 1, claim("eval(repr(_0), _1) == _0", one, names)
         )
+    if specials & PICKLING and "repr" in specials:  # equality may pass over some of the state
+        restored = assign("restored", expression("pickle.loads(pickle.dumps(_0))", one))
+        lines = restored, claim("restored == _0", one), claim("repr(restored) == repr(_0)", one)
+        yield law("round trip", "survives_pickling", 1, *lines)
     if specials & PICKLING:
         yield law(
             "round trip", "survives_pickling", 1, claim("pickle.loads(pickle.dumps(_0)) == _0", one)

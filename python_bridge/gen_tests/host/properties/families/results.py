@@ -33,8 +33,10 @@ CONTENTS = {
         ("contents", "keeps_the_words_of_{}", "_0.split() == _1.split()"),
     ],
     ("str", "int"): [("contents", "starts_with_{}", "_0.startswith(str(_1))")],
-    ("str", "list"): [("contents", "mentions_all_{}", "all(str(x) in _0 for x in _1)")],
-    ("list", "str"): [("contents", "gives_parts_of_{}", "all(part in _1 for part in _0)")],
+    ("str", "list"): [
+        ("contents", "mentions_all_{}", "all(x in _0 for x in _1)"),
+        ("contents", "mentions_all_{}", "all(str(x) in _0 for x in _1)"),
+    ],
     ("int", "list"): [("member", "is_one_of_{}", "_0 in _1")],
     ("float", "list"): [("range", "lies_within_{}", "min(_1) <= _0 <= max(_1)")],
     ("dict", "dict"): [("kept elements", "keeps_the_keys_of_{}", "_0.keys() == _1.keys()")],
