@@ -56,7 +56,7 @@ def test_bag_add():
     assert (bag + Bag()).items == []
 
 
-def test_bag_iadd():
+def test_bag_add_in_place():
     bag = Bag()
     result = operator.iadd(bag, 5)
     assert result is bag
@@ -83,5 +83,5 @@ def test_bag_repr(bag):
 
 # gen-tests format 2. These hashes let it notice edits, and never overwrite them.
 # source: "operators.py"
-# f5ed62 565ca7 b0749a 3f49ad dadc15 d3063b 2dcf94 462076 18754d 0589ec 4dba26 b367b5
+# f5ed62 565ca7 b0749a 3f49ad dadc15 d3063b 2dcf94 462076 18754d 146838 4dba26 b367b5
 # e857a6 66a9ea
