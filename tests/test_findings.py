@@ -147,3 +147,17 @@ def test_what_the_caller_wrote_is_not_blamed_on_the_code(project):
             return list(range(*args))
     """
     assert project.generate_for(source, "--no-mutation", executions=3000)["findings"] == []
+
+
+def test_an_iterator_that_is_endless_by_design_does_not_hide_one_that_is_by_accident(project):
+    source = """
+        def pages(first: int, last: int | None = None):
+            step = -1 if last is not None and last < first else 1
+            while True:
+                yield first
+                first += step
+                if first == last:
+                    return
+    """
+    (found,) = project.generate_for(source, "--no-mutation", executions=3000)["findings"]
+    assert found["evidence"] == "the iterator ends unless two arguments are equal"

@@ -76,9 +76,13 @@ class Inquiry {
   Test simplified(const Suspect& suspect) {
     if (suspect.oracle != nullptr && suspect.oracle->kind == OracleKind::Example)
       return suspect.test;
+    // An iterator may also be endless by design, on inputs that look simpler.
+    const bool needs_equals =
+        suspect.oracle != nullptr && suspect.oracle->kind == OracleKind::Ending;
     const Judge still_fails = [&](const std::vector<Test>& versions) {
       for (std::size_t i = 0; i < versions.size(); ++i) {
         if (suspect.trace.clock_fired || trials_.is_past(1)) break;
+        if (needs_equals && !has_equal_arguments(versions[i])) continue;
         const bool is_same_call = versions[i].back().callable() == suspect.test.back().callable();
         if (is_same_call && is_fair(catalog_, versions[i]) &&
             fails_alike(suspect, trials_.run(versions[i], suspect.oracle)))

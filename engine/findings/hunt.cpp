@@ -22,13 +22,6 @@ constexpr std::size_t refusals_per_callable = 12;
 constexpr int most_climbs = 12;
 constexpr int most_timeouts = 3;  // of one callable
 
-bool has_equal_arguments(const Test& test) {
-  for (std::size_t i = 0; i < test.back().items.size(); ++i) {
-    if (has_equal_sibling(test, {test.size() - 1, {i}})) return true;
-  }
-  return false;
-}
-
 class Hunter {
  public:
   Hunter(const Catalog& catalog, Trials& trials) : catalog_(catalog), trials_(trials) {}

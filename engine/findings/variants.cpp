@@ -258,4 +258,11 @@ bool has_equal_sibling(const Test& test, const Spot& spot) {
   return own.kind > Kind::Bool && std::ranges::count_if(arguments, is_equal) > 1;
 }
 
+bool has_equal_arguments(const Test& test) {
+  for (std::size_t i = 0; i < test.back().items.size(); ++i) {
+    if (has_equal_sibling(test, {test.size() - 1, {i}})) return true;
+  }
+  return false;
+}
+
 }  // namespace gen_tests

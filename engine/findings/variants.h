@@ -40,4 +40,7 @@ std::vector<Test> repetitions(const Catalog& catalog, const Test& test);
 // Whether another argument of the same call equals the one at `spot`, or the one that holds it.
 bool has_equal_sibling(const Test& test, const Spot& spot);
 
+// Whether two arguments of the last call are equal.
+bool has_equal_arguments(const Test& test);
+
 }  // namespace gen_tests
