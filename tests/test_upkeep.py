@@ -131,6 +131,7 @@ def test_changed_finds_where_the_revisions_differ(project):
 
 
 def test_extend_learns_real_values_and_adds_only_what_is_lacking(project):
+    project.write("conftest.py", "")  # their test needs the root on the path
     project.write(
         "doors.py",
         """

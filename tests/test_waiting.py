@@ -37,6 +37,7 @@ def test_one_run_of_an_existing_suite_serves_each_module_of_a_package(project, s
         project.write(f"shop/{name}.py", sign)
     theirs = "from shop.tested import sign\ndef test_sign():\n    assert sign(3) == 1\n"
     project.write("tests/test_theirs.py", theirs)
+    project.write("conftest.py", "")  # their test needs the root on the path
     project.generate("shop", "--extend", "tests/test_theirs.py", executions=1000)
     entries = {entry["module"]: entry for entry in project.report()["modules"]}
     assert entries["shop.tested"]["existing"]["missing_lines"] == [3]

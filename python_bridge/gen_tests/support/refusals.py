@@ -30,7 +30,7 @@ CHANGES: dict[str, dict[int, int | None]] = {
     "os.symlink": {1: 2},
     "os.truncate": {0: None},
     "os.utime": {0: 3},
-    "shutil.rmtree": {0: 1},
+    "shutil.rmtree": {0: 1 if sys.version_info >= (3, 11) else None},
 }
 # Database drivers that connect from native code, which no audit event shows.
 DRIVERS = ("MySQLdb.connect", "psycopg.connect", "psycopg2._connect", "pyodbc.connect")
