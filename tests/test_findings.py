@@ -89,6 +89,29 @@ def test_an_error_that_leaks_beside_the_projects_own_is_a_finding(project):
     assert finding["evidence"] == "other bad text raises BadSize"
 
 
+def test_an_overflow_from_a_huge_number_in_a_text_is_only_possible(project):
+    source = """
+        import datetime
+
+        class BadSpan(Exception):
+            pass
+
+        def span(text: str) -> datetime.timedelta:
+            '''
+            >>> span("999999999d").days
+            999999999
+            '''
+            if not (text.isascii() and text.endswith("d") and text[:-1].isdigit()):
+                raise BadSpan("not a number of days")
+            return datetime.timedelta(days=int(text[:-1]))
+    """
+    entry = project.generate_for(source, "--no-mutation", executions=3000)
+    assert entry["findings"] == []
+    assert {found["evidence"] for found in entry["possible_findings"]} == {
+        "it takes an extreme number"
+    }
+
+
 def test_wrong_results_are_findings(project):
     source = """
         def escape(text: str) -> str:

@@ -13,6 +13,7 @@ constexpr double largest_modest_count = 100;  // of turns of a loop, or levels o
 // A law that holds less often than this was never promised.
 constexpr double usual_share = 0.7;
 constexpr int fewest_confirmations = 8;
+constexpr int digits_of_a_million = 7;
 
 template <class Predicate>
 bool any_part(const Test& test, const Predicate& is_wanted) {
@@ -20,6 +21,15 @@ bool any_part(const Test& test, const Predicate& is_wanted) {
   for (const Value& statement : test)
     walk(statement, [&](const Value& part) { found = found || is_wanted(part); });
   return found;
+}
+
+// A number may be extreme inside a text too.
+bool spells_millions(const Test& test) {
+  return any_part(test, [](const Value& part) {
+    const auto is_digit = [](char letter, bool) { return letter >= '0' && letter <= '9'; };
+    return part.is_text() &&
+           !std::ranges::search_n(part.text, digits_of_a_million, true, is_digit).empty();
+  });
 }
 
 // What sets a failing test apart from a neighbour.
@@ -52,7 +62,9 @@ class Hearing {
     if (found.neighbour == nullptr && !neighbours_.empty()) found.neighbour = &neighbours_[0];
     if (found.confidence != Confidence::Likely) return found;
     const bool is_slow = symptom == Symptom::Hang || symptom == Symptom::Recursion || is_endless();
-    if (has_extreme_number(test_) || (is_slow && has_plain_number_above(largest_modest_count)))
+    const bool overflows = suspect_.trace.error.is_name("OverflowError") && spells_millions(test_);
+    if (overflows || has_extreme_number(test_) ||
+        (is_slow && has_plain_number_above(largest_modest_count)))
       return {Confidence::Possible, "it takes an extreme number", found.neighbour};
     if (const std::string notation = notation_at(found.neighbour); !notation.empty())
       return {Confidence::Possible, "the caller wrote the " + notation, found.neighbour};
