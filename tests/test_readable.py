@@ -162,3 +162,23 @@ def test_an_option_is_shown_on_an_input_for_which_it_matters(project):
     project.generate_for(source)
     project.write("subject.py", source.replace("if expand:", "if True:"))
     assert project.pytest().returncode == 1
+
+
+def test_a_call_that_rightly_does_nothing_is_shown_by_the_next(project):
+    source = """
+        class Safe:
+            def __init__(self):
+                self._is_open = False
+
+            def dial(self, code: int) -> None:
+                if code == 4711:
+                    self._is_open = True
+
+            def take(self, amount: int) -> int:
+                if not self._is_open:
+                    raise PermissionError("the safe is locked")
+                return amount
+    """
+    assert project.generate_for(source)["coverage"] == 100
+    project.edit("subject.py", "code == 4711", "True")
+    assert project.pytest().returncode == 1

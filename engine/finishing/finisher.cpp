@@ -96,6 +96,7 @@ class Finisher {
     redundancy_.drop_redundant(last_reduction_deadline);
     int left_out = keeps_all_ ? 0 : drop_what_is_not_worth_reading();
     for (KeptTest& kept : suite_) show_hidden_effect(kept);
+    if (!keeps_all_) redundancy_.share_goals_of_silent_tests();
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     referee_.insist_on_results();
     was_cut_short |= !in_turns(naturalizing_deadline, &Finisher::make_natural);
@@ -254,10 +255,7 @@ class Finisher {
   }
 
   void show_hidden_effect(KeptTest& kept) {
-    const auto is_weak = [](const Fact& fact) { return fact.kind == FactKind::Weak; };
-    if (kept.observed->trace.outcome != Outcome::Returned ||
-        !std::ranges::all_of(kept.observed->trace.facts, is_weak))
-      return;
+    if (!is_silent(kept.observed->trace)) return;
     kept.is_main = false;
     for (const Test& test : with_queries(catalog_, kept.observed->test)) {
       if (runner_.is_past(naturalizing_deadline)) return;

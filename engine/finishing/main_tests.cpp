@@ -83,6 +83,11 @@ bool shows_something(const Evaluated& observed) {
   });
 }
 
+bool is_silent(const Trace& trace) {
+  const auto is_weak = [](const Fact& fact) { return fact.kind == FactKind::Weak; };
+  return trace.outcome == Outcome::Returned && std::ranges::all_of(trace.facts, is_weak);
+}
+
 std::map<int, std::vector<Test>> main_test_candidates(const Catalog& catalog,
                                                       const Harvest& harvest) {
   std::map<int, std::vector<Test>> calls;

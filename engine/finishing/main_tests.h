@@ -7,6 +7,8 @@ namespace gen_tests {
 
 // False if the call could have done nothing, or returned its input or an empty value.
 bool shows_something(const Evaluated& observed);
+// The last call returned, and left nothing to assert but a type or `None`.
+bool is_silent(const Trace& trace);
 
 // For each public function and method, some calls of it that may return: those that the search
 // made, and the same on the receivers that other tests have built up. The simplest come first.

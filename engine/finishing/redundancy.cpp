@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/finishing/main_tests.h"
+
 namespace gen_tests {
 namespace {
 
@@ -74,6 +76,18 @@ void Redundancy::drop_redundant(double deadline) {
     if (!kept->is_main && hand_over(*kept, deadline)) kept->observed = nullptr;
   }
   std::erase_if(suite_, [](const KeptTest& kept) { return kept.observed == nullptr; });
+}
+
+void Redundancy::share_goals_of_silent_tests() {
+  index_by_goal();
+  const auto speaks = [](const KeptTest* kept) { return !is_silent(kept->observed->trace); };
+  for (const KeptTest& silent : suite_) {
+    if (speaks(&silent)) continue;
+    for (const int goal : silent.goals) {
+      const auto heir = std::ranges::find_if(closing_[goal], speaks);
+      if (heir != closing_[goal].end()) (*heir)->goals.push_back(goal);
+    }
+  }
 }
 
 void Redundancy::rehome(const std::vector<int>& mutants, double deadline) {

@@ -12,6 +12,9 @@ class Redundancy {
 
   // Sorts the suite, best first, and drops each test whose requirements others meet.
   void drop_redundant(double deadline);
+  // A silent test is not written. So another test that closes its goals must go on closing them,
+  // as one does that makes a failed login and is then refused.
+  void share_goals_of_silent_tests();
   // Gives each mutant to a test that kills it, if there is one.
   void rehome(const std::vector<int>& mutants, double deadline);
 

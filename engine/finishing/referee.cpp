@@ -77,6 +77,8 @@ bool Referee::replace(KeptTest& kept, const Test& test, Trace trace) {
   if (shows_something(*kept.observed) && !shows_something(*observed) &&
       (kept.is_main || insists_on_results_))
     return false;
+  if (insists_on_results_ && is_silent(observed->trace) && !is_silent(kept.observed->trace))
+    return false;
   const auto is_killed = [&](int mutant) { return is_killed_by(*observed, mutant); };
   if (!trusts_sketches_ && !are_all_killed(kept.mutants, is_killed)) return false;
   kept.observed = observed;

@@ -135,7 +135,8 @@ class Observer:
             if fact.claim() not in self._before:
                 yield ranked(fact, FactKind.MAIN)
             elif record.has_receiver and RECEIVER in fact.subject and (result is None or returned):
-                unchanged.append(ranked(fact, FactKind.EXTRA))
+                is_weak = fact.kind == FactKind.WEAK  # that an object keeps its class says nothing
+                unchanged.append(fact if is_weak else ranked(fact, FactKind.EXTRA))
         is_telling = self._may_answer(record.line)
         yield from () if is_telling else unchanged
         if result is None and record.form not in (Form.STATEMENT, Form.WITH):
