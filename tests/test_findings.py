@@ -184,3 +184,24 @@ def test_an_iterator_that_is_endless_by_design_does_not_hide_one_that_is_by_acci
     """
     (found,) = project.generate_for(source, "--no-mutation", executions=3000)["findings"]
     assert found["evidence"] == "the iterator ends unless two arguments are equal"
+
+
+def test_a_finding_that_passes_once_the_other_tests_have_run_is_not_written(project):
+    source = """
+        def _make_memory():
+            words = []
+            return lambda: words
+
+        _memory = _make_memory()
+
+        def initial(word: str) -> str:
+            if _memory():
+                return word[:1]
+            first = word[0]
+            _memory().append(word)
+            return first
+    """
+    project.generate_for(source)
+    assert "xfail" not in project.tests()
+    project.generate_for(source.replace("_memory().append(word)", ""))
+    assert "raises=IndexError" in project.tests()

@@ -138,6 +138,50 @@ def test_world(project, name):
     assert {entry.name for entry in project.root.iterdir()} == {"subject.py", "tests"}
 
 
+SHARED_STATE = {
+    "default": """
+        _DONE = []
+        def start(_done=_DONE):
+            if _done:
+                return "again"
+            _done.append(True)
+            return "first"
+    """,
+    "imported": """
+        from store import SEEN, remember
+        def start():
+            return "again" if remember() > 1 else "first"
+    """,
+    "object": """
+        from store import TALLY, count
+        def start():
+            return "again" if count() > 1 else "first"
+    """,
+}
+STORE = """
+    class Tally:
+        def __init__(self): self.calls = 0
+    SEEN, TALLY = {}, Tally()
+    def remember():
+        SEEN[len(SEEN)] = True
+        return len(SEEN)
+    def count():
+        TALLY.calls += 1
+        return TALLY.calls
+"""
+
+
+@pytest.mark.parametrize("name", SHARED_STATE)
+def test_state_that_several_names_hold_is_put_back(project, name):
+    project.write("store.py", STORE)
+    assert project.generate_for(SHARED_STATE[name], executions=2000)["coverage"] == 100
+    assert '== "first"' in project.tests()
+    assert '== "again"' in project.tests()
+    later = "import subject\ndef test_is_fresh(): assert subject.start() == 'first'\n"
+    project.write("tests/test_later.py", later)
+    assert project.pytest("tests/generated", "tests/test_later.py").returncode == 0
+
+
 def test_named_class_is_mocked(project):
     project.write("store.py", "class Db:\n    def count(self, table: str) -> int: raise OSError\n")
     source = """

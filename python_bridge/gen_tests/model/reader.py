@@ -46,6 +46,7 @@ _MODULES = (
     "operator os pickle pytest queue random re socket subprocess sys urllib.error uuid "
     + SUPPORT_MODULE
 )
+_FIXTURES = "caplog capsys fake_file loop monkeypatch replace set_contents tmp_path"
 _SUPPORT = "copy_of first_items fixed_now frozen write_file"
 # The parts of the support file that are loaded only if a test uses them, with their names.
 SUPPORT_PARTS = {
@@ -63,11 +64,7 @@ TEMPLATE_NAMES = {
     **{name: code.module(name) for name in _MODULES.split()},
     **{name: code.imported(SUPPORT_MODULE, name) for name in _SUPPORT.split()},
     **{name: code.imported(SUPPORT_MODULE, name) for name in PART_OF_NAME},
-    "loop": Code(Syntax.FIXTURE, "loop"),
-    **{
-        name: Code(Syntax.FIXTURE, name)
-        for name in ("caplog", "capsys", "fake_file", "monkeypatch", "replace", "tmp_path")
-    },
+    **{name: Code(Syntax.FIXTURE, name) for name in _FIXTURES.split()},
     "mock": code.imported("unittest", "mock"),
     "Decimal": code.imported("decimal", "Decimal"),
     "Fraction": code.imported("fractions", "Fraction"),

@@ -1,6 +1,7 @@
 """Fixtures that a test file takes over if it needs them."""
 
 import contextlib
+import copy
 import functools
 import inspect
 import types
@@ -27,6 +28,26 @@ def fake_file() -> Iterator[Callable[..., list[Any]]]:
     """Serve a fixed path from memory, and collect what is written to it."""
     with pytest.MonkeyPatch.context() as patch:
         yield functools.partial(serve_file, patch.setattr, mock.mock_open)
+
+
+def _fill(holder: Any, source: Any) -> None:
+    if isinstance(holder, list):
+        holder[:] = source
+    else:
+        holder.clear()
+        holder.update(source)
+
+
+@pytest.fixture
+def set_contents() -> Iterator[Callable[[Any, Any], None]]:
+    """Refill a list, dict or set for one test. In place, since other names hold it."""
+    with contextlib.ExitStack() as stack:
+
+        def refill(holder: Any, source: Any) -> None:
+            stack.callback(_fill, holder, copy.copy(holder))
+            _fill(holder, source)
+
+        yield refill
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from gen_tests.model.reader import PART_OF_NAME, template
 from gen_tests.sandboxed import providers
 from gen_tests.support import doubles
 
-SUPPORT_FIXTURES = ("fake_file", "loop", "replace")
+SUPPORT_FIXTURES = ("fake_file", "loop", "replace", "set_contents")
 HOME = "gen_tests.helpers"  # the module of what templates and helpers define
 
 

@@ -65,8 +65,12 @@ class Reporter:
         send(Watching(is_watched))
 
     def _run_all(self, suite: Suite) -> None:
-        if not suite.errors:
-            suite.run(range(len(suite.tests)), self._run_one)
+        if suite.errors:
+            return
+        order = list(range(len(suite.tests)))
+        # In reverse the findings come first. They must also fail after the tests have run.
+        findings = [i for i in order if self.driver.items[i].get_closest_marker("xfail")]
+        suite.run(order + findings if findings != order else order, self._run_one)
 
     def _run_one(self, index: int, run: Callable[[], Outcome]) -> None:
         item = self.driver.items[index]

@@ -20,6 +20,7 @@ from gen_tests.support.process_state import find_caches
 MOST_HOLDERS = 400
 DEEPEST = 5
 WIDEST = 64
+CONTAINERS = dict, list, set
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,13 @@ class Attribute:
         value = initial or (template("copy_of").call(present) if is_copied else present)
         return MONKEYPATCH.dot("setattr").call(self.owner_source, self.name, value, **options)
 
+    def refill_line(self, initial: Code | None) -> Code:
+        """For a value that other names hold too, and would go on holding if it were replaced."""
+        is_container = isinstance(self.value, CONTAINERS)
+        holder = self.source if is_container else template("vars(_0)").fill(self.source)
+        contents = initial if is_container and initial else template("copy_of").call(holder)
+        return template("set_contents").call(holder, contents)
+
 
 Change = tuple[Attribute, Code]  # as it is now, and the fixture statement that resets it
 
@@ -60,6 +68,7 @@ class ModuleState:
         self._holders: list[Any] = []
         self._changes: list[Callable[[], Iterable[Change]]] = []
         self._seen: set[int] = set()
+        self._shared: set[int] = set()  # what can be changed, and was met more than once
         self.caches = {id(c): c for c in find_caches(project.package.__name__)}
         for module in project.close_modules():
             self._add_namespace(module, project.naming.of_module(module), vars(module), 0)
@@ -97,7 +106,11 @@ class ModuleState:
         kind = type(value)
         if issubclass(kind, str | bytes | int | float | ModuleType | enum.Enum | enum.EnumMeta):
             return
-        if id(value) in self._seen or depth > DEEPEST or len(self._holders) >= MOST_HOLDERS:
+        if id(value) in self._seen:
+            if issubclass(kind, CONTAINERS) or self._is_own_object(value):
+                self._shared.add(id(value))
+            return
+        if depth > DEEPEST or len(self._holders) >= MOST_HOLDERS:
             return
         self._seen.add(id(value))
         if issubclass(kind, type):
@@ -111,8 +124,11 @@ class ModuleState:
             self._visit_function(value, root, depth)
         elif issubclass(kind, dict | list | set | tuple | CellType):
             self._visit_container(value, root, depth)
-        elif self._project.owns(kind) and isinstance(getattr(value, "__dict__", None), dict):
+        elif self._is_own_object(value):
             self._visit(value.__dict__, root, depth)
+
+    def _is_own_object(self, value: Any) -> bool:
+        return self._project.owns(type(value)) and isinstance(getattr(value, "__dict__", 0), dict)
 
     def _visit_function(self, function: FunctionType, root: Attribute, depth: int) -> None:
         if not self._project.owns(function):
@@ -128,8 +144,16 @@ class ModuleState:
     def _visit_container(self, container: Any, root: Attribute, depth: int) -> None:
         if not isinstance(container, tuple):
             initial_value = self._sources.plain_literal(root.value, 60)
-            changes = [(root, root.reset_line(initial_value, is_copied=True))] if root.name else []
-            self._hold(container, lambda: changes)
+
+            def changes() -> Iterator[Change]:
+                if not root.name:
+                    return
+                if id(root.value) in self._shared and not root.is_descriptor:
+                    yield root, root.refill_line(initial_value)
+                else:
+                    yield root, root.reset_line(initial_value, is_copied=True)
+
+            self._hold(container, changes)
         if isinstance(container, CellType):
             try:
                 members = [container.cell_contents]
