@@ -25,8 +25,9 @@ namespace fs = std::filesystem;
 namespace gen_tests {
 namespace {
 
-// The system's libuuid keeps a counter here for any program that asks for a UUID, if it may.
-constexpr std::string_view uuid_clock = "/var/lib/libuuid/";
+// libuuid keeps a counter here for any program that asks for a UUID, if it may. conda's build
+// puts the environment's prefix in front.
+constexpr std::string_view uuid_clock = "/var/lib/libuuid/clock";
 
 std::atomic<int> changes = 0;
 std::atomic<int> launches = 0;
@@ -65,7 +66,7 @@ int verdict_on(const seccomp_data& call, Layer layer, const std::string& scratch
     if (path.starts_with(scratch + "/")) continue;
     if (known->effect == Effect::Opens && path == "/dev/null") continue;
     if (known->effect == Effect::Makes && access(path.c_str(), F_OK) == 0) return EEXIST;
-    if (path.starts_with(uuid_clock)) return EACCES;
+    if (path.find(uuid_clock) != std::string::npos) return EACCES;
     refused_path = path;
     ++changes;
     return EACCES;
