@@ -114,6 +114,34 @@ def test_a_filter_agrees_with_the_test_that_it_applies(project):
     assert "== [x for x in points if x in span]" in project.tests()
 
 
+def test_an_object_agrees_with_its_validator_and_its_operators(project):
+    source = """
+        import re
+
+        class Seat:
+            def __init__(self, row: int):
+                self.row = abs(row)
+
+            def __eq__(self, other: "Seat") -> bool:
+                return self.row == other.row
+
+            def __lt__(self, other: "Seat") -> bool:
+                return self.row < other.row
+
+            def compare(self, other: "Seat") -> int:
+                return self.row - other.row
+
+            def label(self) -> str:
+                return f"row-{self.row}"
+
+        def is_valid(label: str) -> bool:
+            return re.fullmatch("row-[0-9]+", label) is not None
+    """
+    project.generate_for(source, "--hypothesis", executions=3000)
+    assert "is_valid(seat.label()) is True" in project.tests()
+    assert "assert (result < 0) == (seat < other)" in project.tests()
+
+
 @pytest.mark.parametrize("kinds", MODELS)
 def test_every_model_is_code_that_uses_its_arguments(kinds):
     names = [f"argument_{place}" for place, _ in enumerate(kinds.split())]

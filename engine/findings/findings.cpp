@@ -74,11 +74,9 @@ class Inquiry {
   }
 
   Test simplified(const Suspect& suspect) {
-    if (suspect.oracle != nullptr && suspect.oracle->kind == OracleKind::Example)
-      return suspect.test;
+    if (suspect.breaks(OracleKind::Example)) return suspect.test;
     // An iterator may also be endless by design, on inputs that look simpler.
-    const bool needs_equals =
-        suspect.oracle != nullptr && suspect.oracle->kind == OracleKind::Ending;
+    const bool needs_equals = suspect.breaks(OracleKind::Ending);
     const Judge still_fails = [&](const std::vector<Test>& versions) {
       for (std::size_t i = 0; i < versions.size(); ++i) {
         if (suspect.trace.clock_fired || trials_.is_past(1)) break;

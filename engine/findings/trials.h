@@ -12,6 +12,8 @@ struct Suspect {
   const Oracle* oracle = nullptr;
   Trace trace;
   Symptom symptom = Symptom::Unrelated;
+
+  bool breaks(OracleKind kind) const { return oracle != nullptr && oracle->kind == kind; }
 };
 
 // The test with the oracle's assertion in place of its last call. With no oracle, the test itself.

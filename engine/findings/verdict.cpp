@@ -79,7 +79,7 @@ class Hearing {
   }
   static Verdict possible(std::string reason) { return {Confidence::Possible, std::move(reason)}; }
 
-  bool is_endless() const { return suspect_.oracle && suspect_.oracle->kind == OracleKind::Ending; }
+  bool is_endless() const { return suspect_.breaks(OracleKind::Ending); }
 
   // The year of a date does not count.
   bool has_plain_number_above(double limit) const {

@@ -44,30 +44,26 @@ def _siblings(subject: Subject, call: Call) -> Iterator[Law]:
 def _with_predicate(call: Call, test: Call) -> Iterator[Law]:
     (first, second), (owner, item) = call.names, test.names
     variable = call.free_name(item, "candidate")
-    if test.kinds[owner] != call.kinds[first] or test.operation.action in COMPARISONS:
+    kinds = {test.kinds[owner], call.kinds[first], call.kinds[second], call.result}
+    if len(kinds) > 1 or test.operation.action in COMPARISONS:
         return
 
     def passes(source: Code) -> Code:
         return test.code(**{owner: source, item: named(variable)})
 
-    if call.kinds[first] == call.kinds[second] == call.result:
-        sides = passes(call.code()), passes(named(first)), passes(named(second))
-        doubts = [claim("not _0", sides[0]), claim("_0", sides[0])]
-        for junction, which in (("and", "both"), ("or", "either")):
-            line = claim(f"_0 == (_1 {junction} _2)", *sides)
-            more_ladders = {variable: test.ladders[item]}
-            yield call.law(
-                "agreement", f"accepts_what_{which}_accept", line, doubts=doubts, more=more_ladders
-            )
+    sides = passes(call.code()), passes(named(first)), passes(named(second))
+    doubts = [claim("not _0", sides[0]), claim("_0", sides[0])]
+    more = {variable: test.ladders[item]}
+    for junction, which in (("and", "both"), ("or", "either")):
+        line = claim(f"_0 == (_1 {junction} _2)", *sides)
+        yield call.law("agreement", f"accepts_what_{which}_accept", line, doubts=doubts, more=more)
 
 
 def _filters(subject: Subject, test: Call) -> Iterator[Law]:
     """A filter gets the items on which the test answers both ways, since most others fail it."""
     (owner, item), variable = test.names, named(test.free_name("x"))
     items: Ladder = [["lists", rung, 0] for rung in test.ladders[item]]
-    for other in subject.operations.values():
-        if len(other.required) != 2 or other.record.form == Form.STATEMENT:
-            continue
+    for other in subject.partners(test, 2):
         first, second = other.required
         if test.kinds[owner] in other.accepts[first] and "list" in other.accepts[second]:
             ladders = {first: test.ladders[owner], second: items}
@@ -79,10 +75,10 @@ def _filters(subject: Subject, test: Call) -> Iterator[Law]:
 
 
 def _validators(subject: Subject, writer: Call) -> Iterator[Law]:
-    for other in subject.operations.values():
-        names, words = other.required, other.record.action_words
+    for other in subject.partners(writer, 1):
+        (name,), words = other.required, other.record.action_words
         is_named = not VALIDATOR_WORDS.isdisjoint(words.split("_"))
-        if is_named and len(names) == 1 and "str" in other.accepts[names[0]]:
+        if is_named and "str" in other.accepts[name]:
             line = claim("_0 is True", other.on(writer.code()))
             doubt = claim("_0", other.on(literal("some text")))
             yield writer.law("agreement", f"passes_{words}", line, doubts=[doubt])

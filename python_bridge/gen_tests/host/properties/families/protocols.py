@@ -34,14 +34,12 @@ def protocols(subject: Subject, kind: str, objects: Ladder) -> Iterator[Law]:
         yield law(
             "round trip", "is_rebuilt_by_its_repr", 1, claim("eval(repr(_0), _1) == _0", one, names)
         )
-    if specials & PICKLING and "repr" in specials:  # equality may pass over some of the state
-        restored = assign("restored", expression("pickle.loads(pickle.dumps(_0))", one))
-        lines = restored, claim("restored == _0", one), claim("repr(restored) == repr(_0)", one)
-        yield law("round trip", "survives_pickling", 1, *lines)
     if specials & PICKLING:
-        yield law(
-            "round trip", "survives_pickling", 1, claim("pickle.loads(pickle.dumps(_0)) == _0", one)
-        )
+        restored = expression("pickle.loads(pickle.dumps(_0))", one)
+        if "repr" in specials:  # equality may pass over some of the state
+            same = claim("restored == _0", one), claim("repr(restored) == repr(_0)", one)
+            yield law("round trip", "survives_pickling", 1, assign("restored", restored), *same)
+        yield law("round trip", "survives_pickling", 1, claim("_0 == _1", restored, one))
     if "hash" in specials:
         twin = assign("twin", expression("copy.deepcopy(_0)", one))
         lines = twin, claim("twin == _0", one), claim("hash(twin) == hash(_0)", one)

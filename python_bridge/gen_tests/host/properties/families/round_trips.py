@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from gen_tests.host.properties.calls import Call, Law, Operation, assign, claim
 from gen_tests.host.properties.families.subject import Subject, expression
-from gen_tests.model.catalog import Form
 from gen_tests.model.code import Code, named
 from gen_tests.model.domains import is_open
 
@@ -33,16 +32,6 @@ STANDARD_INVERSES: dict[str, list[tuple[str, str, tuple[str, ...]]]] = {
 PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "dict", "set", "mixed")
 
 
-def _partners(subject: Subject, call: Call, count: int) -> list[Operation]:
-    return [
-        other
-        for other in subject.operations.values()
-        if len(other.required) == count
-        and other is not call.operation
-        and other.record.form != Form.STATEMENT
-    ]
-
-
 def _title(other: Operation, call: Call) -> str:
     """Its class is left out if the test's name begins with it."""
     owner, name = other.record.name.rpartition(".")[0], call.operation.record.name
@@ -51,7 +40,7 @@ def _title(other: Operation, call: Call) -> str:
 
 def _readers(subject: Subject, call: Call) -> list[Operation]:
     """The operations whose one argument may be the call's result."""
-    return [o for o in _partners(subject, call, 1) if call.result in o.accepts[o.required[0]]]
+    return [o for o in subject.partners(call, 1) if call.result in o.accepts[o.required[0]]]
 
 
 def _undone(subject: Subject, call: Call, name: str, words: str, back: Code) -> Law:
@@ -89,7 +78,7 @@ def _with_the_other_argument(subject: Subject, call: Call, name: str) -> Iterato
     """`decrypt(encrypt(text, key), key)`, `a + b - b`, and `patch(old, diff(old, new))`."""
     (key,) = (other for other in call.names if other != name)
     is_diff = call.kinds[key] == call.kinds[name] != call.result
-    for other in _partners(subject, call, 2):
+    for other in subject.partners(call, 2):
         words = f"leads_from_{key}_to_{name}" if is_diff else f"is_undone_by_{_title(other, call)}"
         for place, parameter in enumerate(other.required):
             if call.result in other.accepts[parameter]:

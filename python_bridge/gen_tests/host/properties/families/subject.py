@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from gen_tests.host.properties.calls import Call, Law, Operation, claim
 from gen_tests.host.properties.lab import Lab
 from gen_tests.model import code
+from gen_tests.model.catalog import Form
 from gen_tests.model.code import Code
 from gen_tests.model.laws import ClassFacts, Survey
 from gen_tests.model.reader import template
@@ -33,6 +34,16 @@ class Subject:
             return code.asserting(self.survey.arrays.close.fill(left, right))
         text = "math.isclose(_0, _1, abs_tol=1e-5)" if kind == "float" else "_0 == _1"
         return claim(text, left, right)
+
+    def partners(self, call: Call, count: int) -> list[Operation]:
+        """The other operations that give a value for so many arguments."""
+        return [
+            other
+            for other in self.operations.values()
+            if len(other.required) == count
+            and other is not call.operation
+            and other.record.form != Form.STATEMENT
+        ]
 
     def holds(self, law: Law) -> bool:
         return self.lab.holds(law.program(), law.operation.index)
