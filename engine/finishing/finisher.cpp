@@ -8,6 +8,7 @@
 
 #include "engine/findings/findings.h"
 #include "engine/finishing/alignment.h"
+#include "engine/finishing/hidden_effects.h"
 #include "engine/finishing/main_tests.h"
 #include "engine/finishing/naturalizer.h"
 #include "engine/finishing/plausibility.h"
@@ -95,7 +96,12 @@ class Finisher {
     choose_main_tests(harvest);
     redundancy_.drop_redundant(last_reduction_deadline);
     int left_out = keeps_all_ ? 0 : drop_what_is_not_worth_reading();
-    for (KeptTest& kept : suite_) show_hidden_effect(kept);
+    HiddenEffects effects(catalog_, runner_, referee_, suite_, naturalizing_deadline);
+    for (KeptTest& kept : suite_) {
+      if (!is_silent(kept.observed->trace)) continue;
+      kept.is_main = false;
+      if (!effects.show_by_query(kept) && !keeps_all_) effects.show_by_contrast(kept);
+    }
     if (!keeps_all_) redundancy_.share_goals_of_silent_tests();
     for (const auto& [path, tests] : harvest.paths) fill_path(path, tests);
     referee_.insist_on_results();
@@ -252,18 +258,6 @@ class Finisher {
         kept, [&] { shrink(catalog_, kept.observed->test, referee_.strict(kept, deadline)); });
     // One that was interrupted may be as tangled as before, which only a goal is worth.
     kept.is_shrunk = !runner_.is_past(deadline) || !kept.goals.empty();
-  }
-
-  void show_hidden_effect(KeptTest& kept) {
-    if (!is_silent(kept.observed->trace)) return;
-    kept.is_main = false;
-    for (const Test& test : with_queries(catalog_, kept.observed->test)) {
-      if (runner_.is_past(naturalizing_deadline)) return;
-      const Candidate observed = runner_.observe(test);
-      const bool has_answer =
-          std::ranges::count(observed->trace.facts, FactKind::Main, &Fact::kind) > 0;
-      if (has_answer && referee_.replace(kept, test, observed->trace)) return;
-    }
   }
 
   // A test that reads well is worth more than a mutant that only an odd one kills.

@@ -144,34 +144,4 @@ std::map<int, std::vector<Test>> main_test_candidates(const Catalog& catalog,
   return calls;
 }
 
-std::vector<Test> with_queries(const Catalog& catalog, Test test) {
-  const Callable& last = catalog.callable_of(test.back());
-  Value receiver = Value::ref(test.size() - 1);
-  if (last.has_receiver && test.back().items[0].kind == Kind::Call) {
-    Value made = test.back().items[0];
-    test.back().items[0].assign_contents(receiver);
-    test.insert(test.end() - 1, std::move(made));
-  } else if (last.has_receiver) {
-    receiver = test.back().items[0];
-  }
-  std::vector<Test> longer;
-  if (receiver.kind != Kind::Ref) return longer;
-  const Value& origin = test[receiver.statement()];
-  const int type = origin.type != no_index ? origin.type : catalog.callable_of(origin).result_type;
-  for (int index = 0; index < std::ssize(catalog.callables) && longer.size() < most_of_each_kind;
-       ++index) {
-    const Callable& query = catalog.callables[index];
-    if (query.role != Role::Target || !query.has_receiver || &query == &last ||
-        !catalog.is_a(type, catalog.slots[query.parameters[0].slot].shapes[0].target) ||
-        !std::all_of(query.parameters.begin() + 1, query.parameters.end(),
-                     std::mem_fn(&Parameter::optional))) {
-      continue;
-    }
-    Value call = Value::call(index, std::vector<Value>(query.parameters.size()));
-    call.items[0] = receiver;
-    longer.emplace_back(test).push_back(std::move(call));
-  }
-  return longer;
-}
-
 }  // namespace gen_tests

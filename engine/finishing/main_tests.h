@@ -15,8 +15,4 @@ bool is_silent(const Trace& trace);
 std::map<int, std::vector<Test>> main_test_candidates(const Catalog& catalog,
                                                       const Harvest& harvest);
 
-// The same test, going on to ask the object that it built or changed each question that needs no
-// argument. That can show an effect which the last call keeps to itself.
-std::vector<Test> with_queries(const Catalog& catalog, Test test);
-
 }  // namespace gen_tests
