@@ -21,6 +21,7 @@ MOST_HOLDERS = 400
 DEEPEST = 5
 WIDEST = 64
 CONTAINERS = dict, list, set
+IMMUTABLE_TYPE = 1 << 8  # CPython's flag. Such a class may have no dictionary of its own.
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,8 @@ class ModuleState:
             return
         self._seen.add(id(value))
         if issubclass(kind, type):
-            if self._project.owns(value) and (source := self._project.naming.of(value)):
+            is_own = self._project.owns(value) and not value.__flags__ & IMMUTABLE_TYPE
+            if is_own and (source := self._project.naming.of(value)):
                 self._add_namespace(value, source, value, depth)
         elif kind.__name__ == "_lru_cache_wrapper":
             self.caches[id(value)] = value
