@@ -59,7 +59,8 @@ PUZZLES = {
             box: Box
             speed: Literal["slow", "fast"]
         class Scale(Protocol):
-            def weigh(self) -> int: ...
+            def weigh(self) -> int:
+                "A stub of `...` would be a missed branch to older versions of coverage.py."
         def cost(order: Order, scale: Scale) -> int:
             if order["box"].size is Size.L and order["speed"] == "fast" and scale.weigh() > 40:
                 return 9
