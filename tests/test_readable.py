@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 QUICK = ("--jobs", "1", "--max-executions", "2000")
 
 
@@ -18,6 +20,22 @@ def test_inputs_show_what_the_code_does(project):
     for part in (", key=str.casefold", ".strip()", ".lower()"):
         project.write("subject.py", source.replace(part, ""))
         assert project.pytest().returncode == 1, part
+
+
+@pytest.mark.parametrize("seed", ["1", "2", "3"])
+def test_items_that_a_method_sorts_without_case_are_words_in_mixed_case(project, seed):
+    source = """
+        class Shelf:
+            def __init__(self, titles=()):
+                self._titles = list(titles)
+
+            def listing(self):
+                return sorted(self._titles, key=str.lower)
+    """
+    project.generate_for(source, "--seed", seed)
+    assert not re.search(r'Shelf\((titles=)?"', project.tests())
+    project.write("subject.py", source.replace(", key=str.lower", ""))
+    assert project.pytest().returncode == 1
 
 
 def test_names_use_only_what_a_reader_can_see(project):

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 
 #include "engine/finishing/lexicon.h"
+#include "engine/inputs/scalars.h"
 
 namespace gen_tests {
 namespace {
@@ -39,6 +41,10 @@ const Shape* likeliest_shape(const Slot& slot) {
   return found == slot.shapes.end() ? nullptr : &*found;
 }
 
+bool is_sequence(const Shape& shape) {
+  return shape.kind == ShapeKind::List || shape.kind == ShapeKind::Tuple;
+}
+
 // False also inside data that may hold anything, such as JSON.
 bool has_declared_kind(const Catalog& catalog, const Value& value) {
   if (value.fit != Fit::Declared || value.slot == no_index) return false;
@@ -62,9 +68,10 @@ std::optional<Value> typical(const Catalog& catalog, int slot, const std::string
     made = Value::of_text(texts_for(meaning)[nth]);
   } else if (shape->kind == ShapeKind::Int) {
     made = Value::of_int(std::llround(numbers_for(meaning, true)[nth]));
-  } else if (shape->kind == ShapeKind::List || shape->kind == ShapeKind::Dict) {
-    const bool is_list = shape->kind == ShapeKind::List;
+  } else if (is_sequence(*shape) || shape->kind == ShapeKind::Dict) {
+    const bool is_list = is_sequence(*shape);
     made = Value::of(is_list ? Kind::List : Kind::Dict);
+    if (shape->kind == ShapeKind::Tuple) made.kind = Kind::Tuple;
     for (std::size_t i = 0; i < (is_list ? typical_length : 1); ++i) {
       for (std::size_t child = 0; child < shape->children.size(); ++child) {
         const std::string own = !is_list && child == 0 ? "key" : meaning;
@@ -80,6 +87,20 @@ std::optional<Value> typical(const Catalog& catalog, int slot, const std::string
   made.shape = static_cast<std::int16_t>(shape - catalog.slots[slot].shapes.data());
   made.fit = shape->fit;
   return made;
+}
+
+// A sequence comes also in mixed case and in each order, for code that folds or sorts its items.
+std::vector<Value> with_telling_variants(const Value& usual) {
+  if (usual.kind != Kind::List && usual.kind != Kind::Tuple) return {usual};
+  Value mixed = usual;
+  for (Value& item : mixed.items) {
+    if (item.text.empty()) continue;
+    const bool is_capital = std::isupper(static_cast<unsigned char>(item.text[0])) != 0;
+    if (is_capital != (&item == &mixed.items.back())) swap_case(item.text[0]);
+  }
+  Value reversed = mixed;
+  std::ranges::reverse(reversed.items);
+  return {usual, mixed, reversed};
 }
 
 // A flag or `None` that the use of the parameter does not call for, or a number where it wants a
@@ -155,7 +176,8 @@ std::vector<Value> substitutes_for(const Catalog& catalog, const Test& test, con
   if (means_flag(meaning) && value.kind != Kind::Bool && !catalog.is_answers(value))
     return {Value::of_bool(true), Value::of_bool(false)};
   if (value.kind > Kind::Bool && is_out_of_place(catalog, value)) {
-    if (std::optional<Value> usual = typical(catalog, value.slot, meaning)) return {*usual};
+    if (const std::optional<Value> usual = typical(catalog, value.slot, meaning))
+      return with_telling_variants(*usual);
   }
   if (!is_scalar) return {};
   if (means_number(meaning) && value.kind != Kind::Int) {
@@ -187,7 +209,7 @@ bool is_out_of_place(const Catalog& catalog, const Value& value) {
       (value.is_number() && likeliest.kind == ShapeKind::Int && likeliest.fit <= Fit::Likely);
   return !is_alike && std::ranges::none_of(slot.constants, is_it) &&
          (own->fit > likeliest.fit || 3 * own->weight < likeliest.weight ||
-          (value.is_text() && likeliest.kind == ShapeKind::List && own->weight < likeliest.weight));
+          (value.is_text() && is_sequence(likeliest) && own->weight < likeliest.weight));
 }
 
 bool is_ragged(const Value& value) {

@@ -15,6 +15,9 @@ NORMALISING_METHODS = set(
     "strip lstrip rstrip lower upper casefold title capitalize swapcase replace translate "
     "removeprefix removesuffix expandtabs zfill ljust rjust center quantize".split()
 )
+CASE_FOLDING = {"lower", "upper", "casefold"}
+# Folding changes this word, and moves it from before the lower-case ones to after them.
+MIXED_CASE_WORD = "Zebra"
 NORMALISING_FUNCTIONS = {"sorted", "reversed", "abs", "fabs", "round", "floor", "ceil", "trunc"}
 CLAMPS = {"min", "max"}
 # The order of their arguments, or of the elements of one, makes no difference.
@@ -82,6 +85,16 @@ def element_swap(site: Site) -> Iterator[ast.AST]:
             if _order_matters(site):
                 for swapped in _swaps(elements):
                     yield edited(site.node, elts=swapped)
+
+
+def clues_for(node: ast.AST, replacement: ast.AST) -> list[str]:
+    """Values that tell a mutant which no longer folds case from the original."""
+    is_lost = isinstance(node, ast.Call) and _foldings(replacement) < _foldings(node)
+    return [MIXED_CASE_WORD] if is_lost else []
+
+
+def _foldings(node: ast.AST) -> int:
+    return sum(isinstance(n, ast.Attribute) and n.attr in CASE_FOLDING for n in ast.walk(node))
 
 
 def _order_matters(display: Site) -> bool:

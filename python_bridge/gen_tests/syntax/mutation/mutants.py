@@ -90,7 +90,8 @@ class Mutant:
         """Values that a test may need in order to kill it."""
         if self.entry:
             return self.entry.clues
-        return omissions.clues_for(self.operator, self.site.node, self.replacement)
+        sides = self.site.node, self.replacement
+        return omissions.clues_for(self.operator, *sides) or data_flow.clues_for(*sides)
 
     def diff(self, source: list[str]) -> str:
         node, after = self._sides()
