@@ -108,6 +108,7 @@ def set_up() -> int:
     os.umask(0o077)
     sys.path.append("plugins")
     sys.setrecursionlimit(5000)
+    sys.unraisablehook = print
     locale.setlocale(locale.LC_NUMERIC, "C.UTF-8")
     warnings.simplefilter("ignore")
     csv.field_size_limit(9)
@@ -126,6 +127,7 @@ def state():
         sys.getrecursionlimit(), locale.setlocale(locale.LC_ALL), warnings.filters[:],
         csv.field_size_limit(), csv.list_dialects(), socket.getdefaulttimeout(), time.tzname,
         os.getcwd(), tempfile.gettempdir(), os.environ.get("HOME"), os.environ.get("REGION"),
+        sys.unraisablehook is print,
     )
 
 import subject

@@ -46,6 +46,20 @@ def test_distance_falls_towards_the_goal(condition, far, near, hit):
     assert distances[0] > distances[1] > distances[2] == 0
 
 
+@pytest.mark.parametrize("is_joined", [True, False])
+def test_what_a_new_thread_reaches_counts_only_at_a_join(is_joined):
+    function, goals = load("def f(x):\n    if x == 100:\n        return 1")
+
+    def start_a_thread():
+        _native.note_thread()
+        function(100)
+        _native.note_started()
+        if is_joined:
+            _native.note_join()
+
+    assert _native.measure(len(goals), start_a_thread).get(1) == (0 if is_joined else None)
+
+
 @pytest.mark.parametrize(("condition", "hit"), [("x is None", None), ("isinstance(x, str)", "")])
 def test_conditions_without_a_gradient_still_report(condition, hit):
     assert (distance_to_true(condition, 3), distance_to_true(condition, hit)) == (1, 0)

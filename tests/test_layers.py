@@ -13,8 +13,8 @@ from gen_tests.model.stages import Layer
 HOSTS = {
     "cluster": (["network-namespaces"], Layer.NAMESPACE),
     "container": (["namespaces"], Layer.SECCOMP),
-    "bare": (["namespaces", "seccomp"], Layer.AUDIT),
 }
+BARE_HOST = ("namespaces", "seccomp")
 SUBJECT = """
     from pathlib import Path
 
@@ -84,6 +84,17 @@ def test_generate_again_score_and_campaign(project, host):
     project.run("campaign", "run", "study.yaml", "--out", "out", preexec_fn=imitate)
     (result,) = project.root.glob("out/runs/*/*/0/result.json")
     assert json.loads(result.read_text())["coverage"] == 100
+
+
+def test_a_host_with_no_kernel_layer_runs_code_only_when_asked_to(project, old_kernel):
+    imitate = old_kernel(*BARE_HOST)
+    project.write("subject.py", SUBJECT)
+    refused = project.run("subject.py", preexec_fn=imitate)
+    assert refused.returncode == 2 and "--sandbox audit" in refused.stderr
+    assert not (project.root / "tests").exists()
+    entry = project.generate_for(SUBJECT, "--sandbox", "audit", executions=400, preexec_fn=imitate)
+    assert (project.report()["sandbox"], entry["coverage"]) == ("audit", 100)
+    check_attempts(project, Layer.AUDIT, "ZYGOTE", imitate)
 
 
 def check_attempts(project, layer, stage, imitate=None):

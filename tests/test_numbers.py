@@ -59,12 +59,15 @@ def test_the_sign_of_an_eigenvector_is_not_asserted(project):
         def modes(spring: float):
             values, vectors = np.linalg.eigh([[spring, 1.0], [1.0, 2.0]])
             return float(vectors[0, 0])
+        def main_axis(spread: float):
+            return np.linalg.svd([[spread, 1.0], [1.0, 2.0]])[2][-1].tolist()
         def pitch(spring: float):
             return float(np.linalg.eigh([[spring, 1.0], [1.0, 2.0]])[0][0])
     """
     project.generate_for(source, executions=300)
     assert "pitch(" in project.tests()
     assert "modes(" not in project.tests()
+    assert "main_axis(" not in project.tests()
 
 
 def test_a_large_array_is_checked_by_some_of_its_values(project):

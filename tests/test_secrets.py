@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from gen_tests.host.project.secrets import Secrets
+from gen_tests.host.project.secrets import MOST_READ, Secrets
 from gen_tests.sandboxed.confinement.hiding import masked
 
 SECRET = "made-up-secret-4711"
@@ -148,7 +148,7 @@ def test_settings_that_nobody_has_ignored_yet_are_private(project, is_tracked):
     source = """
         import configparser, pathlib
         settings = configparser.ConfigParser()
-        settings.read(pathlib.Path(__file__).parent / "config.ini")
+        settings.read(pathlib.Path(__file__).parent / "etc/config.ini")
 
         def summary() -> dict:
             return {name: dict(settings[name]) for name in settings.sections()}
@@ -159,7 +159,9 @@ def test_settings_that_nobody_has_ignored_yet_are_private(project, is_tracked):
     project.write("subject.py", source)
     if is_tracked:
         project.commit()
-    project.write("config.ini", f"[db]\nuser = app\npassword = {SECRET}\n")
+    for number in range(2 * MOST_READ):
+        project.write(f"run-{number}.txt", "0.5 1.5\n")
+    project.write("etc/config.ini", f"[db]\nuser = app\npassword = {SECRET}\n")
     project.generate("subject.py", executions=300)
     assert "pages(" in project.tests() and SECRET not in project.tests()
 

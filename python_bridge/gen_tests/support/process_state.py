@@ -143,7 +143,9 @@ SAVERS: dict[str, Callable[[], Restore]] = {
     "signal": save_signals,
     "decimal": save_decimal,
     "DefaultContext": partial(save_attributes, decimal.DefaultContext, "prec rounding"),
-    "sys": partial(save_attributes, sys, "path meta_path argv excepthook"),
+    "sys": partial(
+        save_attributes, sys, "path meta_path argv excepthook unraisablehook"
+    ),
     "threading": partial(save_attributes, threading, "excepthook"),
     "warnings": partial(save_attributes, warnings, "filters showwarning"),
     "dialects": partial(save_attributes, sys.modules["_csv"], "_dialects"),

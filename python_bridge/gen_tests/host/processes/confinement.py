@@ -22,6 +22,11 @@ PREFIX = "gen-tests-"
 LONGEST_WAIT = 2e6  # seconds; `poll` takes no more
 # What an interpreter needs in order to start and to find its libraries.
 NEEDED_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONNOUSERSITE", "PYTHONPLATLIBDIR")
+KERNEL_LAYERS = [layer for layer in Layer if layer != Layer.AUDIT]
+NO_KERNEL_LAYER = (
+    "this system has no seccomp, so nothing could keep native code from your files; "
+    "use another host, or pass --sandbox audit in a container that holds nothing of value"
+)
 
 
 def _variables(own: Mapping[str, str], sees_shell: bool) -> dict[str, str]:
@@ -57,11 +62,12 @@ class Confinement:
         self._launchers: dict[Interpreter, Launcher] = {}
         self._lock = threading.Lock()
         self.abandoned: set[int] = set()  # threads
-        layers = list(Layer) if wanted == "auto" else [Layer[wanted.upper()]]
+        layers = KERNEL_LAYERS if wanted == "auto" else [Layer[wanted.upper()]]
         available = (layer for layer in layers if _native.is_available(layer, str(self.root)))
         if (layer := next(available, None)) is None:
             self.close()
-            raise UserError(f"this system has no '{wanted}' sandbox; use --sandbox auto")
+            lacking = f"this system has no '{wanted}' sandbox; use --sandbox auto"
+            raise UserError(NO_KERNEL_LAYER if wanted == "auto" else lacking)
         self.layer = layer
 
     def new_scratch(self) -> Path:

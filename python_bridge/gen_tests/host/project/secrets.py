@@ -42,6 +42,8 @@ PLAINLY_SECRET = re.compile(
     r"(_url)?(\.\w+)?$",
     re.IGNORECASE,
 )
+# Each secret has one of these, which are far quicker to look for in thousands of data files.
+SIGNS_OF_A_SECRET = ("pass", "pwd", "secret", "token", "webhook", "credential", "key", "://")
 TEST_FILE = re.compile(r"(test_.*|.*_test|conftest|gen_tests_support)\.py")
 LITERAL = re.compile(r"""'([^']*)'?|"([^"]*)"?|(\d[\d.]{3,})""")
 SESSION_VARIABLE = re.compile(r"LANG\w*|LC_\w+|\w*TERM\w*|LS_COLORS|TZ|PYTEST_\w+|OLDPWD|PWD")
@@ -61,6 +63,9 @@ def _holds_a_secret(path: str) -> bool:
     with contextlib.suppress(OSError, UnicodeError):
         if os.path.isfile(path) and os.path.getsize(path) <= LARGEST_FILE:
             text = Path(path).read_text("utf-8-sig")
+            words = (os.path.basename(path) + text).lower()
+            if not any(sign in words for sign in SIGNS_OF_A_SECRET):
+                return False
             is_code = path.endswith(".py")
             values = (
                 double + single + bare * (not is_code)
@@ -81,7 +86,7 @@ def _untracked_secrets(root: Path, files: list[str]) -> Iterator[str]:
     kinds = SETTINGS_SUFFIXES | ({".py"} if tracked else set())
     others = (f for f in files if os.path.splitext(f)[1] in kinds and f not in tracked)
     settings = (f for f in others if os.path.basename(f) not in PROJECT_MARKERS)
-    return filter(_holds_a_secret, itertools.islice(settings, MOST_READ))
+    return filter(_holds_a_secret, settings)
 
 
 def _has_only_bytecode(path: str) -> bool:

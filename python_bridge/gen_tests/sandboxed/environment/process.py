@@ -16,7 +16,7 @@ CLUES = {
     "signal": "signal alarm setitimer",
     "decimal": "getcontext setcontext",
     "DefaultContext": "DefaultContext",
-    "sys": "path meta_path addsitedir excepthook",
+    "sys": "path meta_path addsitedir excepthook unraisablehook",
     "threading": "excepthook",
     "warnings": "simplefilter filterwarnings resetwarnings showwarning",
     "dialects": "register_dialect unregister_dialect",

@@ -141,10 +141,10 @@ def _flipping(solver: Any) -> Callable[..., Any]:
     def flipped(*args: Any, **kwargs: Any) -> Any:
         parts = solver(*args, **kwargs)
         if isinstance(parts, tuple) and solver.__name__ == "svd":
-            parts[0][..., 0] *= -1
-            parts[2][..., 0, :] *= -1
+            parts[0][...] *= -1
+            parts[2][...] *= -1
         elif isinstance(parts, tuple):
-            parts[-1][..., 0] *= -1
+            parts[-1][...] *= -1
         return parts
 
     return flipped
