@@ -203,3 +203,22 @@ def test_what_a_thread_works_out_is_asserted_only_after_it_is_joined(project):
     """
     entry = project.generate_for(source, executions=1000)
     assert entry["dropped_as_unstable"] == 0 and "counter.stop()" in project.tests()
+
+
+def test_what_a_thread_has_changed_is_put_down_to_the_call_that_joins_it(project):
+    source = """
+        import threading
+
+        class Scan:
+            def __init__(self, rows: int):
+                self.seen, self._rows = 0, rows
+                self._thread = threading.Thread(target=self._work)
+                self._thread.start()
+            def _work(self): self.seen = self._rows + 1
+            def wait(self) -> str:
+                self._thread.join()
+                return "done"
+    """
+    project.generate_for(source, executions=300)
+    project.edit("subject.py", "self._rows + 1", "self._rows + 2")
+    assert project.pytest().returncode == 1

@@ -53,6 +53,10 @@ class Threads:
         threading.Thread.start = watched_start  # type: ignore[method-assign, assignment]
         threading.Thread.join = watched_join  # type: ignore[method-assign, assignment]
 
+    def is_one_at_work(self) -> bool:
+        """Or has ended unseen. Until it is joined, what it has done so far is a race."""
+        return any(not t.is_alive() or runs_project(t, self._package) for t in list(self._unjoined))
+
     def has_strays(self) -> bool:
         idle = {thread for thread in list(self._unjoined) if is_idle(thread, self._package)}
         self._unjoined -= idle

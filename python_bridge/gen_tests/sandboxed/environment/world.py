@@ -356,6 +356,9 @@ class World:
             return list(self.loop.facts(describer))
         return [*self._changes(describer, setups), *self.loop.facts(describer)]
 
+    def has_a_thread_at_work(self) -> bool:
+        return self._threads.is_one_at_work()
+
     def has_left_a_thread(self) -> bool:
         """After `facts`. How far that thread has come with its work is a race."""
         return self._threads.was_one_left

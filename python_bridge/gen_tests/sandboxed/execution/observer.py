@@ -52,7 +52,9 @@ class Observer:
         self._describer.folder = self._world.folder
         # A mutant's facts are only compared with the original's, so it matters not what changed.
         facts = () if self.is_on_mutant else (*self._of_arguments(arguments), *self._of_state())
-        self._before = {fact.claim() for fact in facts}
+        # All that a thread changes is put down to the call that joins it.
+        is_settled = not self._world.has_a_thread_at_work()
+        self._before = {f.claim() for f in facts if is_settled or f.kind == FactKind.WEAK}
         self._world.before_call()
         self._describer.stored = [text for store in self._world.stores for text in store.texts()]
         self._interactions.before_call()
