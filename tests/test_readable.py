@@ -282,3 +282,18 @@ def test_output_goes_to_an_empty_stream_and_a_match_is_only_true(project):
     project.generate_for(source, executions=1500)
     assert "io.StringIO()" in body_of(project, "test_write_name")
     assert "bool(" in body_of(project, "test_is_word") and "endpos" not in project.tests()
+
+
+@pytest.mark.parametrize(("listed", "is_public"), [("lexer", True), ("shout", False)])
+def test_a_list_of_exports_hides_a_function_unless_it_names_only_modules(
+    project, listed, is_public
+):
+    source = f"""
+        __all__ = [{listed!r}]
+        def words(text: str): return text.split()
+        def shout(text: str): return [word.upper() for word in words(text)]
+    """
+    project.write("speech/__init__.py", source)
+    project.write("speech/lexer.py", "")
+    project.generate("speech/__init__.py", executions=300)
+    assert ("def test_words(" in project.tests()) is is_public

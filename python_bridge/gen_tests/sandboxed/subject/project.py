@@ -114,6 +114,9 @@ class Project:
         listed = vars(self.module).get("__all__")
         if not isinstance(listed, list | tuple) or name in listed:
             return True
+        entries = (vars(self.module).get(entry, self.module) for entry in listed)
+        if listed and all(isinstance(entry, ModuleType) for entry in entries):
+            return True  # a package's list of its modules, loaded or not, says nothing of functions
         value = vars(self.module).get(name)
         users = (vars(other).get(name) is value for other in self.modules()[1:])
         return any(users) or f">>> {name}(" in (getattr(value, "__doc__", None) or "")
