@@ -2,10 +2,12 @@
 
 import sys
 import threading
+import weakref
 from typing import Any
 
 from gen_tests import _native
 from gen_tests.support.leftovers import runs_project
+from gen_tests.support.ownership import is_project
 
 MOST_IDLE = 2  # then the worker is replaced, since each takes much of its address space
 LONG_WAIT = 5  # seconds; the guard ends such a thread when it wakes
@@ -30,6 +32,7 @@ class Threads:
     def __init__(self, package: str) -> None:
         self._package = package
         self._unjoined: set[threading.Thread] = set()
+        self._own: weakref.WeakSet[threading.Thread] = weakref.WeakSet()
         self._idle = 0
         self.was_one_left = False  # by the present test
 
@@ -37,6 +40,8 @@ class Threads:
         start, join, unjoined = threading.Thread.start, threading.Thread.join, self._unjoined
 
         def watched_start(thread: threading.Thread) -> None:
+            if is_project(sys._getframe(1).f_globals, self._package):
+                self._own.add(thread)
             _native.note_thread()
             try:
                 start(thread)
@@ -54,8 +59,8 @@ class Threads:
         threading.Thread.join = watched_join  # type: ignore[method-assign, assignment]
 
     def is_one_at_work(self) -> bool:
-        """Or has ended unseen. Until it is joined, what it has done so far is a race."""
-        return any(not t.is_alive() or runs_project(t, self._package) for t in list(self._unjoined))
+        """Whether the project has started one that is not joined, and so may be at any point."""
+        return any(thread in self._own for thread in list(self._unjoined))
 
     def has_strays(self) -> bool:
         idle = {thread for thread in list(self._unjoined) if is_idle(thread, self._package)}
