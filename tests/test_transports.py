@@ -86,6 +86,14 @@ def test_a_library_raises_its_own_errors(monkeypatch, answer, error):
         requests.get(URL, timeout=1)
 
 
+def test_a_timeout_leaves_a_response_that_can_be_closed(monkeypatch):
+    fake_http(monkeypatch, TimeoutError)
+    connection = http.client.HTTPConnection("service.invalid")
+    connection.request("GET", "/")
+    with http.client.HTTPResponse(connection.sock) as response, pytest.raises(TimeoutError):
+        response.begin()
+
+
 def test_a_chunked_body_is_recorded_whole(monkeypatch):
     server = fake_http(monkeypatch)
     connection = http.client.HTTPConnection("service.invalid", 81)

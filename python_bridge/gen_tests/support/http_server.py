@@ -140,6 +140,13 @@ class HttpServer:
         return protocol
 
 
+class _Silence(io.RawIOBase):
+    """It times out when read. Any sooner would leave a response half made."""
+
+    def readinto(self, buffer: Any) -> int:
+        raise TimeoutError("timed out")
+
+
 class _Wire:
     """As much of a socket as an HTTP client uses."""
 
@@ -150,8 +157,11 @@ class _Wire:
     def sendall(self, data: Any) -> None:
         self._sent += memoryview(data)
 
-    def makefile(self, *args: Any) -> io.BytesIO:
-        return io.BytesIO(self._answer(self._sent))
+    def makefile(self, *args: Any) -> io.BytesIO | _Silence:
+        try:
+            return io.BytesIO(self._answer(self._sent))
+        except TimeoutError:
+            return _Silence()
 
     def close(self) -> None:
         self.is_closed = True
