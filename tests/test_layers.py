@@ -15,6 +15,7 @@ HOSTS = {
     "container": (["namespaces"], Layer.SECCOMP),
 }
 BARE_HOST = ("namespaces", "seccomp")
+GATE = "score subject.py --tests tests --fail-under 100 --fail-under-mutation 50 --jobs 1"
 SUBJECT = """
     from pathlib import Path
 
@@ -76,8 +77,7 @@ def test_generate_again_score_and_campaign(project, host):
     assert 'assert Path("counts/last.txt").read_text() ==' in written
     project.generate("subject.py", executions=400, preexec_fn=imitate)
     assert project.tests() == written
-    gate = "score subject.py --tests tests --fail-under 100 --fail-under-mutation 50 --jobs 1"
-    scored = project.run(*gate.split(), preexec_fn=imitate)
+    scored = project.run(*GATE.split(), preexec_fn=imitate)
     assert scored.returncode == 0, scored.stdout + scored.stderr
     plan = "subjects: [subject.py]\nalgorithms: [{name: ours, tests: tests}]\nruns: 1\nbudget: 1\n"
     project.write("study.yaml", plan + "mutants: 0\n")
@@ -94,6 +94,12 @@ def test_a_host_with_no_kernel_layer_runs_code_only_when_asked_to(project, old_k
     assert not (project.root / "tests").exists()
     entry = project.generate_for(SUBJECT, "--sandbox", "audit", executions=400, preexec_fn=imitate)
     assert (project.report()["sandbox"], entry["coverage"]) == ("audit", 100)
+    written = project.tests()
+    assert 'assert Path("counts/last.txt").read_text() ==' in written
+    project.generate("subject.py", "--sandbox", "audit", executions=400, preexec_fn=imitate)
+    assert project.tests() == written
+    scored = project.run(*GATE.split(), "--sandbox", "audit", preexec_fn=imitate)
+    assert scored.returncode == 0, scored.stdout + scored.stderr
     check_attempts(project, Layer.AUDIT, "ZYGOTE", imitate)
 
 
