@@ -1,4 +1,5 @@
-# gen-tests: --max-executions 2500
+# gen-tests: --max-executions 2500 --seed 4
+# With this seed, Python 3.11.2 and 3.11.17 give one suite, although their `http` packages differ.
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.mail import send_mail

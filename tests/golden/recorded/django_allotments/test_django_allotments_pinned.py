@@ -82,10 +82,10 @@ def test_plot_rent_c213(area, expected):
 
 
 def test_plot_form_is_valid_d3b2():
-    plot_form = PlotForm(data={"area": 10})
+    plot_form = PlotForm(data={"area": 9})
     result = plot_form.is_valid()
     assert result is False
-    assert list(plot_form.errors) == ["name"]
+    assert list(plot_form.errors) == ["name", "area"]
 
 
 def test_add_get_fb73(client):
@@ -93,9 +93,9 @@ def test_add_get_fb73(client):
 
 
 def test_add_post_0dfa(client):
-    response = client.post(reverse("add"), {"area": 9})
+    response = client.post(reverse("add"), {"area": 10})
     assert response.status_code == 400
-    assert response.json() == {"wrong": ["name", "area"]}
+    assert response.json() == {"wrong": ["name"]}
 
 
 def test_claim_get_9da2(client):
@@ -111,4 +111,4 @@ def test_claim_get_9da2(client):
 
 # gen-tests format 3. These hashes let it notice edits, and never overwrite them.
 # source: "django_allotments.py"
-# ece5bd 2b88ba f30ab6 a45bee 5583e0 55d022 f1cd0b 5de60d e00400
+# ece5bd 2b88ba f30ab6 a45bee 5583e0 c18c41 f1cd0b eb26dc e00400
