@@ -15,7 +15,6 @@ HOSTS = {
     "container": (["namespaces"], Layer.SECCOMP),
 }
 BARE_HOST = ("namespaces", "seccomp")
-GATE = "score subject.py --tests tests --fail-under 100 --fail-under-mutation 50 --jobs 1"
 SUBJECT = """
     from pathlib import Path
 
@@ -69,16 +68,21 @@ def host(request, old_kernel, tmp_path):
     return old_kernel(*lacks), layer
 
 
-def test_generate_again_score_and_campaign(project, host):
-    imitate, layer = host
-    entry = project.generate_for(SUBJECT, executions=400, preexec_fn=imitate)
+def check_generate_again_and_score(project, layer, imitate, *flags):
+    entry = project.generate_for(SUBJECT, *flags, executions=400, preexec_fn=imitate)
     assert (project.report()["sandbox"], entry["coverage"]) == (layer.name.lower(), 100)
     written = project.tests()
     assert 'assert Path("counts/last.txt").read_text() ==' in written
-    project.generate("subject.py", executions=400, preexec_fn=imitate)
+    project.generate("subject.py", *flags, executions=400, preexec_fn=imitate)
     assert project.tests() == written
-    scored = project.run(*GATE.split(), preexec_fn=imitate)
+    gate = "score subject.py --tests tests --fail-under 100 --fail-under-mutation 50 --jobs 1"
+    scored = project.run(*gate.split(), *flags, preexec_fn=imitate)
     assert scored.returncode == 0, scored.stdout + scored.stderr
+
+
+def test_generate_again_score_and_campaign(project, host):
+    imitate, layer = host
+    check_generate_again_and_score(project, layer, imitate)
     plan = "subjects: [subject.py]\nalgorithms: [{name: ours, tests: tests}]\nruns: 1\nbudget: 1\n"
     project.write("study.yaml", plan + "mutants: 0\n")
     project.run("campaign", "run", "study.yaml", "--out", "out", preexec_fn=imitate)
@@ -92,14 +96,7 @@ def test_a_host_with_no_kernel_layer_runs_code_only_when_asked_to(project, old_k
     refused = project.run("subject.py", preexec_fn=imitate)
     assert refused.returncode == 2 and "--sandbox audit" in refused.stderr
     assert not (project.root / "tests").exists()
-    entry = project.generate_for(SUBJECT, "--sandbox", "audit", executions=400, preexec_fn=imitate)
-    assert (project.report()["sandbox"], entry["coverage"]) == ("audit", 100)
-    written = project.tests()
-    assert 'assert Path("counts/last.txt").read_text() ==' in written
-    project.generate("subject.py", "--sandbox", "audit", executions=400, preexec_fn=imitate)
-    assert project.tests() == written
-    scored = project.run(*GATE.split(), "--sandbox", "audit", preexec_fn=imitate)
-    assert scored.returncode == 0, scored.stdout + scored.stderr
+    check_generate_again_and_score(project, Layer.AUDIT, imitate, "--sandbox", "audit")
     check_attempts(project, Layer.AUDIT, "ZYGOTE", imitate)
 
 
